@@ -1,0 +1,5 @@
+//! The `locum` command.
+
+fn main() -> std::process::ExitCode {
+    locum::cli::main()
+}
