@@ -4,4 +4,5 @@
 //! baseline, a scene and the settings, so any decision can be replayed offline.
 
 pub mod geometry;
+pub mod reader;
 pub mod text;

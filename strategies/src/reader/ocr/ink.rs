@@ -1,0 +1,149 @@
+//! Redraws a run of text as Tesseract's network wants it: dark on white, 36 pixels high.
+
+use image::{GrayImage, Luma, RgbImage};
+
+use super::area::Area;
+use super::colour;
+use super::runs::{Cluster, Run};
+use crate::geometry::Rect;
+
+const LINE_HEIGHT: u32 = 36;
+/// Blank columns before and after the text.
+fn margin() -> f32 {
+    8.0
+}
+
+/// How much ink, from 0 to 1, is on each pixel of a run. Nothing else of the screen is left.
+pub struct Ink {
+    area: Area,
+    amounts: Vec<f32>,
+    /// The first row under the letters that do not descend.
+    baseline: i32,
+}
+
+/// A redrawn line, and the way back from it to the screen.
+pub struct Drawing {
+    pub image: GrayImage,
+    left: f32,
+    zoom: f32,
+}
+
+impl Ink {
+    pub fn lift(image: &RgbImage, run: &Run) -> Self {
+        let area = run.area.grown(1);
+        let mut ink = Self { area, amounts: vec![0.0; (area.width() * area.height()) as usize], baseline: 0 };
+        for cluster in &run.clusters {
+            ink.add(image, cluster);
+        }
+        ink.erase_underline();
+        ink.baseline = ink.find_baseline();
+        ink
+    }
+
+    /// Ink is the part of a colour that leads from the background to the cluster's strongest colour.
+    fn add(&mut self, image: &RgbImage, cluster: &Cluster) {
+        let offset = |place| {
+            let colour = colour::at(image, place);
+            [0, 1, 2].map(|channel| f32::from(colour[channel]) - f32::from(cluster.background[channel]))
+        };
+        let dot = |a: [f32; 3], b: [f32; 3]| 0.3 * a[0] * b[0] + 0.55 * a[1] * b[1] + 0.15 * a[2] * b[2];
+        let strongest = cluster.area.pixels().map(offset).max_by(|&a, &b| dot(a, a).total_cmp(&dot(b, b)));
+        let strongest = strongest.unwrap_or_default();
+        let full = dot(strongest, strongest).max(1.0);
+        for (x, y) in cluster.area.grown(1).within(Area::of_size(image.dimensions())).pixels() {
+            let amount = (dot(offset((x, y)), strongest) / full - 0.04) / 0.96;
+            let index = ((y - self.area.top) * self.area.width() + x - self.area.left) as usize;
+            self.amounts[index] = self.amounts[index].max(amount.min(1.0));
+        }
+    }
+
+    fn erase_underline(&mut self) {
+        let (width, height) = (self.area.width() as usize, self.area.height() as usize);
+        for row in self.amounts.chunks_mut(width).skip(height * 2 / 3) {
+            let is_solid = |stretch: &[f32]| {
+                stretch.windows(2).filter(|pair| (pair[0] - pair[1]).abs() < 0.02).count() * 10
+                    >= stretch.len() * 7
+            };
+            let stretches = || row.split(|&amount| amount < 0.15);
+            if stretches().any(|stretch| 2 * stretch.len() >= 3 * height && is_solid(stretch)) {
+                for stretch in row.split_mut(|&amount| amount < 0.15) {
+                    if 2 * stretch.len() >= height && is_solid(stretch) {
+                        stretch.fill(0.0);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The row where the ink thins most, in the lower part.
+    fn find_baseline(&self) -> i32 {
+        let rows: Vec<f32> =
+            self.amounts.chunks(self.area.width() as usize).map(|row| row.iter().sum()).collect();
+        let thinning = |row: usize| rows[row - 1].sqrt() - rows[row].sqrt();
+        let lower = (rows.len() * 3 / 5).max(1)..rows.len();
+        self.area.top + lower.max_by(|&a, &b| thinning(a).total_cmp(&thinning(b))).unwrap_or(0) as i32
+    }
+
+    fn amount(&self, x: i32, y: i32) -> f32 {
+        if !self.area.contains(Area::pixel(x, y)) {
+            return 0.0;
+        }
+        self.amounts[((y - self.area.top) * self.area.width() + x - self.area.left) as usize]
+    }
+
+    /// Draws the run with its tall letters `ascent` pixels high, and `stretch` times as wide as is true.
+    pub fn draw(&self, ascent: f32, stretch: f32) -> Drawing {
+        let above = (self.baseline - self.area.top - 1).max(1) as f32;
+        let below = (self.area.bottom - 1 - self.baseline).max(1) as f32;
+        let base = 14.5 + ascent / 2.0 - 0.0;
+        let rise = (ascent / above).min((LINE_HEIGHT as f32 - base) / below);
+        let zoom = rise * stretch;
+        let left = self.area.left as f32 - margin() / zoom;
+        let width = (self.area.width() as f32 * zoom + 2.0 * margin()) as u32;
+        let top = self.baseline as f32 - base / rise;
+        let rows: Vec<Vec<f32>> = (0..LINE_HEIGHT)
+            .map(|y| {
+                let taps = taps(top + (y as f32 + 0.5) / rise, rise);
+                let blend = |x| taps.iter().map(|&(y, weight)| weight * self.amount(x, y)).sum();
+                (self.area.left..self.area.right).map(blend).collect()
+            })
+            .collect();
+        let mut image = GrayImage::new(width, LINE_HEIGHT);
+        let gamma = 1.0;
+        let gain = 1.0;
+        for x in 0..width {
+            let taps = taps(left + (x as f32 + 0.5) / zoom, zoom);
+            for (y, row) in rows.iter().enumerate() {
+                let at = |x: i32| row.get((x - self.area.left) as usize).unwrap_or(&0.0);
+                let amount: f32 = taps.iter().map(|&(x, weight)| weight * at(x)).sum();
+                image.put_pixel(
+                    x,
+                    y as u32,
+                    Luma([(255.0 * (1.0 - gain * amount.max(0.0).powf(gamma))) as u8]),
+                );
+            }
+        }
+        Drawing { image, left, zoom }
+    }
+
+    /// The box, on the screen, around the ink of a word that was read in `drawing`.
+    pub fn locate(&self, drawing: &Drawing, word: Rect) -> Option<Rect> {
+        let column = |x: f32| (drawing.left + x / drawing.zoom).round() as i32;
+        let columns = Area { left: column(word.x), right: column(word.right()), ..self.area };
+        let inked = columns.pixels().filter(|&(x, y)| self.amount(x, y) > 0.25);
+        inked.map(|(x, y)| Area::pixel(x, y)).reduce(Area::union).map(Area::rect)
+    }
+}
+
+/// The pixels around `place`, with their weights in a Catmull-Rom resampling.
+fn taps(place: f32, zoom: f32) -> Vec<(i32, f32)> {
+    let spread = (1.0 / zoom).max(1.0);
+    let weight = |distance: f32| match distance.abs() / spread {
+        t if t < 1.0 => 1.5 * t.powi(3) - 2.5 * t.powi(2) + 1.0,
+        t if t < 2.0 => -0.5 * t.powi(3) + 2.5 * t.powi(2) - 4.0 * t + 2.0,
+        _ => 0.0,
+    };
+    ((place - 2.0 * spread).round() as i32..(place + 2.0 * spread).round() as i32)
+        .map(|pixel| (pixel, weight(pixel as f32 + 0.5 - place) / spread))
+        .collect()
+}
