@@ -19,6 +19,9 @@ pub fn squash(text: &str) -> String {
 pub fn normalise(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
     let mut after_space = false;
+    // On their own, guillemets are arrows that point opposite ways.
+    let quoted = text.contains('«') && text.contains('»');
+    let plain = |letter| if quoted && matches!(letter, '«' | '»') { Some('"') } else { plain(letter) };
     // Some typographic marks decompose into a space and an accent, so they are folded first.
     for letter in text.chars().filter_map(plain).nfkc().flat_map(char::to_lowercase) {
         if letter.is_whitespace() {
@@ -47,7 +50,7 @@ pub fn words(text: &str) -> Vec<String> {
 fn plain(letter: char) -> Option<char> {
     Some(match letter {
         '‘' | '’' | '‚' | '‛' | 'ʼ' | '′' | '`' | '´' => '\'',
-        '“' | '”' | '„' | '‟' | '«' | '»' | '″' => '"',
+        '“' | '”' | '„' | '‟' | '″' => '"',
         '‐' | '‑' | '‒' | '–' | '—' | '−' => '-',
         '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}' => return None,
         other => other,
@@ -73,7 +76,7 @@ mod tests {
 
     #[test]
     fn accents_digits_and_word_breaks_still_count() {
-        for (one, other) in [("côte", "cote"), ("1 2", "12"), ("now here", "nowhere")] {
+        for (one, other) in [("côte", "cote"), ("1 2", "12"), ("now here", "nowhere"), ("«", "»")] {
             assert_ne!(normalise(one), normalise(other));
         }
     }

@@ -1,0 +1,126 @@
+//! The chain of responsibility: each link proposes in turn, until the gate is satisfied.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::baseline::Variant;
+use crate::case::Case;
+use crate::decision::{Decision, Outcome, Rule, Strategy};
+use crate::gate::{self, Gate};
+use crate::links::{Question, link};
+use crate::picture::Screen;
+use crate::portrait::Painter;
+use crate::settings::Settings;
+
+/// What a decision may ask of the world while it is being made.
+pub trait Sight {
+    /// The screenshot of the scene, if one can be had.
+    fn screen(&mut self) -> Option<Arc<Screen>>;
+
+    /// Whether the time budget allows a link that looks at the screen. Once false, it stays false.
+    fn has_time(&mut self) -> bool;
+}
+
+/// A sight that was saved, and so answers as it did.
+#[derive(Clone, Debug, Default)]
+pub struct SavedSight {
+    /// The screenshot, if one was taken.
+    pub screen: Option<Arc<Screen>>,
+    /// How many links were let in before the time budget ran out, if it did.
+    pub turns: Option<usize>,
+}
+
+impl Sight for SavedSight {
+    fn screen(&mut self) -> Option<Arc<Screen>> {
+        self.screen.clone()
+    }
+
+    fn has_time(&mut self) -> bool {
+        let had_time = self.turns != Some(0);
+        self.turns = self.turns.map(|turns| turns.saturating_sub(1));
+        had_time
+    }
+}
+
+/// Decides which element of a case's scene its locator means.
+///
+/// Where the locator still [matches](Case::matched), the outcome is `Drifted` if the recorded
+/// element is plainly elsewhere, and a refusal otherwise.
+pub fn decide(case: &Case, settings: &Settings, sight: &mut dyn Sight) -> Decision {
+    let painter = Painter::new(&case.scene, settings);
+    if let Some(matched) = case.matched {
+        let run_blind = |variant| run(case, variant, &painter, &[Strategy::Lcs], &mut SavedSight::default());
+        return gate::drift(case, matched, &painter, || {
+            reconcile(case.baseline.variants.iter().map(run_blind))
+        });
+    }
+    reconcile(case.baseline.variants.iter().map(|variant| match case.baseline.list {
+        true => gate::list(case, variant, &painter),
+        false => run(case, variant, &painter, &Strategy::ALL, sight),
+    }))
+}
+
+fn run(
+    case: &Case,
+    variant: &Variant,
+    painter: &Painter<'_>,
+    links: &[Strategy],
+    sight: &mut dyn Sight,
+) -> Decision {
+    let settings = painter.settings;
+    let mut gate = Gate::new(case, variant, painter);
+    let mut skipped = BTreeMap::new();
+    for &strategy in links.iter().filter(|&&strategy| settings.strategies.link(strategy).weight > 0.0) {
+        let candidates = gate.standing();
+        let proposals = match link(strategy) {
+            _ if candidates.is_empty() => break,
+            None => {
+                Err(format!("built without the `{}` feature", strategy.missing_feature().unwrap_or_default()))
+            }
+            Some(_) if strategy != Strategy::Lcs && !sight.has_time() => {
+                Err("gate.budget_ms ran out".to_owned())
+            }
+            Some(link) => link.propose(&mut Question {
+                variant,
+                scene: &case.scene,
+                candidates: &candidates,
+                settings,
+                sight,
+            }),
+        };
+        match proposals {
+            Ok(proposals) => gate.hear(strategy, &proposals),
+            Err(cause) => drop(skipped.insert(strategy, cause)),
+        }
+        if let Some(accepted) = gate.accept(strategy) {
+            return Decision { skipped, ..accepted };
+        }
+    }
+    Decision { skipped, ..gate.refuse() }
+}
+
+/// One variant must clear the gate, and none may point elsewhere.
+fn reconcile(decisions: impl Iterator<Item = Decision>) -> Decision {
+    let mut decisions: Vec<_> =
+        decisions.enumerate().map(|(variant, one)| Decision { variant, ..one }).collect();
+    decisions.sort_by(|one, other| {
+        one.outcome.cmp(&other.outcome).then(other.confidence.total_cmp(&one.confidence))
+    });
+    let mut decisions = decisions.into_iter();
+    let Some(best) = decisions.next() else {
+        return Decision::refusal(Outcome::Gone, Rule::Likeness, "its baseline holds no element".to_owned());
+    };
+    let points_elsewhere = |other: Decision| match other.outcome {
+        Outcome::Healed => other.nodes != best.nodes,
+        Outcome::Ambiguous => {
+            !other.candidates.iter().any(|one| one.veto.is_none() && best.nodes.contains(&one.node))
+        }
+        _ => false,
+    };
+    if best.outcome == Outcome::Healed && decisions.any(points_elsewhere) {
+        let reason = "it has meant several elements, and more than one of them is here".to_owned();
+        let refusal = Decision::refusal(Outcome::Ambiguous, Rule::Variants, reason);
+        return Decision { variant: best.variant, candidates: best.candidates, ..refusal };
+    }
+    best
+}

@@ -1,0 +1,174 @@
+//! What the chain and its gate concluded, and why.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// What became of a locator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    /// It missed, and its element was found another way.
+    Healed,
+    /// It still matches, but its element is now elsewhere.
+    Drifted,
+    /// It missed, and more than one element could be the one.
+    Ambiguous,
+    /// It missed, and nothing on the page is its element.
+    Gone,
+}
+
+impl Outcome {
+    /// Whether the test got no element.
+    pub fn is_refusal(self) -> bool {
+        matches!(self, Self::Ambiguous | Self::Gone)
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+/// A link of the chain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Strategy {
+    /// The same picture in the same place.
+    Pixel,
+    /// The same picture elsewhere.
+    Template,
+    /// The same label or caption, read from the screen.
+    Ocr,
+    /// The most alike element and path.
+    Lcs,
+}
+
+impl Strategy {
+    /// Every link, in the order of the chain.
+    pub const ALL: [Self; 4] = [Self::Pixel, Self::Template, Self::Ocr, Self::Lcs];
+
+    /// The Cargo feature that this link needs and this build lacks.
+    pub fn missing_feature(self) -> Option<&'static str> {
+        match self {
+            Self::Template if !cfg!(feature = "opencv") => Some("opencv"),
+            Self::Ocr if !cfg!(feature = "tesseract") => Some("tesseract"),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Strategy {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+/// A rule of the gate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Rule {
+    /// Too unlike the baseline: `gate.likeness`.
+    Likeness,
+    /// Its label or icon means something else.
+    Meaning,
+    /// Its label changed, and too little else is the same: `gate.reworded`.
+    Reworded,
+    /// It is disabled, hidden or busy, and the baseline was not.
+    State,
+    /// It belongs to another row, card or dialog.
+    Owner,
+    /// It is one of the baseline's known lookalikes, or another locator's element.
+    Rival,
+    /// It does not meet what the locator asserts.
+    Claim,
+    /// It has no label, and does not look like the baseline.
+    Picture,
+    /// A person rejected this heal.
+    Rejected,
+    /// The evidence is enough, or too little: `gate.confidence`.
+    Confidence,
+    /// Another candidate is too close: `gate.margin`.
+    Margin,
+    /// Another element is identical to it.
+    Twins,
+    /// The baseline's variants point at different elements.
+    Variants,
+    /// A list heals whole or not at all.
+    List,
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+/// Why a candidate cannot be the element.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Veto {
+    /// The rule that it broke.
+    pub rule: Rule,
+    /// The reason, in plain words.
+    pub reason: String,
+}
+
+/// An element that was considered.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Candidate {
+    /// Its index in the scene.
+    pub node: usize,
+    /// What it is, in a few words, such as `button "Save"`.
+    pub summary: String,
+    /// How alike it is to the baseline in the tree, from 0 to 1.
+    pub likeness: f32,
+    /// The score from each link that looked at it, from 0 to 1.
+    pub scores: BTreeMap<Strategy, f32>,
+    /// Its likeness and evidence together. It can pass 1.
+    pub confidence: f32,
+    /// What ruled it out.
+    pub veto: Option<Veto>,
+}
+
+/// The result of running the chain on one case.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Decision {
+    /// What became of the locator.
+    pub outcome: Outcome,
+    /// The rule that accepted or refused.
+    pub rule: Rule,
+    /// The same, in plain words.
+    pub reason: String,
+    /// The elements that the locator means, by index in the scene. A refusal has none.
+    pub nodes: Vec<usize>,
+    /// The link at which the gate was satisfied.
+    pub strategy: Option<Strategy>,
+    /// The best candidate's confidence, from 0 to 1.
+    pub confidence: f32,
+    /// The index of the baseline's variant that decided.
+    pub variant: usize,
+    /// The best few candidates, those still standing first.
+    pub candidates: Vec<Candidate>,
+    /// Links that could not run, each with the cause.
+    pub skipped: BTreeMap<Strategy, String>,
+}
+
+impl Decision {
+    pub(crate) fn refusal(outcome: Outcome, rule: Rule, reason: String) -> Self {
+        let (nodes, candidates, skipped) = Default::default();
+        Self {
+            outcome,
+            rule,
+            reason,
+            nodes,
+            strategy: None,
+            confidence: 0.0,
+            variant: 0,
+            candidates,
+            skipped,
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The rules that rule a candidate out, whatever it looks like.
+
+use super::claims::Asserted;
+use super::meaning::Support;
+use super::veto;
+use crate::baseline::Variant;
+use crate::case::Case;
+use crate::decision::{Rule, Veto};
+use crate::likeness::{Lookalike, Profile, lookalikes};
+use crate::portrait::{Painter, Portrait};
+use crate::text::Wording;
+
+/// How many of the page's other baselines, the most alike first, count as rivals.
+const MOST_NEIGHBOURS: usize = 32;
+/// A smaller difference in likeness is rounding.
+const EPSILON: f32 = 1e-4;
+
+/// Holds one recorded element against the live ones.
+pub(super) struct Examiner<'a> {
+    pub case: &'a Case,
+    pub variant: &'a Variant,
+    pub painter: &'a Painter<'a>,
+    pub target: Profile,
+    /// The elements that were most like the target when it was recorded.
+    pub rivals: Vec<Profile>,
+    neighbours: Vec<Profile>,
+    pub lookalikes: Vec<Lookalike>,
+    pub asserted: Asserted<'a>,
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(case: &'a Case, variant: &'a Variant, painter: &'a Painter<'a>) -> Self {
+        let settings = painter.settings;
+        let profile = |portrait: &Portrait| Profile::new(portrait.clone(), settings);
+        let target = profile(&variant.element);
+        let others = case.neighbours.iter().filter(|other| variant.element.role.may_become(other.role));
+        let others = others.filter(|other| !is_same_element(&variant.element, other));
+        let mut neighbours: Vec<_> =
+            others.map(profile).map(|other| (target.likeness(&other, settings).whole, other)).collect();
+        neighbours.sort_by(|one, other| other.0.total_cmp(&one.0));
+        Self {
+            rivals: variant.rivals.iter().map(profile).collect(),
+            neighbours: neighbours.into_iter().take(MOST_NEIGHBOURS).map(|(_, other)| other).collect(),
+            lookalikes: lookalikes(painter, &target),
+            asserted: Asserted::new(&case.locator, &variant.element, painter),
+            case,
+            variant,
+            painter,
+            target,
+        }
+    }
+
+    pub fn examine(&self, seen: &Lookalike) -> Result<(), Veto> {
+        if seen.likeness.whole < self.painter.settings.gate.likeness {
+            return Err(veto(Rule::Likeness, "it is too unlike the recorded element"));
+        }
+        self.not_rejected(seen)?;
+        self.same_meaning(seen)?;
+        self.same_state(seen)?;
+        self.same_owner(seen)?;
+        self.no_rival(seen)?;
+        // A selector that still matches has not lost a condition.
+        if self.case.matched.is_none() {
+            self.asserted.holds_for(seen.node).map_err(|reason| veto(Rule::Claim, reason))?;
+        }
+        self.not_one_of_many(seen)
+    }
+
+    pub fn not_rejected(&self, seen: &Lookalike) -> Result<(), Veto> {
+        let live = &seen.profile.portrait;
+        // A rejection outlasts a change of ids, and never spreads to another label or row.
+        let is_it = |rejected: &Portrait| {
+            let same_words =
+                Wording::new(&rejected.label).without_data() == seen.profile.label.without_data();
+            let same_place = rejected.position == live.position || rejected.anchor() == live.anchor();
+            (&rejected.tag, &rejected.glyph, &rejected.owner) == (&live.tag, &live.glyph, &live.owner)
+                && same_words
+                && same_place
+        };
+        match self.case.baseline.rejected.iter().any(is_it) {
+            true => Err(veto(Rule::Rejected, "that heal was rejected")),
+            false => Ok(()),
+        }
+    }
+
+    fn same_state(&self, seen: &Lookalike) -> Result<(), Veto> {
+        let (then, now) = (&self.target.portrait, &seen.profile.portrait);
+        if now.hidden && !then.hidden {
+            Err(veto(Rule::State, "it is hidden"))
+        } else if now.disabled && !then.disabled {
+            Err(veto(Rule::State, "it is disabled or busy"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn same_owner(&self, seen: &Lookalike) -> Result<(), Veto> {
+        let (tree, then, now) = (&self.painter.tree, &self.target.portrait, &seen.profile.portrait);
+        if then.dialog != now.dialog {
+            return Err(veto(
+                Rule::Owner,
+                if now.dialog { "it is in a dialog" } else { "it is not in the dialog" },
+            ));
+        }
+        let had_namesakes = self.rivals.iter().any(|rival| rival.is_namesake(&self.target));
+        // Of all that an element may keep, only its place says which record it belongs to.
+        if !then.in_record && self.support(seen) == Support::Strong {
+            return Ok(());
+        }
+        let Some(owner) = then.owner.last() else {
+            let adrift = had_namesakes && !then.is_nameless() && seen.likeness.context < 0.2;
+            return if adrift {
+                Err(veto(Rule::Owner, "its label is a common one, and all around it differs"))
+            } else {
+                Ok(())
+            };
+        };
+        let item = tree.owner(seen.node).map(|(item, _)| item);
+        if item.is_none() && !had_namesakes && !then.in_record {
+            return Ok(());
+        }
+        let holds_text = |&up: &usize| tree.text(up).len() > tree.text(seen.node).len();
+        let around = item.or_else(|| tree.ancestors(seen.node).find(holds_text));
+        let named =
+            |key: &String| around.is_some_and(|around| tree.is_named_by(around, key, !then.in_record));
+        match then.owner.iter().all(named) {
+            true => Ok(()),
+            false => Err(veto(Rule::Owner, format!("it does not belong to \"{owner}\""))),
+        }
+    }
+
+    fn no_rival(&self, seen: &Lookalike) -> Result<(), Veto> {
+        let (settings, live) = (self.painter.settings, &seen.profile.portrait);
+        let taken_by = self.painter.tree.node(seen.node).taken_by.as_ref();
+        if taken_by.is_some_and(|anchor| *anchor != self.target.portrait.anchor()) {
+            return Err(veto(Rule::Rival, "another locator, for another element, was healed to it"));
+        }
+        let wins = |rival: &&Profile| {
+            let lead = rival.likeness(&seen.profile, settings).unplaced - seen.likeness.unplaced;
+            let keeps_hook = rival.portrait.attributes.iter().any(|(name, value)| {
+                let is_theirs = live.attribute(name) == Some(value)
+                    && self.target.portrait.attribute(name) != Some(value);
+                is_theirs && settings.attributes.kind(name).is_hook()
+            });
+            lead > EPSILON || (keeps_hook && lead > -EPSILON)
+        };
+        match self.rivals.iter().chain(&self.neighbours).find(wins) {
+            Some(rival) => Err(veto(
+                Rule::Rival,
+                format!("it is more like {}, which is another element", rival.portrait),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// A plural find that matched one element may be a list, which has since grown.
+    fn not_one_of_many(&self, seen: &Lookalike) -> Result<(), Veto> {
+        if !self.case.plural || self.variant.kin > 0 || self.asserted.names_one_element() {
+            return Ok(());
+        }
+        let tree = &self.painter.tree;
+        let alike = |other: usize| tree.node(other).classes().eq(tree.node(seen.node).classes());
+        match tree.node(seen.node).classes().next().is_some() && tree.kin(seen.node).any(alike) {
+            true => Err(veto(Rule::List, "it is now one of a list, and only one was recorded")),
+            false => Ok(()),
+        }
+    }
+}
+
+/// Whether two baselines, of different locators, describe one element.
+fn is_same_element(one: &Portrait, other: &Portrait) -> bool {
+    one.identity() == other.identity()
+        && (&one.label, &one.owner, one.position) == (&other.label, &other.owner, other.position)
+}

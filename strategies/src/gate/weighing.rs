@@ -1,0 +1,151 @@
+//! Weighing the links' evidence among the candidates that stand: confidence, margin and twins.
+
+use super::meaning::Support;
+use super::{Contender, Gate, veto};
+use crate::decision::{Outcome, Rule, Strategy, Veto};
+
+/// A picture cannot decide for a candidate that is this much less alike than another in the tree.
+const TREE_OVERRULES: f32 = 0.1;
+/// A score from which two pictures count as the same.
+const IDENTICAL: f32 = 0.97;
+
+impl Gate<'_> {
+    /// The winner, or why there is none yet. With no reason, every candidate was ruled out.
+    pub(super) fn weigh(&self) -> Result<Contender<'_>, Option<(Outcome, Veto)>> {
+        let bars = &self.examiner.painter.settings.gate;
+        let field: Vec<_> = self
+            .contenders()
+            .filter(|&one| one.entry.veto.is_none() && self.objection(one).is_none())
+            .collect();
+        let first =
+            |best: Contender<'_>, other: Contender<'_>| self.confidence(best) >= self.confidence(other);
+        let best = field
+            .iter()
+            .copied()
+            .reduce(|best, other| if first(best, other) { best } else { other })
+            .ok_or(None)?;
+        let (name, confidence) = (&best.seen.profile.portrait, self.confidence(best));
+        if confidence < bars.confidence || best.entry.scores.keys().all(|&link| self.say(best, link) == 0.0) {
+            let reason = format!("{name} is the nearest, but its confidence of {confidence:.2} is too low");
+            return Err(Some((Outcome::Gone, veto(Rule::Confidence, reason))));
+        }
+        let ambiguous = |rule, reason| Err(Some((Outcome::Ambiguous, veto(rule, reason))));
+        if let Some(reason) = self.twin_trouble(best, &field) {
+            return ambiguous(Rule::Twins, reason);
+        }
+        let tree = &self.examiner.painter.tree;
+        // A box and the box around it, with one label, are one thing to a test.
+        let is_other = |other: &&Contender<'_>| {
+            let same_thing = tree.nested(best.seen.node, other.seen.node)
+                && best.seen.profile.is_namesake(&other.seen.profile);
+            !same_thing && !best.seen.profile.is_twin(&other.seen.profile)
+        };
+        match field.iter().filter(is_other).find(|&&other| !self.leads(best, other)) {
+            Some(other) => ambiguous(
+                Rule::Margin,
+                format!("{name} and {} fit about equally", other.seen.profile.portrait),
+            ),
+            None => Ok(best),
+        }
+    }
+
+    /// What one link adds for a candidate.
+    fn say(&self, one: Contender<'_>, strategy: Strategy) -> f32 {
+        let link = self.examiner.painter.settings.strategies.link(strategy);
+        one.entry
+            .scores
+            .get(&strategy)
+            .filter(|&&score| score >= link.threshold)
+            .map_or(0.0, |score| link.weight * score)
+    }
+
+    pub(super) fn confidence(&self, one: Contender<'_>) -> f32 {
+        (one.seen.likeness.whole + one.entry.scores.keys().map(|&link| self.say(one, link)).sum::<f32>())
+            / 2.0
+    }
+
+    /// Whether `best` is ahead by the margin, on the links that looked at both.
+    fn leads(&self, best: Contender<'_>, other: Contender<'_>) -> bool {
+        let in_tree = best.seen.likeness.whole - other.seen.likeness.whole;
+        let both = best.entry.scores.keys().filter(|link| other.entry.scores.contains_key(link));
+        let by_links: f32 = both.map(|&link| self.say(best, link) - self.say(other, link)).sum();
+        let overruled = in_tree < -TREE_OVERRULES && !self.examiner.target.portrait.is_nameless();
+        !overruled && (in_tree + by_links) / 2.0 >= self.examiner.painter.settings.gate.margin
+    }
+
+    /// Why the tree's twins make the winner unsafe, if they do.
+    fn twin_trouble(&self, best: Contender<'_>, field: &[Contender<'_>]) -> Option<String> {
+        let is_twin = |other: &Contender<'_>| {
+            other.seen.node != best.seen.node && best.seen.profile.is_twin(&other.seen.profile)
+        };
+        let (then, now) = (self.examiner.variant.twins, self.contenders().filter(is_twin).count());
+        let open: Vec<_> = field.iter().copied().filter(is_twin).collect();
+        let target = &self.examiner.target;
+        let (name, nameless) = (&best.seen.profile.portrait, target.portrait.is_nameless());
+        let looks_differ = |other: Contender<'_>| {
+            let tells = |link| {
+                self.say(best, link) > 0.0
+                    && other.entry.scores.contains_key(&link)
+                    && self.say(other, link) == 0.0
+            };
+            tells(Strategy::Template) || tells(Strategy::Ocr)
+        };
+        let seen_alone = self.is_seen(best) && open.iter().all(|&other| looks_differ(other));
+        // Twins that are all still there, in an unchanged box, are known by their order.
+        let in_order = then == now
+            && name.position == target.portrait.position
+            && open.iter().all(|other| best.seen.likeness.whole > other.seen.likeness.whole)
+            && if nameless {
+                self.say(best, Strategy::Pixel) > 0.0
+            } else {
+                best.seen.likeness.context > 0.99
+            };
+        let alone = open.is_empty() && (now >= then || self.examiner.support(best.seen) == Support::Strong);
+        if alone || in_order || (seen_alone && (nameless || !open.is_empty())) {
+            return None;
+        }
+        Some(match open.len() {
+            0 => format!("{name} had a twin, and nothing tells which of them is left"),
+            twins => format!("{} elements are {name}, and nothing tells them apart", twins + 1),
+        })
+    }
+
+    /// Whether a link saw this candidate's picture or painted label, and not merely a lookalike's.
+    fn is_seen(&self, one: Contender<'_>) -> bool {
+        let lookalike = self.examiner.variant.picture.as_ref().map_or(0.0, |picture| picture.lookalike);
+        let sees = |link| {
+            let score = one.entry.scores.get(&link).copied().unwrap_or_default();
+            self.say(one, link) > 0.0 && score > lookalike
+        };
+        sees(Strategy::Template) || self.say(one, Strategy::Ocr) > 0.0
+    }
+
+    /// The veto, or else what the evidence so far holds against a candidate.
+    ///
+    /// Where the tree does not say which element it is, its looks are its name.
+    pub(super) fn objection(&self, one: Contender<'_>) -> Option<Veto> {
+        if one.entry.veto.is_some() || !self.examiner.needs_sight(one.seen) {
+            return one.entry.veto.clone();
+        }
+        let scores = &one.entry.scores;
+        let looked = |link| scores.contains_key(&link);
+        if self.examiner.target.portrait.role.is_input() {
+            let other_caption = looked(Strategy::Ocr) && self.say(one, Strategy::Ocr) == 0.0;
+            return other_caption.then(|| veto(Rule::Picture, "it stands beside another caption"));
+        }
+        let identical =
+            [Strategy::Pixel, Strategy::Template].iter().any(|link| scores.get(link) >= Some(&IDENTICAL));
+        let lookalike = self.examiner.variant.picture.as_ref().map_or(0.0, |picture| picture.lookalike);
+        let in_place =
+            self.say(one, Strategy::Pixel) > 0.0 && scores.get(&Strategy::Pixel) > Some(&lookalike);
+        if identical || in_place || self.is_seen(one) {
+            None
+        } else if looked(Strategy::Pixel) || looked(Strategy::Template) {
+            Some(veto(Rule::Picture, "it has no label, and looks different"))
+        } else if looked(Strategy::Lcs) && self.examiner.stands_unseen(one.seen) {
+            None
+        } else {
+            Some(veto(Rule::Picture, "it has no label, and its picture could not be compared"))
+        }
+    }
+}

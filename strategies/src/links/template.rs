@@ -1,0 +1,53 @@
+//! Is that picture somewhere else?
+
+use image::GrayImage;
+
+use super::{Link, Proposals, Question};
+use crate::geometry::Rect;
+use crate::picture::{Ink, Screen};
+use crate::reader::match_template;
+
+/// A weaker peak is not worth a closer look.
+const FAINTEST_PEAK: f32 = 0.3;
+/// How far around a candidate its picture is sought.
+const SLACK: f32 = 3.0;
+
+/// Seeks the old picture at each candidate, rather than over the whole screen.
+pub(super) struct Template;
+
+impl Link for Template {
+    fn propose(&self, question: &mut Question<'_>) -> Result<Proposals, String> {
+        // A field's picture is blank, so it would match any field of its size.
+        let picture = question.picture().filter(|_| !question.variant.element.role.is_input());
+        let Some(face) = picture.and_then(|picture| picture.face()) else { return Ok(Vec::new()) };
+        let old = Ink::of(&face);
+        let mut proposals = Vec::new();
+        for candidate in question.on_screen() {
+            let (screen, rect) = (question.screen()?, question.scene.nodes[candidate.node].rect);
+            let Some(new) = screen.crop(rect).map(|face| Ink::of(&face)) else { continue };
+            // Correlation forgives one changed stroke, and the comparison of drawings does not.
+            let mut score = old.likeness(&new);
+            if let Some(drawing) = old.drawing.as_ref().filter(|_| score > FAINTEST_PEAK) {
+                score = score.min(best_peak(drawing, &new, &screen, rect)?);
+            }
+            proposals.push((candidate.node, score));
+        }
+        Ok(proposals)
+    }
+}
+
+/// The correlation of the best match whose middle lies inside `rect`.
+fn best_peak(drawing: &GrayImage, ink: &Ink, screen: &Screen, rect: Rect) -> Result<f32, String> {
+    // A solid bar has no variance, and so no correlation, without some paper around it.
+    let mut needle = GrayImage::new(drawing.width() + 2, drawing.height() + 2);
+    image::imageops::replace(&mut needle, drawing, 1, 1);
+    let Some(around) = screen.crop(rect.grown(SLACK)) else { return Ok(0.0) };
+    if around.width() < needle.width() || around.height() < needle.height() {
+        return Ok(0.0);
+    }
+    let peaks =
+        match_template(&ink.map_of(&around), &needle, FAINTEST_PEAK).map_err(|error| error.to_string())?;
+    let inside = Rect::new(SLACK, SLACK, rect.width, rect.height);
+    let centred = |peak: &Rect| inside.contains(Rect::new(peak.centre().0, peak.centre().1, 0.0, 0.0));
+    Ok(peaks.iter().filter(|(peak, _)| centred(peak)).map(|&(_, score)| score).fold(0.0, f32::max))
+}

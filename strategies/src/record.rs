@@ -1,0 +1,110 @@
+//! Turning the elements that a locator found into what it meant.
+
+use std::collections::HashSet;
+
+use crate::baseline::{Baseline, Variant};
+use crate::geometry::Rect;
+use crate::likeness::{Profile, lookalikes};
+use crate::picture::{Ink, Picture, Screen, snapped};
+use crate::portrait::Painter;
+use crate::scene::{Role, Scene};
+use crate::settings::Settings;
+
+/// How many members of a list are remembered, besides the first.
+const MOST_MEMBERS: usize = 4;
+/// How many twins' pictures are compared with the element's.
+const MOST_TWINS_SEEN: usize = 64;
+/// A picture less alike than this would no longer be recognised.
+const RECOGNISABLE: f32 = 0.3;
+
+/// The part of the screen that recording these elements would picture, if any.
+pub fn region(scene: &Scene, nodes: &[usize], settings: &Settings) -> Option<Rect> {
+    let &[node] = nodes else { return None };
+    scene.shows(node).then(|| Picture::region(scene, node, &Painter::new(scene, settings).portrait(node)))?
+}
+
+/// Describes the elements that a locator found. There is nothing to describe in the root, or in none.
+pub fn variant(
+    scene: &Scene,
+    nodes: &[usize],
+    screen: Option<&Screen>,
+    settings: &Settings,
+) -> Option<Variant> {
+    let painter = Painter::new(scene, settings);
+    let (&first, rest) =
+        nodes.split_first().filter(|_| nodes.iter().all(|node| painter.tree.elements().contains(node)))?;
+    let found: HashSet<usize> = nodes.iter().copied().collect();
+    let target = Profile::new(painter.portrait(first), settings);
+    let mut others = lookalikes(&painter, &target);
+    others.retain(|other| !found.contains(&other.node));
+    let twins: Vec<usize> =
+        others.iter().filter(|other| target.is_twin(&other.profile)).map(|other| other.node).collect();
+    // Whatever bears its label is a rival, however unlike it is otherwise.
+    others.sort_by_key(|other| target.portrait.is_nameless() || !target.is_namesake(&other.profile));
+    let picture = screen.filter(|_| rest.is_empty()).and_then(|screen| {
+        let picture =
+            screen.picture(scene.nodes[first].rect, Picture::region(scene, first, &target.portrait)?)?;
+        let ink = Ink::of(&picture.face()?);
+        let seen = twins
+            .iter()
+            .filter(|&&twin| target.portrait.label.is_empty() && scene.shows(twin))
+            .take(MOST_TWINS_SEEN);
+        let faces = seen.filter_map(|&twin| screen.crop(scene.nodes[twin].rect));
+        let lookalike = faces.map(|face| ink.likeness(&Ink::of(&face))).fold(0.0, f32::max);
+        Some(Picture { lookalike: (lookalike * 100.0).ceil() / 100.0, ..picture })
+    });
+    let spread = rest.iter().rev().step_by(rest.len().div_ceil(MOST_MEMBERS).max(1)).rev();
+    Some(Variant {
+        place: snapped(scene.place(first)),
+        twins: twins.len(),
+        kin: painter.tree.kin(first).filter(|node| !found.contains(node)).count(),
+        glance: String::new(),
+        picture,
+        members: spread.map(|&member| painter.portrait(member)).collect(),
+        rivals: others.into_iter().take(settings.gate.rivals).map(|other| other.profile.portrait).collect(),
+        element: target.portrait,
+    })
+}
+
+impl Baseline {
+    /// Takes in what a locator has just found, `several` elements or one.
+    ///
+    /// A known element is replaced only where its picture is new or would no longer be recognised,
+    /// so recording again changes nothing.
+    pub fn learn(&mut self, variant: Variant, several: bool) {
+        if several && !self.list {
+            // What was taken for the element was one member.
+            (self.list, self.variants) = (true, Vec::new());
+        }
+        let is_known = match self.list {
+            true => {
+                !self.variants.is_empty()
+                    && (!several || self.variants.iter().any(|known| is_same_list(known, &variant)))
+            }
+            false => self.variants.iter().any(|known| {
+                known.element.identity() == variant.element.identity() && still_serves(known, &variant)
+            }),
+        };
+        if !is_known {
+            self.insert(variant);
+        }
+    }
+}
+
+/// A list's members are data. Its identity is what they are built of, and where.
+fn is_same_list(known: &Variant, fresh: &Variant) -> bool {
+    let tags =
+        |variant: &Variant| variant.element.path.0.iter().map(|step| step.tag.clone()).collect::<Vec<_>>();
+    known.element.tag == fresh.element.tag && tags(known) == tags(fresh)
+}
+
+fn still_serves(known: &Variant, fresh: &Variant) -> bool {
+    let Some(now) = fresh.picture.as_ref().and_then(Picture::face) else { return true };
+    let Some(then) = known.picture.as_ref().and_then(Picture::face) else { return false };
+    // The picture of a value or of a photograph is data, and a field's is blank.
+    let element = &known.element;
+    let shows_data = !element.role.is_pressed() && (element.role != Role::Content || !element.is_nameless());
+    shows_data
+        || element.label != fresh.element.label
+        || Ink::of(&then).likeness(&Ink::of(&now)) >= RECOGNISABLE
+}

@@ -1,0 +1,273 @@
+//! How alike two labels are, and whether they can mean the same.
+
+use super::lexicon::{self, are_opposites};
+use super::normalise::{normalise, words};
+
+/// Stands for a number or a date.
+const DATA: &str = "0";
+
+/// A label, prepared for comparison.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Wording {
+    words: Vec<String>,
+    /// The marks that carry meaning: `+` in "Zoom +", or all of a label without words.
+    signs: String,
+}
+
+/// How a new label stands to an old one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Relation {
+    /// It reads the same.
+    Same,
+    /// It says the same in other words: "Sign in" and "Log in".
+    Synonym,
+    /// One adds words to the other: "Email" and "Email address".
+    Extended,
+    /// They share no word.
+    Unrelated,
+    /// One word took another's place: "Export CSV" and "Export PDF".
+    Substituted,
+    /// They cannot mean the same, for this reason.
+    Contradicts(&'static str),
+}
+
+impl Wording {
+    pub fn new(text: &str) -> Self {
+        if text.is_empty() {
+            return Self::default();
+        }
+        let words = words(text);
+        let signs = if words.is_empty() { normalise(text) } else { signs(text) };
+        Self { words, signs }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty() && self.signs.is_empty()
+    }
+
+    /// The words that hold a digit.
+    pub fn numbers(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().map(String::as_str).filter(|word| has_digit(word))
+    }
+
+    /// The same label, with one placeholder for each run of numbers and dates.
+    pub fn without_data(&self) -> Self {
+        if self.numbers().next().is_none() {
+            return self.clone();
+        }
+        let is_data = |word: &str| has_digit(word) || lexicon::is_date_word(word);
+        let mut words: Vec<String> =
+            self.words.iter().map(|word| if is_data(word) { DATA } else { word }.to_owned()).collect();
+        words.dedup_by(|one, other| one == DATA && other == DATA);
+        Self { words, signs: String::new() }
+    }
+
+    /// Whether it is a number or a date and nothing more.
+    pub fn is_bare_value(&self) -> bool {
+        self.without_data().words == [DATA]
+    }
+
+    /// Whether all of `part` stands in it, word for word.
+    pub fn contains(&self, part: &Self) -> bool {
+        if part.words.is_empty() {
+            return self.signs.contains(&part.signs);
+        }
+        self.words.windows(part.words.len()).any(|window| window == part.words)
+    }
+
+    /// From 0 for nothing shared to 1 for the same reading.
+    pub fn similarity(&self, other: &Self) -> f32 {
+        if self.words == other.words {
+            return match (self.signs == other.signs, self.words.is_empty()) {
+                (true, _) => 1.0,
+                (false, false) => 0.9,
+                (false, true) => 0.0,
+            };
+        }
+        // Short of 1, so that an element with the very same label always fits better.
+        0.85 * overlap(&self.words, &other.words)
+    }
+
+    /// How `new` stands to this label. `pressed` says that both label actions.
+    pub fn relation(&self, new: &Self, pressed: bool) -> Relation {
+        if self == new {
+            return Relation::Same;
+        }
+        if !self.signs.is_empty() && !new.signs.is_empty() && self.signs != new.signs {
+            return Relation::Contradicts("another sign");
+        }
+        if self.words.is_empty() || new.words.is_empty() {
+            return Relation::Unrelated;
+        }
+        let (ours, theirs) = (self.concepts(), new.concepts());
+        let joins_words = self.words.concat() == new.words.concat() && self.numbers().eq(new.numbers());
+        if ours == theirs || joins_words {
+            return Relation::Synonym;
+        }
+        if let Some(reason) = self.contradiction(new) {
+            return Relation::Contradicts(reason);
+        }
+        let (lost, gained) = (missing(&ours, &theirs), missing(&theirs, &ours));
+        if pressed && actions_conflict(&lost, &gained) {
+            return Relation::Contradicts("another action");
+        }
+        match (lost.is_empty() || gained.is_empty(), lost.len() == ours.len()) {
+            (_, true) => Relation::Unrelated,
+            (true, false) if lost.len() != gained.len() => Relation::Extended,
+            _ => Relation::Substituted,
+        }
+    }
+
+    fn contradiction(&self, new: &Self) -> Option<&'static str> {
+        let (lost, gained) = (missing(&self.words, &new.words), missing(&new.words, &self.words));
+        let on_both = |test: fn(&str) -> bool| lost.iter().any(|w| test(w)) && gained.iter().any(|w| test(w));
+        let on_one = |test: fn(&str) -> bool| lost.iter().any(|w| test(w)) != gained.iter().any(|w| test(w));
+        let numbered = self.numbers().next().is_some() && new.numbers().next().is_some();
+        if numbered && !self.numbers().eq(new.numbers()) {
+            Some("another number")
+        } else if on_both(|word| word.chars().count() == 1) {
+            Some("another letter")
+        } else if on_one(lexicon::is_negation) {
+            Some("a negation")
+        } else if on_one(lexicon::is_quantifier) {
+            Some("another reach")
+        } else if lost.iter().any(|old| gained.iter().any(|new| are_opposites(old, new))) {
+            Some("its opposite")
+        } else {
+            None
+        }
+    }
+
+    /// The words without fillers, each action under one name.
+    fn concepts(&self) -> Vec<String> {
+        let mut concepts = Vec::new();
+        let mut rest = self.words.as_slice();
+        while let [word, tail @ ..] = rest {
+            rest = tail;
+            if let Some(action) = tail.first().and_then(|next| lexicon::action(&format!("{word} {next}"))) {
+                concepts.push(action.to_owned());
+                rest = &tail[1..];
+            } else if !lexicon::is_filler(word) || (word.len() == 1 && tail.is_empty()) {
+                // A last "a" is a name, as in "Plan A".
+                concepts.push(lexicon::action(word).unwrap_or(word).to_owned());
+            }
+        }
+        if concepts.is_empty() { self.words.clone() } else { concepts }
+    }
+}
+
+impl std::fmt::Display for Wording {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}{}", self.words.join(" "), self.signs)
+    }
+}
+
+fn has_digit(word: &str) -> bool {
+    word.contains(char::is_numeric)
+}
+
+fn signs(text: &str) -> String {
+    let letters: Vec<char> = text.chars().collect();
+    let is_word = |at: Option<usize>| at.and_then(|at| letters.get(at)).is_some_and(|c| c.is_alphanumeric());
+    let sign = |(at, &letter): (usize, &char)| match letter {
+        '+' | '#' | '$' | '€' | '£' | '¥' | '%' | '<' | '>' | '←' | '→' | '↑' | '↓' | '▲' | '▼' => {
+            Some(letter)
+        }
+        // A hyphen or a dash stands between words, and a minus does not.
+        '-' | '−' | '–' if !is_word(at.checked_sub(1)) => {
+            let edge = at == 0 || at + 1 == letters.len();
+            (edge || letters.get(at + 1).is_some_and(|next| next.is_numeric())).then_some('-')
+        }
+        _ => None,
+    };
+    letters.iter().enumerate().filter_map(sign).collect()
+}
+
+fn missing<'a>(ours: &'a [String], theirs: &[String]) -> Vec<&'a str> {
+    ours.iter().filter(|word| !theirs.contains(word)).map(String::as_str).collect()
+}
+
+fn actions_conflict(lost: &[&str], gained: &[&str]) -> bool {
+    let actions = |words: &[&str]| words.iter().filter_map(|word| lexicon::action(word)).collect::<Vec<_>>();
+    let (lost, gained) = (actions(lost), actions(gained));
+    let agree = lost.iter().any(|old| gained.iter().any(|new| lexicon::actions_agree(old, new)));
+    !lost.is_empty() && !gained.is_empty() && !agree
+}
+
+/// The share of their words that two lists have in common. A misspelt word counts in part.
+pub(crate) fn overlap(ours: &[String], theirs: &[String]) -> f32 {
+    let near = |one: &String, other: &String| {
+        let comparable = one.len().min(other.len()) > 4 && one.as_bytes()[..2] == other.as_bytes()[..2];
+        comparable && !has_digit(one) && strsim::normalized_levenshtein(one, other) >= 0.75
+    };
+    let found = |word: &String, among: &[String]| match among.contains(word) {
+        true => 1.0,
+        false if among.iter().any(|other| near(word, other)) => 0.7,
+        false => 0.0,
+    };
+    let shared = |one: &[String], other: &[String]| one.iter().map(|word| found(word, other)).sum::<f32>();
+    (shared(ours, theirs) + shared(theirs, ours)) / (ours.len() + theirs.len()).max(1) as f32
+}
+
+/// The words of an identifier, such as `saveAll` or `btn-primary`. Digits and lone letters are none.
+pub(crate) fn tokens(identifier: &str) -> Vec<String> {
+    let mut tokens = vec![String::new()];
+    let mut after_lower = false;
+    for letter in identifier.chars() {
+        if !letter.is_alphabetic() || (after_lower && letter.is_uppercase()) {
+            tokens.push(String::new());
+        }
+        if let Some(token) = tokens.last_mut().filter(|_| letter.is_alphabetic()) {
+            token.extend(letter.to_lowercase());
+        }
+        after_lower = letter.is_lowercase();
+    }
+    tokens.retain(|token| token.len() > 1);
+    tokens
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Relation::*;
+    use super::*;
+
+    #[test]
+    fn labels_are_related_by_what_they_mean() {
+        for (old, new, relation) in [
+            ("Name:", "NAME", Same),
+            ("Sign in", "Log in", Synonym),
+            ("Save changes", "Save", Synonym),
+            ("E-mail", "Email", Synonym),
+            ("Add", "+ Add", Synonym),
+            ("Email", "Email address", Extended),
+            ("Submit", "Send", Unrelated),
+            ("Export CSV", "Export PDF", Substituted),
+            ("Euros to pounds", "Pounds to euros", Substituted),
+            ("Plan A", "Plan B", Contradicts("another letter")),
+            ("Page 1", "Page 11", Contradicts("another number")),
+            ("1.5 kg", "15 kg", Contradicts("another number")),
+            ("Zoom +", "Zoom −", Contradicts("another sign")),
+            ("Save", "Don’t save", Contradicts("a negation")),
+            ("Delete", "Delete all", Contradicts("another reach")),
+            ("Follow", "Unfollow", Contradicts("its opposite")),
+            ("Turn on", "Turn off", Contradicts("its opposite")),
+            ("Sign in", "Sign up", Contradicts("another action")),
+            ("Confirm", "Cancel", Contradicts("another action")),
+        ] {
+            assert_eq!(Wording::new(old).relation(&Wording::new(new), true), relation, "{old} / {new}");
+        }
+    }
+
+    #[test]
+    fn numbers_and_dates_can_be_set_aside() {
+        let plain = |text| Wording::new(text).without_data();
+        assert_eq!(plain("Due 3 March 2024"), plain("Due 17 Oct 2025"));
+        assert_ne!(plain("Due 3 March"), plain("Paid 3 March"));
+        assert!(Wording::new("$1,200.50").is_bare_value());
+    }
+
+    #[test]
+    fn identifiers_split_into_words() {
+        assert_eq!(tokens("saveAll_btn-2 x"), ["save", "all", "btn"]);
+    }
+}
