@@ -2,3 +2,13 @@
 
 #[doc(hidden)]
 pub mod cli;
+mod config;
+mod error;
+mod files;
+mod journal;
+mod key;
+mod store;
+
+pub use config::Config;
+pub use error::Error;
+pub use locum_strategies::settings::{Mode, Settings};

@@ -1,0 +1,122 @@
+//! What happened in a run: one line of JSON for each event, in one file for each writer.
+
+pub(crate) mod runs;
+pub(crate) mod saved;
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use locum_strategies::decision::{Outcome, Rule, Strategy};
+use locum_strategies::locator::Locator;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::files::{self, Versioned};
+use crate::key::Key;
+
+/// One line of a journal.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    /// Milliseconds since 1970.
+    pub at: u64,
+    pub key: Key,
+    /// The test's name, where it has one.
+    pub test: Option<String>,
+    pub event: Event,
+}
+
+/// What happened to a key.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Event {
+    /// The driver matched it. Written once for each browser.
+    Matched,
+    /// It missed, and there was no baseline to heal from. Written once for each browser.
+    NoBaseline,
+    /// It missed, and its baseline says that it is optional. Written once for each browser.
+    Absent,
+    /// The chain ran. A heal is written each time, and a refusal once for each browser and rule.
+    Decided(Box<Finding>),
+    /// After a heal, the driver matched another element in the same document.
+    Suspect,
+}
+
+/// What a decision means to a person.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Finding {
+    pub outcome: Outcome,
+    /// The link at which the gate was satisfied.
+    pub strategy: Option<Strategy>,
+    pub confidence: f32,
+    pub rule: Rule,
+    pub reason: String,
+    /// A locator that matched exactly the chosen elements on the live page.
+    pub suggestion: Option<Locator>,
+    /// What changed, as phrases.
+    pub changes: Vec<String>,
+    /// The name of its [saved case](saved), unless the bound on disk was reached.
+    pub case: Option<String>,
+}
+
+/// One writer's file in a run.
+pub(crate) struct Journal {
+    path: PathBuf,
+    file: Mutex<File>,
+}
+
+impl Journal {
+    /// Starts a file in a run's folder. Its name begins with the time, which orders the runs.
+    pub fn start(run: &Path) -> Result<Self, Error> {
+        let create = || {
+            std::fs::create_dir_all(run)?;
+            let mut builder = tempfile::Builder::new();
+            let prefix = format!("{}-", now());
+            let file =
+                builder.prefix(&prefix).suffix(".jsonl").make_in(run, |path| File::create_new(path))?;
+            file.keep().map_err(|error| error.error)
+        };
+        let (file, path) = create().map_err(Error::file(run))?;
+        Ok(Self { path, file: Mutex::new(file) })
+    }
+
+    /// Appends one entry in one write.
+    pub fn write(&self, key: &Key, test: Option<&str>, event: Event) -> Result<(), Error> {
+        let entry = Entry { at: now(), key: key.clone(), test: test.map(str::to_owned), event };
+        let line = serde_json::to_string(&Versioned::new(entry))
+            .map_err(|error| Error::damaged(&self.path, error))?;
+        let mut file = self.file.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        file.write_all((line + "\n").as_bytes()).map_err(Error::file(&self.path))
+    }
+}
+
+/// Every entry in a run's folder. A last line that is still being written is left out.
+pub(crate) fn read(run: &Path) -> impl Iterator<Item = Result<Entry, Error>> + use<> {
+    journals(run).flat_map(|path| {
+        let mut reader = File::open(&path).map(BufReader::new).map_err(Some);
+        std::iter::from_fn(move || {
+            let mut line = Vec::new();
+            match reader
+                .as_mut()
+                .map_err(Option::take)
+                .and_then(|file| file.read_until(b'\n', &mut line).map_err(Some))
+            {
+                Ok(_) => line.ends_with(b"\n").then(|| files::parse(&String::from_utf8_lossy(&line), &path)),
+                Err(error) => {
+                    reader = Err(None);
+                    error.map(|error| Err(Error::file(&path)(error)))
+                }
+            }
+        })
+    })
+}
+
+fn journals(run: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    files::list(run).into_iter().filter(|path| path.extension().is_some_and(|extension| extension == "jsonl"))
+}
+
+fn now() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
+}

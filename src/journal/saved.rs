@@ -1,0 +1,83 @@
+//! Saved cases: all that a decision was made from, so that it can be shown and replayed.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use locum_strategies::case::Case;
+use locum_strategies::chain::SavedSight;
+use locum_strategies::decision::Decision;
+use locum_strategies::picture::Screen;
+use locum_strategies::settings::Settings;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::files::{self, Versioned};
+use crate::key::Key;
+
+/// One decision, with its inputs. They were redacted before it was made.
+#[derive(Clone, Debug)]
+pub(crate) struct SavedCase {
+    pub key: Key,
+    pub case: Case,
+    /// The settings that were in force for this key.
+    pub settings: Settings,
+    /// The screenshot, if a link asked for one, and where the time budget ran out.
+    pub sight: SavedSight,
+    pub decision: Decision,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    key: Key,
+    case: Case,
+    /// For each variant, its picture as PNG in Base64, or nothing.
+    pictures: Vec<String>,
+    settings: Settings,
+    turns: Option<usize>,
+    decision: Decision,
+}
+
+/// The file of the case with this name, in a run's folder. Its screenshot is a PNG beside it.
+fn path(run: &Path, name: &str) -> PathBuf {
+    run.join("cases").join(name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-") + ".json")
+}
+
+impl SavedCase {
+    /// Writes it into a run's folder, and gives the number of bytes written.
+    pub fn write(self, run: &Path, name: &str) -> Result<usize, Error> {
+        let Self { key, case, settings, sight, decision } = self;
+        let path = path(run, name);
+        let screen = sight.screen.map(|screen| files::png(screen.image(), false)).unwrap_or_default();
+        if !screen.is_empty() {
+            files::write(&path.with_extension("png"), &screen)?;
+        }
+        let images = case.baseline.variants.iter().map(|variant| variant.picture.as_ref());
+        let encoded = images.map(|picture| picture.map(|picture| files::png(&picture.image, false)));
+        let pictures = encoded.map(|png| BASE64_STANDARD.encode(png.unwrap_or_default())).collect();
+        let stored = Versioned::new(Stored { key, case, pictures, settings, turns: sight.turns, decision });
+        let json = serde_json::to_vec(&stored).map_err(|error| Error::damaged(&path, error))?;
+        files::write(&path, &json).map(|()| json.len() + screen.len())
+    }
+
+    /// Reads the case with this name from a run's folder.
+    pub fn read(run: &Path, name: &str) -> Result<Self, Error> {
+        let path = path(run, name);
+        let Stored { key, mut case, pictures, settings, turns, decision } = files::read(&path)?;
+        let mut nodes = decision.nodes.iter().chain(decision.candidates.iter().map(|one| &one.node));
+        if nodes.any(|&node| node >= case.scene.nodes.len()) {
+            return Err(Error::damaged(&path, "its decision names an element that its scene lacks"));
+        }
+        for (variant, encoded) in case.baseline.variants.iter_mut().zip(pictures) {
+            let image = BASE64_STANDARD.decode(encoded).ok().and_then(|png| files::decode(&png).ok());
+            if let Some((picture, image)) = variant.picture.as_mut().zip(image) {
+                picture.image = Arc::new(image);
+            }
+        }
+        let png = path.with_extension("png");
+        let decode = |bytes: Vec<u8>| files::decode(&bytes).map_err(|error| Error::damaged(&png, error));
+        let image = png.exists().then(|| std::fs::read(&png).map_err(Error::file(&png)).and_then(decode));
+        let screen = image.transpose()?.map(|image| Arc::new(Screen::new(image, &case.scene)));
+        Ok(Self { key, case, settings, sight: SavedSight { screen, turns }, decision })
+    }
+}
