@@ -7,7 +7,9 @@ mod error;
 mod files;
 mod journal;
 mod key;
+mod middleware;
 mod store;
+mod wire;
 
 pub use config::Config;
 pub use error::Error;

@@ -1,0 +1,120 @@
+//! WebDriver commands and answers, whichever adapter carries them.
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use http::Method;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+/// The key of an element reference.
+pub(crate) const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
+/// The key of a shadow root reference.
+pub(crate) const SHADOW_ROOT: &str = "shadow-6066-11e4-a52e-4f735466cecf";
+
+/// A command that the test sent to one session.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Command<'a> {
+    pub method: &'a Method,
+    /// What follows `/session/{id}/`, such as `element`. It is empty for the session itself.
+    pub path: &'a str,
+    /// Null where there is none, or it is not JSON.
+    pub body: &'a Value,
+}
+
+/// A driver's answer, or one given in its place.
+#[derive(Clone, Debug)]
+pub(crate) struct Answer {
+    pub status: u16,
+    pub body: Bytes,
+}
+
+#[derive(Deserialize)]
+struct Envelope<T> {
+    value: T,
+}
+
+#[derive(Deserialize)]
+struct Refusal {
+    error: String,
+    #[serde(default)]
+    message: String,
+}
+
+impl Answer {
+    pub fn success(value: Value) -> Self {
+        Self { status: 200, body: json!({ "value": value }).to_string().into() }
+    }
+
+    /// `code` is one of WebDriver's, such as `no such element`.
+    pub fn failure(status: u16, code: &str, message: &str) -> Self {
+        let body = json!({ "value": { "error": code, "message": message, "stacktrace": "" } });
+        Self { status, body: body.to_string().into() }
+    }
+
+    pub fn is_success(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+
+    /// Its `value`, or the error that it reports.
+    pub fn value<T: DeserializeOwned>(&self) -> Result<T, Fault> {
+        if self.is_success() {
+            return Ok(serde_json::from_slice::<Envelope<T>>(&self.body)?.value);
+        }
+        let Refusal { error, message } = serde_json::from_slice::<Envelope<Refusal>>(&self.body)?.value;
+        Err(Fault::Driver { code: error, message })
+    }
+}
+
+/// Why a command of locum's own came to nothing.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    /// The cause must hold no credentials.
+    #[error("the driver could not be reached: {0}")]
+    Transport(String),
+    #[error("the driver answered \"{code}\": {}", message.lines().next().unwrap_or_default())]
+    Driver { code: String, message: String },
+    #[error("the driver's answer could not be read: {0}")]
+    Unreadable(String),
+    /// The page is past a limit, or gets in the way.
+    #[error("{0}")]
+    Page(String),
+    #[error(transparent)]
+    Files(#[from] crate::Error),
+}
+
+impl Fault {
+    /// Whether the driver answered with this error code.
+    pub fn is(&self, error: &str) -> bool {
+        matches!(self, Self::Driver { code, .. } if code == error)
+    }
+}
+
+impl From<serde_json::Error> for Fault {
+    fn from(error: serde_json::Error) -> Self {
+        // The whole message can quote what the page holds.
+        Self::Unreadable(format!("{:?} error at byte {}", error.classify(), error.column()))
+    }
+}
+
+/// How locum sends commands of its own to the session that a test is using.
+#[async_trait]
+pub(crate) trait Wire: Send + Sync {
+    /// `path` is what follows `/session/{id}/`.
+    async fn send(&self, method: Method, path: &str, body: Option<&Value>) -> Result<Answer, Fault>;
+}
+
+impl dyn Wire + '_ {
+    pub async fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, Fault> {
+        self.send(Method::GET, path, None).await?.value()
+    }
+
+    pub async fn post<T: DeserializeOwned>(&self, path: &str, body: &Value) -> Result<T, Fault> {
+        self.send(Method::POST, path, Some(body)).await?.value()
+    }
+
+    /// Runs a script. Text goes in `arguments`, never in the script.
+    pub async fn execute<T: DeserializeOwned>(&self, script: &str, arguments: Value) -> Result<T, Fault> {
+        self.post("execute/sync", &json!({ "script": script, "args": arguments })).await
+    }
+}
