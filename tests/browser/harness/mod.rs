@@ -1,0 +1,102 @@
+//! A site, a browser's driver and a project for one test, all its own and all on loopback.
+//!
+//! ```text
+//! let rig = Rig::new();
+//! rig.site.show(page("<button id=save>Save</button>"));
+//! let driver = rig.wrapped(Mode::Record).await?;      // opens "/"
+//! ...
+//! let proxy = rig.proxy(Mode::Heal);                  // or through the real `locum proxy`
+//! let driver = rig.connect(proxy.url(), capabilities(1.0)).await?;
+//! assert_eq!(rig.project.outcomes(), ["healed"]);
+//! ```
+
+mod browser;
+#[path = "../../support/project.rs"]
+mod project;
+mod server;
+mod site;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use locum::Mode;
+use serde_json::Value;
+use thirtyfour::Capabilities;
+use thirtyfour::prelude::*;
+
+pub use self::browser::{Browser, capabilities};
+pub use self::project::{Finished, Project};
+pub use self::server::{Server, free_port, wait_until};
+pub use self::site::{Site, fixture, page};
+
+/// What a test returns.
+pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// Everything that one test needs. Dropping it stops the servers and deletes the project.
+pub struct Rig {
+    /// The application under test.
+    pub site: Site,
+    /// chromedriver, or geckodriver.
+    pub driver: Server,
+    /// Where `locum.toml` and `.locum/` are.
+    pub project: Project,
+    runs: AtomicUsize,
+}
+
+impl Default for Rig {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Rig {
+    /// Starts the site and the driver. Fails if the driver is not installed.
+    pub fn new() -> Self {
+        let driver = Browser::chosen().start_driver();
+        Self { site: Site::start(), driver, project: Project::new(), runs: AtomicUsize::new(0) }
+    }
+
+    /// A name for a new run.
+    pub fn next_run(&self) -> String {
+        format!("run-{}", self.runs.fetch_add(1, Ordering::Relaxed) + 1)
+    }
+
+    /// Starts a browser through the WebDriver server at `url`, and opens the site's "/".
+    pub async fn connect(&self, url: &str, capabilities: Capabilities) -> Outcome<WebDriver> {
+        let driver = WebDriver::new(url, capabilities).await?;
+        driver.goto(self.site.url("/")).await?;
+        Ok(driver)
+    }
+
+    /// A browser without locum, at the site's "/".
+    pub async fn bare(&self) -> Outcome<WebDriver> {
+        self.connect(self.driver.url(), capabilities(1.0)).await
+    }
+
+    /// Starts the real `locum proxy` in the project, in front of the driver, as a new run.
+    pub fn proxy(&self, mode: Mode) -> Server {
+        self.proxy_to(self.driver.url(), mode)
+    }
+
+    /// Starts the real `locum proxy` in front of any server, as a new run.
+    pub fn proxy_to(&self, upstream: &str, mode: Mode) -> Server {
+        let (mode, run) = (format!("{mode:?}").to_lowercase(), self.next_run());
+        Server::start(|port| {
+            let listen = format!("127.0.0.1:{port}");
+            let mut command = self.project.command(&["proxy", "--upstream", upstream, "--listen", &listen]);
+            command.env("LOCUM_MODE", &mode).env("LOCUM_RUN", &run);
+            command
+        })
+    }
+}
+
+/// Runs a script in the page, and gives its value.
+pub async fn script(driver: &WebDriver, source: &str) -> Outcome<Value> {
+    Ok(driver.execute(source, []).await?.json().clone())
+}
+
+/// Asserts that `element` is the one that the page's own `querySelector(truth)` gives.
+pub async fn assert_is(driver: &WebDriver, element: &WebElement, truth: &str) -> Outcome {
+    let wanted = driver.execute("return document.querySelector(arguments[0])", [truth.into()]).await?;
+    assert!(*element == wanted.element()?, "wrong element for {truth}: {}", element.outer_html().await?);
+    Ok(())
+}
