@@ -1,0 +1,1 @@
+"""Real applications at two releases each, built from fixtures/releases and served offline."""
