@@ -8,6 +8,7 @@ mod files;
 mod journal;
 mod key;
 mod middleware;
+mod proxy;
 mod store;
 mod wire;
 

@@ -1,5 +1,8 @@
 //! The command line. Each subcommand has a file of its own.
 
+mod proxy;
+mod signals;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -19,11 +22,15 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Proxy(proxy::Args),
+}
 
 impl Command {
     fn run(self) -> CommandResult {
-        match self {}
+        match self {
+            Self::Proxy(args) => args.run(),
+        }
     }
 }
 

@@ -1,0 +1,151 @@
+//! The adapter for clients in any language: an HTTP server in front of a driver.
+//!
+//! It carries commands to the [middleware](crate::middleware), and holds no rule of healing.
+
+mod guard;
+mod relay;
+mod route;
+mod sessions;
+mod upstream;
+
+use std::convert::Infallible;
+use std::io::Write;
+use std::net::SocketAddr;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::TokioIo;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::watch;
+use tokio::task::JoinSet;
+
+use crate::Config;
+use crate::middleware::Engine;
+use guard::Guard;
+use relay::Relay;
+use sessions::Sessions;
+pub(crate) use upstream::Upstream;
+
+/// How long commands under way may take to finish once the proxy is told to stop.
+const GRACE: Duration = Duration::from_secs(3);
+
+/// What the proxy accepts.
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Limits")]
+pub(crate) struct Limits {
+    /// Also answer requests for this host name, such as a container's. May be repeated
+    #[arg(long, value_name = "NAME", value_parser = guard::host_name)]
+    allow_host: Vec<String>,
+    /// Also answer requests from web pages at this origin. May be repeated
+    #[arg(long, value_name = "ORIGIN", value_parser = guard::origin)]
+    allow_origin: Vec<String>,
+    /// Refuse a request whose body is larger
+    #[arg(long, value_name = "MEGABYTES", default_value_t = 256, value_parser = clap::value_parser!(u32).range(1..))]
+    max_body: u32,
+    /// Follow this many browsers at once. Past that, the one idle longest is no longer healed
+    #[arg(long, value_name = "COUNT", default_value_t = 128, value_parser = clap::value_parser!(u32).range(1..))]
+    max_sessions: u32,
+    /// Give up on a command of locum's own after this long. The test's commands have no limit
+    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
+    own_timeout: u32,
+}
+
+/// Why the proxy did not start.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum StartError {
+    /// The address is not quoted, as it may hold credentials.
+    #[error("the upstream is not a usable URL ({0}); write it like http://127.0.0.1:9515")]
+    Upstream(String),
+    #[error("cannot set up a connection to the upstream: {0}; check the system's CA certificates")]
+    Client(String),
+    #[error("cannot listen on {address}: {source}; give --listen a free HOST:PORT, such as 127.0.0.1:0")]
+    Listen { address: String, source: std::io::Error },
+    #[error("the upstream is the proxy's own address; give --upstream the driver's, and --listen another")]
+    Loop,
+}
+
+/// A proxy that has its port, and is yet to serve.
+pub(crate) struct Proxy {
+    listener: TcpListener,
+    address: SocketAddr,
+    relay: Arc<Relay>,
+}
+
+impl Proxy {
+    /// Takes the port `listen`, and joins the run.
+    pub async fn bind(
+        listen: &str,
+        upstream: Upstream,
+        limits: Limits,
+        config: Config,
+    ) -> Result<Self, StartError> {
+        let failed = |source| StartError::Listen { address: listen.to_owned(), source };
+        let listener = TcpListener::bind(listen).await.map_err(failed)?;
+        let address = listener.local_addr().map_err(failed)?;
+        if upstream.is_at(address) {
+            return Err(StartError::Loop);
+        }
+        let hosts = limits.allow_host.into_iter().chain(guard::host_name(listen)).collect();
+        let relay = Relay {
+            guard: Guard { hosts, origins: limits.allow_origin, megabytes: limits.max_body },
+            sessions: Sessions::new(Engine::start(config), limits.max_sessions as usize),
+            own_timeout: Duration::from_secs(limits.own_timeout.into()),
+            upstream,
+        };
+        Ok(Self { listener, address, relay: Arc::new(relay) })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Serves until `stop` gives its value. By then, all that was learned is on disk.
+    pub async fn serve_until<T>(self, stop: impl Future<Output = T>) -> T {
+        let mut stop = pin!(stop);
+        let stopping = watch::Sender::new(());
+        let mut connections = JoinSet::new();
+        let value = loop {
+            tokio::select! {
+                value = &mut stop => break value,
+                Some(_) = connections.join_next() => {}
+                accepted = self.listener.accept() => match accepted {
+                    Ok((stream, _)) => {
+                        connections.spawn(serve(stream, Arc::clone(&self.relay), stopping.subscribe()));
+                    }
+                    // Out of file handles, most likely, until some connection closes.
+                    Err(_) => tokio::time::sleep(Duration::from_millis(50)).await,
+                },
+            }
+        };
+        drop(self.listener);
+        stopping.send_replace(());
+        let _ = tokio::time::timeout(GRACE, stopping.closed()).await;
+        connections.shutdown().await;
+        self.relay.sessions.close_all().await;
+        value
+    }
+}
+
+async fn serve(stream: TcpStream, relay: Arc<Relay>, mut stopping: watch::Receiver<()>) {
+    let Ok(local) = stream.local_addr() else { return };
+    let _ = stream.set_nodelay(true);
+    let relay = &*relay;
+    let service =
+        service_fn(|request| async move { Ok::<_, Infallible>(relay.answer(request, local.ip()).await) });
+    let connection = http1::Builder::new().serve_connection(TokioIo::new(stream), service);
+    let mut connection = pin!(connection.with_upgrades());
+    // A connection fails when its client hangs up or speaks no HTTP, and nobody is left to tell.
+    tokio::select! {
+        _ = &mut connection => return,
+        _ = stopping.changed() => connection.as_mut().graceful_shutdown(),
+    }
+    let _ = connection.await;
+}
+
+/// Writes a line to stderr. A server outlives whoever was reading that.
+pub(crate) fn say(message: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stderr(), "locum: {message}");
+}

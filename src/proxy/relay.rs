@@ -1,0 +1,193 @@
+//! One request's way through the proxy.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use bytes::Bytes;
+use http::header::{CACHE_CONTROL, CONNECTION, CONTENT_TYPE, HeaderValue, UPGRADE};
+use http::request::Parts;
+use http::{HeaderMap, Method, Request, Response, StatusCode};
+use http_body_util::Full;
+use hyper::body::Incoming;
+use hyper::upgrade::OnUpgrade;
+use hyper_util::rt::TokioIo;
+use serde_json::Value;
+
+use super::guard::Guard;
+use super::route::Route;
+use super::sessions::Sessions;
+use super::upstream::{JSON, SessionWire, Upstream, cause};
+use crate::wire::{Answer, Command};
+
+/// A larger body is an upload, which the middleware has no use for.
+const LARGEST_COMMAND: usize = 4_000_000;
+
+/// Headers that describe one connection, and so do not pass to the next.
+const HOP_BY_HOP: [&str; 9] = [
+    "connection",
+    "expect",
+    "host",
+    "keep-alive",
+    "proxy-authorization",
+    "proxy-connection",
+    "te",
+    "transfer-encoding",
+    "upgrade",
+];
+
+pub(super) struct Relay {
+    pub guard: Guard,
+    pub upstream: Upstream,
+    pub sessions: Sessions,
+    pub own_timeout: Duration,
+}
+
+/// An answer, with its headers.
+struct Reply {
+    answer: Answer,
+    headers: HeaderMap,
+}
+
+impl From<Answer> for Reply {
+    fn from(answer: Answer) -> Self {
+        let headers = [(CONTENT_TYPE, JSON), (CACHE_CONTROL, "no-cache")];
+        let headers = headers.into_iter().map(|(name, value)| (name, HeaderValue::from_static(value)));
+        Self { answer, headers: headers.collect() }
+    }
+}
+
+impl Relay {
+    /// `local` is the address at which the request arrived.
+    pub async fn answer(&self, request: Request<Incoming>, local: IpAddr) -> Response<Full<Bytes>> {
+        let Reply { answer, headers } = self.relay(request, local).await.unwrap_or_else(Reply::from);
+        let mut response = Response::new(Full::new(answer.body));
+        *response.status_mut() = StatusCode::from_u16(answer.status).unwrap_or(StatusCode::BAD_GATEWAY);
+        *response.headers_mut() = headers;
+        response
+    }
+
+    async fn relay(&self, request: Request<Incoming>, local: IpAddr) -> Result<Reply, Answer> {
+        let (mut head, body) = request.into_parts();
+        self.guard.admit(&head.headers, local)?;
+        let body = self.guard.read(body).await?;
+        // Java's client offers an upgrade to HTTP/2 with ordinary commands. That one is ignored.
+        let is_websocket =
+            head.headers.get(UPGRADE).is_some_and(|to| to.as_bytes().eq_ignore_ascii_case(b"websocket"));
+        keep_end_to_end(&mut head.headers);
+        // The middleware has to read the answers.
+        head.headers.remove("accept-encoding");
+        if let Some(client) = head.extensions.remove::<OnUpgrade>().filter(|_| is_websocket) {
+            return self.tunnel(head, client).await;
+        }
+        match Route::of(head.uri.path()) {
+            Route::Sessions if head.method == Method::POST => {
+                let reply = self.forward(&head, body.clone()).await?;
+                self.sessions.open(&body, &reply.answer).await;
+                Ok(reply)
+            }
+            Route::Session { root, id, command } => {
+                let reply = self.command(&head, body, root, id, command).await;
+                if reply.as_ref().is_ok_and(|reply| ends_session(&head.method, command, &reply.answer)) {
+                    self.sessions.close(id).await;
+                }
+                reply
+            }
+            _ => self.forward(&head, body).await,
+        }
+    }
+
+    async fn command(
+        &self,
+        head: &Parts,
+        body: Bytes,
+        root: &str,
+        id: &str,
+        path: &str,
+    ) -> Result<Reply, Answer> {
+        let Some(session) = self.sessions.get(id) else {
+            let reply = self.forward(head, body).await?;
+            if reply.answer.is_success() && !path.is_empty() {
+                self.sessions.note_stranger();
+            }
+            return Ok(reply);
+        };
+        let json = (body.len() <= LARGEST_COMMAND).then(|| serde_json::from_slice(&body).ok());
+        let json: Value = json.flatten().unwrap_or_default();
+        let command = Command { method: &head.method, path, body: &json };
+        let wire = SessionWire {
+            upstream: &self.upstream,
+            root,
+            headers: &head.headers,
+            timeout: self.own_timeout,
+            is_hung: false.into(),
+        };
+        if let Some(answer) = session.before(command, &wire).await {
+            return Ok(answer.into());
+        }
+        let reply = self.forward(head, body).await?;
+        Ok(session.after(command, &reply.answer, &wire).await.map_or(reply, Reply::from))
+    }
+
+    /// Sends a request once. A click that may have happened is never repeated.
+    async fn send(&self, head: &Parts, body: Bytes) -> Result<reqwest::Response, Answer> {
+        let request = self.upstream.request(head.method.clone(), head.uri.path(), head.uri.query());
+        request.headers(head.headers.clone()).body(body).send().await.map_err(|error| self.unreachable(error))
+    }
+
+    async fn forward(&self, head: &Parts, body: Bytes) -> Result<Reply, Answer> {
+        self.read(self.send(head, body).await?).await
+    }
+
+    async fn read(&self, mut response: reqwest::Response) -> Result<Reply, Answer> {
+        let mut headers = std::mem::take(response.headers_mut());
+        keep_end_to_end(&mut headers);
+        let status = response.status().as_u16();
+        let body = response.bytes().await.map_err(|error| self.unreachable(error))?;
+        Ok(Reply { answer: Answer { status, body }, headers })
+    }
+
+    /// Joins a WebSocket, such as BiDi's or CDP's, to the upstream's. What it carries is not read.
+    async fn tunnel(&self, mut head: Parts, client: OnUpgrade) -> Result<Reply, Answer> {
+        head.headers.insert(CONNECTION, HeaderValue::from_static("Upgrade"));
+        head.headers.insert(UPGRADE, HeaderValue::from_static("websocket"));
+        let response = self.send(&head, Bytes::new()).await?;
+        if response.status() != StatusCode::SWITCHING_PROTOCOLS {
+            return self.read(response).await;
+        }
+        let headers = response.headers().clone();
+        tokio::spawn(async move {
+            if let (Ok(client), Ok(mut server)) = tokio::join!(client, response.upgrade()) {
+                let _ = tokio::io::copy_bidirectional(&mut TokioIo::new(client), &mut server).await;
+            }
+        });
+        Ok(Reply { answer: Answer { status: 101, body: Bytes::new() }, headers })
+    }
+
+    fn unreachable(&self, error: reqwest::Error) -> Answer {
+        let message = format!(
+            "locum proxy got no answer from {}: {}; check that the driver is running there",
+            self.upstream,
+            cause(error)
+        );
+        Answer::failure(502, "unknown error", &message)
+    }
+}
+
+/// Whether an answer shows that the session is over: it was deleted, lost, or has no window left.
+fn ends_session(method: &Method, path: &str, answer: &Answer) -> bool {
+    match path {
+        "" if method == Method::DELETE => true,
+        _ if answer.status == 404 => answer.value::<()>().is_err_and(|fault| fault.is("invalid session id")),
+        "window" if method == Method::DELETE => answer.value::<[String; 0]>().is_ok(),
+        _ => false,
+    }
+}
+
+fn keep_end_to_end(headers: &mut HeaderMap) {
+    let named = headers.get_all(CONNECTION).iter().filter_map(|names| names.to_str().ok());
+    let named: Vec<String> =
+        named.flat_map(|names| names.split(',')).map(|name| name.trim().to_owned()).collect();
+    for name in named.iter().map(String::as_str).chain(HOP_BY_HOP) {
+        headers.remove(name);
+    }
+}

@@ -1,0 +1,101 @@
+//! The browsers that the proxy follows. Their number is bounded, as a test that crashes never quits.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::time::Instant;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use crate::middleware::{Engine, Session};
+use crate::wire::Answer;
+
+pub(super) struct Sessions {
+    engine: Arc<Engine>,
+    most: usize,
+    open: Mutex<HashMap<String, Followed>>,
+    told_of_stranger: Once,
+}
+
+struct Followed {
+    session: Arc<Session>,
+    used: Instant,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Created {
+    session_id: String,
+    #[serde(default)]
+    capabilities: Map<String, Value>,
+}
+
+impl Sessions {
+    pub fn new(engine: Arc<Engine>, most: usize) -> Self {
+        Self { engine, most, open: Mutex::default(), told_of_stranger: Once::new() }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HashMap<String, Followed>> {
+        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Follows the session that an answer to New Session names, if it names one.
+    pub async fn open(&self, request: &[u8], answer: &Answer) {
+        let Ok(Created { session_id, mut capabilities }) = answer.value() else { return };
+        capabilities.extend(own_capabilities(&serde_json::from_slice(request).unwrap_or_default()));
+        let test = capabilities.get("locum:test").and_then(Value::as_str).map(str::to_owned);
+        let session = Arc::new(self.engine.session(&Value::Object(capabilities), test));
+        let dropped = {
+            let mut open = self.lock();
+            let replaced = open.insert(session_id, Followed { session, used: Instant::now() });
+            let idlest = open.iter().min_by_key(|(_, one)| one.used).map(|(id, _)| id.clone());
+            idlest.filter(|_| open.len() > self.most).and_then(|id| open.remove(&id)).or(replaced)
+        };
+        close(dropped.into_iter().collect()).await;
+    }
+
+    pub fn get(&self, id: &str) -> Option<Arc<Session>> {
+        self.lock().get_mut(id).map(|followed| {
+            followed.used = Instant::now();
+            Arc::clone(&followed.session)
+        })
+    }
+
+    /// Says, once, that a live session is not followed. What was typed in it is unknown, and so
+    /// could not be kept out of the files.
+    pub fn note_stranger(&self) {
+        self.told_of_stranger.call_once(|| {
+            super::say(
+                "warning: a session passes through unhealed, as it did not start through this proxy \
+                 or was idle longest when --max-sessions was reached",
+            );
+        });
+    }
+
+    pub async fn close(&self, id: &str) {
+        let followed = self.lock().remove(id);
+        close(followed.into_iter().collect()).await;
+    }
+
+    pub async fn close_all(&self) {
+        let all = self.lock().drain().map(|(_, followed)| followed).collect();
+        close(all).await;
+    }
+}
+
+async fn close(all: Vec<Followed>) {
+    if !all.is_empty() {
+        let work = move || all.into_iter().for_each(|followed| followed.session.close());
+        let _ = tokio::task::spawn_blocking(work).await;
+    }
+}
+
+/// The `locum:` capabilities in a New Session request. Not every driver echoes them.
+fn own_capabilities(request: &Value) -> Map<String, Value> {
+    let places = ["/desiredCapabilities", "/capabilities/firstMatch/0", "/capabilities/alwaysMatch"];
+    let asked = places.into_iter().filter_map(|place| request.pointer(place)?.as_object()).flatten();
+    asked
+        .filter(|(key, _)| key.starts_with("locum:"))
+        .map(|(key, value)| (key.clone(), value.clone()))
+        .collect()
+}
