@@ -1,7 +1,7 @@
 //! The command line. Each subcommand has a file of its own.
 
 mod proxy;
-mod signals;
+mod stop;
 
 use std::process::ExitCode;
 

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use super::CommandResult;
-use super::signals::Signals;
+use super::stop::Signals;
 use crate::Config;
 use crate::proxy::{Limits, Proxy, Upstream, say};
 
