@@ -12,6 +12,6 @@ mod proxy;
 mod store;
 mod wire;
 
-pub use config::Config;
+pub use config::{Config, ConfigBuilder, Override};
 pub use error::Error;
 pub use locum_strategies::settings::{Mode, Settings};

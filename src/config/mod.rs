@@ -1,31 +1,67 @@
 //! Where locum keeps its files, and the settings in force.
+//!
+//! Settings are a stack of [layers](Layer) over the defaults. The file, the environment and the
+//! builder each give layers, and [`schema`] checks every value in them.
 
+mod builder;
+mod environment;
+mod file;
+mod layer;
+pub(crate) mod schema;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use locum_strategies::locator::Locator;
-use locum_strategies::settings::{DEFAULTS, Settings};
+use locum_strategies::settings::{Mode, Settings};
+
+pub use builder::ConfigBuilder;
+pub(crate) use file::NAME as FILE_NAME;
+pub use layer::Override;
+pub(crate) use layer::{Assignment, Layer, Source};
 
 use crate::Error;
 
 /// Where locum keeps its files, and the settings in force.
+///
+/// [`Config::load`] reads the project's, and [`Config::builder`] makes one in code.
 #[derive(Clone, Debug)]
 pub struct Config {
     dir: PathBuf,
+    run: Option<String>,
+    file: Option<PathBuf>,
+    profile: Option<String>,
     settings: Arc<Settings>,
+    layers: Arc<[Layer]>,
+    /// The settings under each set of overrides that has matched, by their indices in `layers`.
+    overridden: Arc<Mutex<HashMap<Vec<usize>, Arc<Settings>>>>,
 }
 
 impl Config {
-    /// Reads `locum.toml` and the environment.
+    /// Reads the nearest `locum.toml`, from the working directory upward, and the environment.
     pub fn load() -> Result<Self, Error> {
-        let invalid = |error: toml::de::Error| Error::Settings(error.to_string());
-        let mut table: toml::Table = DEFAULTS.parse().map_err(invalid)?;
-        if let Ok(text) = std::fs::read_to_string("locum.toml") {
-            merge(&mut table, text.parse().map_err(invalid)?);
-        }
-        table.extend(std::env::var("LOCUM_MODE").ok().map(|mode| ("mode".to_owned(), mode.into())));
-        let dir = std::env::var_os("LOCUM_DIR").map_or_else(|| ".locum".into(), PathBuf::from);
-        Ok(Self { dir, settings: Arc::new(table.try_into().map_err(invalid)?) })
+        Self::builder().project().build()
+    }
+
+    /// Starts from the defaults, and reads no file and no setting from the environment unless asked.
+    ///
+    /// ```
+    /// use locum::{Config, Mode, Override};
+    ///
+    /// let config = Config::builder()
+    ///     .dir("tests/locum")
+    ///     .mode(Mode::Strict)
+    ///     .set("strategies.ocr.weight", 0)
+    ///     .with_override(Override::page("/checkout*").set("gate.confidence", 0.8))
+    ///     .build()?;
+    /// assert_eq!(config.settings().strategies.ocr.weight, 0.0);
+    /// # Ok::<(), locum::Error>(())
+    /// ```
+    pub fn builder() -> ConfigBuilder {
+        ConfigBuilder::default()
     }
 
     /// locum's folder.
@@ -39,21 +75,52 @@ impl Config {
     }
 
     /// The settings for one locator on one page.
-    pub(crate) fn settings_for(&self, _page: &str, _locator: &Locator) -> Arc<Settings> {
-        Arc::clone(&self.settings)
+    pub(crate) fn settings_for(&self, page: &str, locator: &Locator) -> Arc<Settings> {
+        let overrides = self.layers.iter().enumerate().filter(|(_, layer)| layer.is_override());
+        let matching: Vec<usize> =
+            overrides.filter(|(_, layer)| layer.applies(page, &locator.value)).map(|(at, _)| at).collect();
+        if matching.is_empty() {
+            return Arc::clone(&self.settings);
+        }
+        let mut known = self.overridden.lock().unwrap_or_else(PoisonError::into_inner);
+        Arc::clone(known.entry(matching).or_insert_with(|| {
+            // Each value was checked when it was read, so this does not fail.
+            let settings = schema::apply(self.assignments_for(page, &locator.value).map(Assignment::pair));
+            settings.map_or_else(|_| Arc::clone(&self.settings), Arc::new)
+        }))
+    }
+
+    /// What is laid over the defaults for one locator on one page. Of two for one key, the later holds.
+    pub(crate) fn assignments_for<'a>(
+        &'a self,
+        page: &'a str,
+        locator: &'a str,
+    ) -> impl Iterator<Item = &'a Assignment> {
+        // A run that records, or is off, does so everywhere.
+        let mode_is_fixed = matches!(self.settings.mode, Mode::Record | Mode::Off);
+        self.layers.iter().filter(move |layer| layer.applies(page, locator)).flat_map(move |layer| {
+            let holds = move |one: &&Assignment| !(layer.is_override() && mode_is_fixed && one.key == "mode");
+            layer.assignments.iter().filter(holds)
+        })
     }
 
     /// The name of the run.
     pub(crate) fn run(&self) -> String {
-        crate::journal::runs::current()
+        self.run.clone().unwrap_or_else(crate::journal::runs::current)
     }
-}
 
-fn merge(base: &mut toml::Table, over: toml::Table) {
-    for (key, value) in over {
-        match (base.get_mut(&key), value) {
-            (Some(toml::Value::Table(base)), toml::Value::Table(over)) => merge(base, over),
-            (_, value) => drop(base.insert(key, value)),
-        }
+    /// The settings file that was read.
+    pub(crate) fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    /// The name of the profile in force.
+    pub(crate) fn profile(&self) -> Option<&str> {
+        self.profile.as_deref()
+    }
+
+    /// Every layer over the defaults, the lowest first.
+    pub(crate) fn layers(&self) -> &[Layer] {
+        &self.layers
     }
 }
