@@ -9,6 +9,8 @@ mod journal;
 mod key;
 mod middleware;
 mod proxy;
+mod report;
+mod review;
 mod store;
 mod wire;
 

@@ -1,6 +1,10 @@
 //! The command line. Each subcommand has a file of its own.
 
 mod proxy;
+mod report;
+mod review;
+mod signals;
+mod verdict;
 mod stop;
 
 use std::process::ExitCode;
@@ -24,12 +28,24 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Proxy(proxy::Args),
+    /// Show the latest run's signals, and gate a build on them
+    Report(report::Args),
+    /// Step through the latest run's signals, accepting or rejecting each heal
+    Review(review::Args),
+    /// Say that heals were right, and update their baselines
+    Accept(verdict::Args),
+    /// Say that heals were wrong, so that they are never made again
+    Reject(verdict::Args),
 }
 
 impl Command {
     fn run(self) -> CommandResult {
         match self {
             Self::Proxy(args) => args.run(),
+            Self::Report(args) => report::run(args),
+            Self::Review(args) => review::run(&args),
+            Self::Accept(args) => verdict::run(&args, crate::review::Verdict::Accepted),
+            Self::Reject(args) => verdict::run(&args, crate::review::Verdict::Rejected),
         }
     }
 }

@@ -1,0 +1,57 @@
+//! `locum report`
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::CommandResult;
+use super::signals::{Which, print};
+use crate::Config;
+use crate::report::{self, Format, Gate};
+
+/// The exit code of a report whose signals fail the gate.
+const GATE_FAILED: u8 = 1;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Locum folders or CI artifacts to merge [default: this project's]
+    #[arg(value_name = "DIR")]
+    dirs: Vec<PathBuf>,
+    /// Report the run with this name, not the latest
+    #[arg(long, value_name = "NAME")]
+    run: Option<String>,
+    /// The form of the report
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Write to this file, not to standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    gate: Gate,
+}
+
+pub(super) fn run(args: Args) -> CommandResult {
+    let config = Config::load()?;
+    let run = Which { from: args.dirs, run: args.run }.read(&config)?;
+    let coloured = args.output.is_none() && console::colors_enabled();
+    let write = |out: &mut dyn Write| report::write(args.format, &run.signals, coloured, out);
+    match &args.output {
+        Some(path) => {
+            save(path, write).map_err(|error| format!("cannot write {}: {error}", path.display()))?
+        }
+        None => print(write)?,
+    }
+    if run.folders.is_empty() {
+        eprintln!("locum: {} holds no run yet", config.dir().display());
+    }
+    let failures = args.gate.failures(&run)?;
+    failures.iter().for_each(|failure| eprintln!("locum: {failure}"));
+    Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(GATE_FAILED) })
+}
+
+fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    let mut out = BufWriter::new(File::create(path)?);
+    write(&mut out).and_then(|()| out.flush())
+}

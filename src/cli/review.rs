@@ -1,0 +1,105 @@
+//! `locum review`
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+use console::{Key, Term};
+use locum_strategies::decision::Outcome;
+
+use super::CommandResult;
+use super::signals::Which;
+use crate::Config;
+use crate::report::{self, Signal, visible};
+use crate::review::{self, Verdict};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    which: Which,
+}
+
+enum Answer {
+    Give(Verdict),
+    Skip,
+    Quit,
+}
+
+pub(super) fn run(args: &Args) -> CommandResult {
+    let config = Config::load()?;
+    let mut signals = args.which.read(&config)?.signals;
+    signals.retain(|signal| signal.verdict.is_none());
+    let term = Term::stdout();
+    let (mut accepted, mut rejected) = (0, 0);
+    for (index, signal) in signals.iter().enumerate() {
+        let described = report::describe(signal, console::colors_enabled());
+        term.write_line(&format!("[{}/{}]\n{described}{}", index + 1, signals.len(), elements(signal)))?;
+        match ask(&term, signal)? {
+            Answer::Give(verdict) => {
+                review::judge(config.dir(), signal, verdict)?;
+                *if verdict == Verdict::Accepted { &mut accepted } else { &mut rejected } += 1;
+            }
+            Answer::Skip => {}
+            Answer::Quit => break,
+        }
+    }
+    let left = signals.len() - accepted - rejected;
+    term.write_line(&format!("{accepted} accepted, {rejected} rejected, {left} left."))?;
+    if accepted > 0 {
+        term.write_line("Commit the baselines, and update the tests with `locum fix`.")?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The recorded element and the candidates, as rows under the signal.
+fn elements(signal: &Signal) -> String {
+    let saved = match signal.saved() {
+        Ok(saved) => saved,
+        Err(error) => return format!("  {}\n", visible(&error.to_string())),
+    };
+    let recorded = saved.case.baseline.variants.get(saved.decision.variant);
+    let recorded = recorded.map(|variant| ("was", variant.element.to_string()));
+    let candidates = saved.decision.candidates.iter().take(4).map(|candidate| {
+        let label = if saved.decision.nodes.contains(&candidate.node) { "now" } else { "not" };
+        let veto = candidate.veto.as_ref().map(|veto| format!(": {}", veto.reason));
+        (label, candidate.summary.clone() + &veto.unwrap_or_default())
+    });
+    recorded
+        .into_iter()
+        .chain(candidates)
+        .map(|(label, row)| format!("  {label:<7} {}\n", visible(&row)))
+        .collect()
+}
+
+fn ask(term: &Term, signal: &Signal) -> io::Result<Answer> {
+    let allows = |verdict| signal.case.is_some() && review::check(signal, verdict).is_ok();
+    let accept = if signal.outcome == Outcome::Drifted { "[a]ccept what it now matches" } else { "[a]ccept" };
+    let offers = [(Verdict::Accepted, accept), (Verdict::Rejected, "[r]eject")];
+    let offers = offers.into_iter().filter(|&(verdict, _)| allows(verdict)).map(|(_, offer)| offer);
+    let prompt = offers.chain(["[s]kip", "[q]uit"]).collect::<Vec<_>>().join(", ");
+    loop {
+        term.write_str(&format!("{prompt}? "))?;
+        let answer = read(term)?;
+        term.write_line(&format!("{}\n", visible(&answer)))?;
+        return Ok(match answer.to_lowercase().as_str() {
+            "a" | "accept" if allows(Verdict::Accepted) => Answer::Give(Verdict::Accepted),
+            "r" | "reject" if allows(Verdict::Rejected) => Answer::Give(Verdict::Rejected),
+            "s" | "skip" | "" => Answer::Skip,
+            "q" | "quit" => Answer::Quit,
+            _ => continue,
+        });
+    }
+}
+
+/// One key from a terminal, or one line from a pipe. The end of the input quits.
+fn read(term: &Term) -> io::Result<String> {
+    if term.is_term() && io::stdin().is_terminal() {
+        return Ok(match term.read_key()? {
+            Key::Char('\u{4}') | Key::Escape => "q".to_owned(),
+            Key::Char(letter) => letter.to_string(),
+            Key::Enter => String::new(),
+            _ => "?".to_owned(),
+        });
+    }
+    let line = io::stdin().lines().next().transpose()?;
+    Ok(line.map_or_else(|| "q".to_owned(), |line| line.trim().to_owned()))
+}

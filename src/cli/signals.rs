@@ -1,0 +1,44 @@
+//! What the commands that work on a run's signals have in common.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::PathBuf;
+
+use crate::report::{Run, RunError, counted};
+use crate::{Config, review};
+
+/// Which run to work on.
+#[derive(clap::Args)]
+pub(super) struct Which {
+    /// Take the run from this folder, such as a CI artifact; repeat it to merge shards
+    #[arg(long, value_name = "DIR")]
+    pub from: Vec<PathBuf>,
+    /// Take the run with this name, not the latest
+    #[arg(long, value_name = "NAME")]
+    pub run: Option<String>,
+}
+
+impl Which {
+    /// Reads the run, with the verdicts given so far, and warns of any damage.
+    pub fn read(&self, config: &Config) -> Result<Run, RunError> {
+        let mut run = match (self.from.as_slice(), self.run.as_deref()) {
+            ([], None) => Run::latest(config.dir())?,
+            ([], name) => Run::merged(&[config.dir().to_owned()], name)?,
+            (dirs, name) => Run::merged(dirs, name)?,
+        };
+        if let Some((lines, first)) = &run.damage {
+            let first = crate::report::visible(&first.to_string()).into_owned();
+            eprintln!("locum: warning: left out {} of the run: {first}", counted(*lines, "journal line"));
+        }
+        review::mark(config.dir(), &mut run.signals)?;
+        Ok(run)
+    }
+}
+
+/// Writes to standard output. A reader that stops early, as `head` does, is no error.
+pub(super) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}

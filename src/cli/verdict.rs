@@ -1,0 +1,56 @@
+//! `locum accept` and `locum reject`
+
+use std::process::ExitCode;
+
+use locum_strategies::decision::Outcome;
+
+use super::CommandResult;
+use super::signals::Which;
+use crate::Config;
+use crate::report::{Signal, visible};
+use crate::review::{self, Verdict};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The signals' ids, or their first few digits
+    #[arg(value_name = "ID", required_unless_present = "all", conflicts_with = "all")]
+    ids: Vec<String>,
+    /// Every heal that has no verdict yet; accepting leaves out suspect ones
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    which: Which,
+}
+
+pub(super) fn run(args: &Args, verdict: Verdict) -> CommandResult {
+    let config = Config::load()?;
+    let run = args.which.read(&config)?;
+    // Every id is checked before any baseline changes.
+    let mut chosen = args.ids.iter().map(|id| run.signal(id)).collect::<Result<Vec<_>, _>>()?;
+    chosen.iter().try_for_each(|signal| review::check(signal, verdict))?;
+    let is_open =
+        |signal: &&Signal| args.all && signal.outcome == Outcome::Healed && signal.verdict.is_none();
+    for signal in run.signals.iter().filter(is_open) {
+        match signal.suspect && verdict == Verdict::Accepted {
+            true => eprintln!("skipped {}: the heal is suspect; name its id to accept it", signal.id),
+            false => chosen.push(signal),
+        }
+    }
+    if chosen.is_empty() {
+        eprintln!("No heal is waiting for a verdict.");
+    }
+    let mut code = ExitCode::SUCCESS;
+    for signal in chosen {
+        match review::judge(config.dir(), signal, verdict) {
+            Ok(()) => {
+                let what = format!("{} on {}", signal.key.locator, signal.setting());
+                eprintln!("{verdict} {}: {}", signal.id, visible(&what));
+            }
+            Err(error) => {
+                eprintln!("locum: {error}");
+                code = ExitCode::from(super::FAILED);
+            }
+        }
+    }
+    Ok(code)
+}

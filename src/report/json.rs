@@ -1,0 +1,32 @@
+//! The report as JSON, one entry for each signal.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::Signal;
+use super::escape::is_unprintable;
+
+/// Raised when a field is removed or changes its meaning. New fields do not raise it.
+const VERSION: u32 = 1;
+
+#[derive(Serialize)]
+struct Report<'a> {
+    version: u32,
+    signals: &'a [Signal],
+}
+
+pub(super) fn write(signals: &[Signal], out: &mut dyn Write) -> io::Result<()> {
+    write_value(&Report { version: VERSION, signals }, out)
+}
+
+/// Writes JSON that is safe to print: JSON itself lets some terminal controls through unescaped.
+pub(super) fn write_value(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    let json = serde_json::to_string_pretty(value)?;
+    let mut written = 0;
+    for (at, letter) in json.char_indices().filter(|&(_, letter)| letter != '\n' && is_unprintable(letter)) {
+        write!(out, "{}\\u{:04x}", &json[written..at], u32::from(letter))?;
+        written = at + letter.len_utf8();
+    }
+    writeln!(out, "{}", &json[written..])
+}

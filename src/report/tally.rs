@@ -1,0 +1,111 @@
+//! Folding one key's events into its signal. The order of the events never matters.
+
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use locum_strategies::decision::Outcome;
+use locum_strategies::locator::Locator;
+
+use super::signal::Signal;
+use crate::journal::{Event, Finding};
+use crate::key::Key;
+
+/// What has happened to one key so far.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub matched: bool,
+    suspect: bool,
+    /// The decisions with the highest outcome: a heal, then a drift, then a refusal.
+    leading: Option<Box<Decisions>>,
+}
+
+struct Decisions {
+    shown: Witness,
+    count: usize,
+    tests: BTreeSet<String>,
+    suggestions: BTreeSet<Locator>,
+}
+
+/// One decision, with when and where it was made.
+struct Witness {
+    finding: Finding,
+    at: u64,
+    shard: usize,
+}
+
+impl Witness {
+    /// The one to show comes first: it has the most to show, and of heals it is the least sure.
+    /// Of refusals it is the last, since the earlier ones may have met a page that was loading.
+    fn order(&self, other: &Self) -> Ordering {
+        let (ours, theirs) = (&self.finding, &other.finding);
+        let lacks = |finding: &Finding| (finding.suggestion.is_none(), finding.case.is_none());
+        let telling = match ours.outcome.is_refusal() {
+            true => other.at.cmp(&self.at),
+            false => ours.confidence.total_cmp(&theirs.confidence).then(self.at.cmp(&other.at)),
+        };
+        lacks(ours).cmp(&lacks(theirs)).then(telling).then_with(|| {
+            (serde_json::to_string(ours).ok(), self.shard)
+                .cmp(&(serde_json::to_string(theirs).ok(), other.shard))
+        })
+    }
+}
+
+impl Tally {
+    pub fn add(&mut self, event: Event, test: Option<String>, at: u64, shard: usize) {
+        match event {
+            Event::Matched => self.matched = true,
+            Event::Suspect => self.suspect = true,
+            Event::Decided(finding) => self.decided(Witness { finding: *finding, at, shard }, test),
+            Event::NoBaseline | Event::Absent => {}
+        }
+    }
+
+    fn decided(&mut self, witness: Witness, test: Option<String>) {
+        let (outcome, suggestion) = (witness.finding.outcome, witness.finding.suggestion.clone());
+        // Only a locator that matches can drift.
+        self.matched |= outcome == Outcome::Drifted;
+        match &mut self.leading {
+            Some(leading) if leading.shown.finding.outcome < outcome => {}
+            Some(leading) if leading.shown.finding.outcome == outcome => {
+                leading.count += 1;
+                leading.tests.extend(test);
+                leading.suggestions.extend(suggestion);
+                if witness.order(&leading.shown).is_lt() {
+                    leading.shown = witness;
+                }
+            }
+            leading => {
+                let (tests, suggestions) = (test.into_iter().collect(), suggestion.into_iter().collect());
+                *leading = Some(Box::new(Decisions { shown: witness, count: 1, tests, suggestions }));
+            }
+        }
+    }
+
+    /// The key's signal, if it has one. `shards` are the run's folders.
+    pub fn signal(self, key: &Key, shards: &[PathBuf]) -> Option<Signal> {
+        let Decisions { shown: Witness { finding, shard, .. }, count, tests, suggestions } = *self.leading?;
+        if finding.outcome.is_refusal() && self.matched {
+            return None;
+        }
+        let others = suggestions.into_iter().filter(|other| Some(other) != finding.suggestion.as_ref());
+        Some(Signal {
+            id: key.id(),
+            outcome: finding.outcome,
+            key: key.clone(),
+            other_suggestions: others.collect(),
+            suggestion: finding.suggestion,
+            strategy: finding.strategy,
+            confidence: finding.confidence,
+            rule: finding.rule,
+            reason: finding.reason,
+            changes: finding.changes,
+            tests: tests.into_iter().collect(),
+            count,
+            suspect: self.suspect && finding.outcome == Outcome::Healed,
+            verdict: None,
+            sources: Vec::new(),
+            case: shards.get(shard).cloned().zip(finding.case),
+        })
+    }
+}

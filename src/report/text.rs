@@ -1,0 +1,56 @@
+//! The report for a terminal.
+
+use std::io::{self, Write};
+
+use console::Style;
+use locum_strategies::decision::Outcome;
+
+use super::group::{self, Group};
+use super::{Signal, visible};
+
+pub(super) fn write(signals: &[Signal], coloured: bool, out: &mut dyn Write) -> io::Result<()> {
+    for group in group::groups(signals) {
+        writeln!(out, "{}", entry(&group, coloured))?;
+    }
+    writeln!(out, "{}.", group::summary(signals))?;
+    if signals.iter().any(|signal| signal.outcome == Outcome::Healed) {
+        writeln!(out, "Check the heals with `locum review`, then update the tests with `locum fix`.")?;
+    }
+    Ok(())
+}
+
+/// One signal, as the report shows it.
+pub(crate) fn describe(signal: &Signal, coloured: bool) -> String {
+    entry(&Group { first: signal, signals: vec![signal] }, coloured)
+}
+
+pub(super) fn entry(group: &Group<'_>, coloured: bool) -> String {
+    let first = group.first;
+    let plain = Style::new().force_styling(coloured);
+    let colour = match first.outcome {
+        Outcome::Healed => plain.clone().green(),
+        Outcome::Drifted | Outcome::Ambiguous => plain.clone().yellow(),
+        Outcome::Gone => plain.clone().red(),
+    };
+    let outcome = colour.bold().apply_to(format!("{:<9}", first.outcome.to_string()));
+    let mut text = format!("{outcome} {}\n", visible(&first.key.locator.to_string()));
+    let mut row = |label: &str, value: &str| {
+        text += &format!("  {} {}\n", plain.clone().dim().apply_to(format!("{label:<7}")), visible(value));
+    };
+    if let Some(suggestion) = &first.suggestion {
+        row("use", &suggestion.to_string());
+    }
+    first.sources.iter().for_each(|place| row("at", &place.to_string()));
+    if first.sources.is_empty() {
+        row("at", "not found in the sources");
+    }
+    row(if first.outcome == Outcome::Healed { "changed" } else { "why" }, &group.findings().join("; "));
+    for signal in &group.signals {
+        row("signal", &format!("{} on {}, {}", signal.id, signal.setting(), group::decided(signal)));
+        let (tests, more) = group::some_tests(signal);
+        if !tests.is_empty() {
+            row("tests", &(tests.join(", ") + &more));
+        }
+    }
+    text
+}

@@ -1,0 +1,50 @@
+//! What a verdict does to a baseline.
+
+use locum_strategies::baseline::{Baseline, MAX_VARIANTS, Variant};
+use locum_strategies::portrait::{Painter, Portrait};
+use locum_strategies::record;
+
+use super::Verdict;
+use crate::journal::saved::SavedCase;
+
+/// These elements of a saved scene, as recording would have described them.
+pub(crate) fn live_variant(saved: &SavedCase, nodes: &[usize]) -> Option<Variant> {
+    record::variant(&saved.case.scene, nodes, saved.sight.screen.as_deref(), &saved.settings)
+}
+
+pub(super) fn apply(baseline: &mut Baseline, saved: &SavedCase, verdict: Verdict) {
+    // After a drift, the test was given the driver's match.
+    let given = saved.case.matched.map_or_else(|| saved.decision.nodes.clone(), |matched| vec![matched]);
+    let Some(variant) = live_variant(saved, &given) else { return };
+    let painter = Painter::new(&saved.case.scene, &saved.settings);
+    let portraits: Vec<Portrait> = given.iter().map(|&node| painter.portrait(node)).collect();
+    if baseline.variants.is_empty() {
+        // It was recorded on the machine that ran the tests, and has not been committed.
+        *baseline = saved.case.baseline.clone();
+    }
+    baseline.rejected.retain(|rejected| !portraits.contains(rejected));
+    let recorded = &saved.case.baseline.variants;
+    match verdict {
+        Verdict::Accepted => {
+            let is_new = baseline.variants.iter().all(|known| known.element != variant.element);
+            if let Some(old) = recorded.get(saved.decision.variant)
+                && is_new
+                && baseline.variants.len() >= MAX_VARIANTS
+            {
+                baseline.variants.retain(|known| known.element != old.element);
+            }
+            baseline.learn(variant, given.len() > 1);
+        }
+        Verdict::Rejected => {
+            let was_learnt = |known: &Variant| {
+                known.element == variant.element && recorded.iter().all(|old| old.element != known.element)
+            };
+            if baseline.variants.iter().any(was_learnt) {
+                baseline.variants.retain(|known| !was_learnt(known));
+                recorded.iter().for_each(|old| baseline.insert(old.clone()));
+            }
+            // One rejected member stops a list, which heals whole or not at all.
+            baseline.rejected.push(variant.element);
+        }
+    }
+}
