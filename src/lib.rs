@@ -2,6 +2,7 @@
 
 #[doc(hidden)]
 pub mod cli;
+mod capture;
 mod config;
 mod error;
 mod files;
@@ -13,7 +14,9 @@ mod report;
 mod review;
 mod store;
 mod wire;
+mod wrap;
 
 pub use config::{Config, ConfigBuilder, Override};
 pub use error::Error;
 pub use locum_strategies::settings::{Mode, Settings};
+pub use wrap::{pause, resume, wrap, wrap_with};

@@ -79,11 +79,26 @@ pub(crate) enum Fault {
     /// The page is past a limit, or gets in the way.
     #[error("{0}")]
     Page(String),
+    #[error("locum panicked, which is a bug")]
+    Bug,
     #[error(transparent)]
     Files(#[from] crate::Error),
 }
 
 impl Fault {
+    /// Whether it only means that the page moved on while locum was looking.
+    pub fn is_passing(&self) -> bool {
+        [
+            "stale element reference",
+            "detached shadow root",
+            "no such element",
+            "no such frame",
+            "no such window",
+        ]
+        .iter()
+        .any(|code| self.is(code))
+    }
+
     /// Whether the driver answered with this error code.
     pub fn is(&self, error: &str) -> bool {
         matches!(self, Self::Driver { code, .. } if code == error)

@@ -3,43 +3,133 @@
 //! An adapter asks [`Session::before`], forwards the command if that gives no answer, and then
 //! asks [`Session::after`]. With no answer from either, the driver's own goes through untouched.
 
+mod decide;
+mod engine;
+mod find;
+mod hit;
+mod memory;
+mod miss;
+mod optional;
+mod scopes;
+mod worker;
+
+use std::io::Write;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
+use futures_util::FutureExt;
+use http::Method;
+use locum_strategies::settings::Mode;
+use serde::Deserialize;
 use serde_json::Value;
+use tokio::sync::Mutex;
 
-use crate::Config;
+pub(crate) use engine::Engine;
+use memory::Memory;
+
+use crate::capture::{Surface, Web};
+use crate::wire::Fault;
 pub(crate) use crate::wire::{Answer, Command, Wire};
 
-/// What the sessions of one process share.
-pub(crate) struct Engine {}
+/// The script that turns locum off for the steps that follow.
+pub(crate) const PAUSE: &str = "locum:pause";
+/// The script that turns it on again.
+pub(crate) const RESUME: &str = "locum:resume";
+
+/// One browser or device.
+pub(crate) struct Session {
+    engine: Arc<Engine>,
+    test: Option<String>,
+    /// The mode that this browser asked for, in place of the settings'.
+    mode: Option<Mode>,
+    /// Held for the whole of a heal, so that finds sent together take turns.
+    memory: Mutex<Memory>,
+}
 
 impl Engine {
-    /// Joins the run. A fault in the files is a warning.
-    pub fn start(_config: Config) -> Arc<Self> {
-        Arc::new(Self {})
-    }
-
     /// Starts to follow one browser. `capabilities` holds the driver's, and the `locum:` ones asked for.
-    pub fn session(self: &Arc<Self>, _capabilities: &Value, _test: Option<String>) -> Session {
-        Session {}
+    pub fn session(self: &Arc<Self>, capabilities: &Value, test: Option<String>) -> Session {
+        let mode = capabilities.get("locum:mode").map(|mode| {
+            Mode::deserialize(mode).unwrap_or_else(|error| {
+                self.warn(format!(
+                    "the capability locum:mode is not valid, so this browser is left alone: {error}"
+                ));
+                Mode::Off
+            })
+        });
+        let named = capabilities.get("locum:test").and_then(Value::as_str).map(str::to_owned);
+        Session { engine: Arc::clone(self), test: named.or(test), mode, memory: Mutex::default() }
     }
 }
 
-/// One browser or device.
-pub(crate) struct Session {}
-
 impl Session {
     /// The answer to a command that is meant for locum itself.
-    pub async fn before(&self, _command: Command<'_>, _wire: &dyn Wire) -> Option<Answer> {
+    pub async fn before(&self, command: Command<'_>, _wire: &dyn Wire) -> Option<Answer> {
+        if command.method == Method::POST && command.path.starts_with("execute/") {
+            let script = command.body["script"].as_str()?.trim();
+            if script == PAUSE || script == RESUME {
+                self.memory.lock().await.paused = script == PAUSE;
+                return Some(Answer::success(Value::Null));
+            }
+        }
         None
     }
 
     /// The answer to give in place of the driver's.
-    pub async fn after(&self, _command: Command<'_>, _answer: &Answer, _wire: &dyn Wire) -> Option<Answer> {
+    pub async fn after(&self, command: Command<'_>, answer: &Answer, wire: &dyn Wire) -> Option<Answer> {
+        if self.engine.is_off() || self.mode == Some(Mode::Off) {
+            return None;
+        }
+        match AssertUnwindSafe(self.follow(command, answer, wire)).catch_unwind().await {
+            Ok(Ok(answer)) => return answer,
+            Ok(Err(fault)) if fault.is_passing() => tracing::debug!("the page changed under locum: {fault}"),
+            Ok(Err(fault)) => self.engine.warn(format!("a find was neither recorded nor healed: {fault}")),
+            Err(_) => self.engine.warn("a find was neither recorded nor healed, because of a bug in locum"),
+        }
         None
+    }
+
+    async fn follow(
+        &self,
+        command: Command<'_>,
+        answer: &Answer,
+        wire: &dyn Wire,
+    ) -> Result<Option<Answer>, Fault> {
+        let mut memory = self.memory.lock().await;
+        let route: Vec<&str> = command.path.split('/').collect();
+        if let Some(search) = find::search(command, &route, self.engine.config.settings()) {
+            return self.found(&mut memory, search, answer, wire).await;
+        }
+        match route[..] {
+            ["element", host, "shadow"] => memory.scopes.opened(host, answer),
+            ["element", field, "value"] if memory.scopes.is_password(field) => {
+                self.engine.keep_secret(command.body["text"].as_str().unwrap_or_default());
+            }
+            _ => {}
+        }
+        if command.method != Method::GET {
+            memory.refusal = None;
+        }
+        Ok(None)
+    }
+
+    fn surface(&self) -> &dyn Surface {
+        &Web
     }
 
     /// Blocks until all that this session learned is on disk. Call it before Delete Session is
     /// answered, and when the process stops.
-    pub fn close(&self) {}
+    pub fn close(&self) {
+        // A find that is still under way belongs to a test that was cut short.
+        let memory =
+            self.memory.try_lock().map(|mut memory| std::mem::take(&mut *memory)).unwrap_or_default();
+        self.engine.flush();
+        if let Err(error) = optional::mark(&self.engine, memory.never_found()) {
+            self.engine.warn(error);
+        }
+        if let Some(summary) = memory.summary(self.test.as_deref()) {
+            // A test runner hides what `eprintln!` writes when the test passes.
+            let _ = writeln!(std::io::stderr(), "{summary}");
+        }
+    }
 }

@@ -86,7 +86,12 @@ impl Baseline {
             }),
         };
         if !is_known {
-            self.insert(variant);
+            return self.insert(variant);
+        }
+        // An accepted heal was never glanced at.
+        let is_unmarked = |known: &&mut Variant| known.glance.is_empty() && known.element == variant.element;
+        if let Some(known) = self.variants.iter_mut().find(is_unmarked) {
+            known.glance = variant.glance;
         }
     }
 }

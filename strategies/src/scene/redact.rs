@@ -81,7 +81,8 @@ impl Scene {
             let node = &mut self.nodes[index];
             node.attributes.retain(|name, _| !names_a_secret(name));
             let mut shown = secrets.scrub_in_place(&mut node.text);
-            for (name, value) in &mut node.attributes {
+            // A type is the platform's word, even where someone's password is "password".
+            for (name, value) in node.attributes.iter_mut().filter(|(name, _)| *name != "type") {
                 if ADDRESSES.contains(&name.as_str()) || value.contains("://") || has_query(value) {
                     *value = without_secrets(value);
                 }

@@ -1,0 +1,114 @@
+//! Looking at what the driver shows, without disturbing it.
+
+mod shot;
+mod web;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use locum_strategies::locator::Locator;
+use locum_strategies::scene::Scene;
+use serde::Deserialize;
+use serde_json::Value;
+
+pub(crate) use shot::Shot;
+pub(crate) use web::Web;
+
+use crate::wire::{Fault, Wire};
+
+/// One find, as a surface needs to know it.
+#[derive(Clone, Debug)]
+pub(crate) struct Search {
+    pub locator: Locator,
+    /// Whether the test asked for every match.
+    pub plural: bool,
+    /// The element or shadow root to search under, as a reference. Null for the whole page.
+    pub root: Value,
+    /// Whether the locator is a key alone, and says nothing of its element's state or text.
+    pub keyed: bool,
+}
+
+/// What one quick command tells after a find.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Glance {
+    /// The address of the window's page.
+    pub address: String,
+    /// The address of the frame that is selected, if one is.
+    pub frame: Option<String>,
+    /// A digest of what the first match is called. It is empty where that is not known.
+    pub mark: String,
+    /// Which of the matches are password fields, by index.
+    pub passwords: Vec<usize>,
+    /// The [`Capture::revision`] that the page still is in, if it is known to be in one.
+    pub revision: Option<String>,
+    /// The first match's node in that revision's scene, where the scene still shows it truly.
+    pub node: Option<usize>,
+    /// After a miss, the elements that this search was healed to, if they have not changed.
+    pub healed: Vec<Value>,
+    /// After a match, whether this search was healed to another element of this document.
+    pub suspect: bool,
+}
+
+/// The scene under a search's root. It is not yet redacted.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Capture {
+    pub scene: Arc<Scene>,
+    /// Names the document.
+    pub document: String,
+    /// Names this capture of it.
+    pub revision: String,
+    /// The nodes of the matches. It is empty if one of them is not in the scene.
+    pub nodes: Vec<usize>,
+    /// What the page's password fields and hidden tokens hold.
+    pub secrets: Vec<String>,
+}
+
+/// The nodes that a decision chose in the latest capture.
+#[derive(Debug)]
+pub(crate) struct Choice<'a> {
+    pub capture: &'a Capture,
+    pub nodes: &'a [usize],
+    /// Locators that may match exactly these nodes, best first.
+    pub suggestions: &'a [Locator],
+    /// For a heal, the anchor of the baseline. Later scenes show the nodes as taken by it.
+    pub anchor: Option<&'a str>,
+    /// Whether to give the choice up if its text has changed since the capture.
+    pub wary: bool,
+}
+
+/// What became of a choice on the live page.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "is", rename_all = "snake_case")]
+pub(crate) enum Resolution {
+    /// The elements, as references, and the first suggestion that matches exactly them.
+    Found { elements: Vec<Value>, suggestion: Option<Locator> },
+    /// They have gone or changed since the capture.
+    Changed,
+    /// The locator that missed now matches: its element was only late.
+    Arrived,
+}
+
+/// One kind of application: a way to make scenes, and to turn their nodes back into elements.
+#[async_trait]
+pub(crate) trait Surface: Send + Sync {
+    /// Runs after every find, so it must be quick. `matches` is empty after a miss.
+    async fn glance(&self, wire: &dyn Wire, search: &Search, matches: &[Value]) -> Result<Glance, Fault>;
+
+    /// `private` holds selectors of elements whose text must not be captured.
+    async fn capture(
+        &self,
+        wire: &dyn Wire,
+        search: &Search,
+        matches: &[Value],
+        private: &[String],
+    ) -> Result<Capture, Fault>;
+
+    async fn resolve(
+        &self,
+        wire: &dyn Wire,
+        search: &Search,
+        choice: Choice<'_>,
+    ) -> Result<Resolution, Fault>;
+}

@@ -1,0 +1,232 @@
+/**
+ * @typedef {[number, number, number, number]} Box
+ * @typedef {[number, string, null, Record<string, string>, string, string, Box, number, string | null]} Row
+ */
+
+const UNSEEN = new Set(["head", "script", "style", "template", "noscript", "link", "meta"]);
+const FIELDS =
+  "input:not([type=submit],[type=button],[type=reset],[type=image],[type=checkbox],[type=radio])," +
+  "textarea,select,[contenteditable]:not([contenteditable=false])";
+const LONGEST = 400;
+/** The bits of `States`. */
+const BITS = { hidden: 1, ":disabled": 2, ":checked": 4, ":focus": 8, ":hover": 16, ":invalid": 32, private: 64 };
+
+/**
+ * Describes every element under a root.
+ * @param {Root | null} scope
+ * @param {Element[]} matches
+ * @param {{nodes: number, depth: number, private: string[]}} limits
+ * @returns {string} `Captured`, as JSON.
+ */
+function capture(scope, matches, limits) {
+  const root = scope ?? document.documentElement;
+  if (root.querySelectorAll("*").length > limits.nodes) return '"too_large"';
+  for (const selector of limits.private) {
+    try {
+      document.documentElement.matches(selector);
+    } catch {
+      return JSON.stringify({ bad_selector: selector });
+    }
+  }
+  const state = watch(root);
+  const view = viewOf();
+  const { hushed, secrets } = privateParts(limits.private);
+  const states = statesUnder(root);
+  /** @type {Row[]} */
+  const rows = [];
+  /** @type {Captured} */
+  const captured = { revision: `${Math.random()}`, root, nodes: [], boxes: [], changes: state.changes, rewritten: new Set() };
+
+  /** @type {(node: Root, parent: number, depth: number, mute: boolean) => Row | null} */
+  const walk = (node, parent, depth, mute) => {
+    if (depth > limits.depth) return null;
+    const index = rows.length;
+    const element = "host" in node && node.nodeType !== 1 ? node.host : /** @type {Element} */ (node);
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const hush = hushed.get(element);
+    const silent = mute || hush === true;
+    const bits = (states.get(element) ?? 0) | (isHidden(element) ? BITS.hidden : 0) | (hush === undefined ? 0 : BITS.private);
+    const tag = element === node ? element.localName : "#shadow-root";
+    const attributes = element === node ? attributesOf(element, hush !== undefined, silent) : {};
+    /** @type {Row} */
+    const row = [parent, tag, null, attributes, "", "", boxOf(x + view.x, y + view.y, width, height), bits, state.taken.get(node) ?? null];
+    rows.push(row);
+    captured.nodes.push(node);
+    captured.boxes.push([x, y, width, height]);
+    let last = null;
+    for (let child = node.firstChild; child; child = child.nextSibling) {
+      if (child.nodeType === 3 && !silent) {
+        if (last) last[5] = joined(last[5], child);
+        else row[4] = joined(row[4], child);
+      } else if (child.nodeType === 1 && !UNSEEN.has(/** @type {Element} */ (child).localName)) {
+        last = walk(/** @type {Element} */ (child), index, depth + 1, silent);
+        if (!last) return null;
+      }
+    }
+    return row;
+  };
+  if (!walk(root, 0, 0, [...hushed].some(([element, hush]) => hush && holds(element, root)))) return '"too_deep"';
+  state.captured = captured;
+
+  const indices = new Map(matches.length ? captured.nodes.map((node, index) => [node, index]) : []);
+  const nodes = matches.map((match) => indices.get(match));
+  const blanks = [...hushed.keys()].map((element) => element.getBoundingClientRect()).filter((box) => box.width);
+  const scene = {
+    platform: "web",
+    nodes: rows,
+    screen_width: view.screen,
+    viewport: view.port,
+    scroll: [scrollX, scrollY],
+    private: blanks.map((box) => boxOf(box.x + view.x, box.y + view.y, box.width, box.height)),
+  };
+  const whole = { scene, document: state.id, revision: captured.revision, nodes: nodes.includes(undefined) ? [] : nodes, secrets };
+  // Half a surrogate pair is escaped, and is not Unicode.
+  return JSON.stringify({ whole }).replace(/\\ud[89a-f][0-9a-f]{2}/g, "\\ufffd");
+}
+
+/**
+ * Starts to count the changes of a root's document or shadow tree.
+ * @param {Root} root
+ * @returns {State}
+ */
+function watch(root) {
+  /** @type {State} */
+  const state = stateOf() ?? {
+    id: `${Math.random()}`,
+    changes: 0,
+    captured: null,
+    heals: new WeakMap(),
+    taken: new WeakMap(),
+    observer: new MutationObserver((records) => {
+      state.changes += 1;
+      const rewritten = state.captured?.rewritten;
+      for (const record of records) {
+        if (record.type !== "attributes" && rewritten && rewritten.size < 1000) rewritten.add(record.target);
+      }
+    }),
+  };
+  Object.defineProperty(document, Symbol.for("locum"), { value: state });
+  state.observer.observe(root.getRootNode(), { subtree: true, childList: true, attributes: true, characterData: true });
+  return state;
+}
+
+/**
+ * Where this document is on the screenshot. Behind a frame of another origin, that is not known.
+ * @returns {{x: number, y: number, screen: number, port: Box}}
+ */
+function viewOf() {
+  let [x, y, left, top, right, bottom] = [0, 0, 0, 0, innerWidth, innerHeight];
+  /** @type {Window} */
+  let view = window;
+  for (; view !== view.parent; view = view.parent) {
+    const frame = view.frameElement;
+    if (!frame) return { x: 0, y: 0, screen: innerWidth, port: [0, 0, 0, 0] };
+    const [box, style] = [frame.getBoundingClientRect(), view.parent.getComputedStyle(frame)];
+    const across = box.x + frame.clientLeft + Number.parseFloat(style.paddingLeft);
+    const down = box.y + frame.clientTop + Number.parseFloat(style.paddingTop);
+    [x, y, left, top] = [x + across, y + down, Math.max(left + across, 0), Math.max(top + down, 0)];
+    [right, bottom] = [Math.min(right + across, view.parent.innerWidth), Math.min(bottom + down, view.parent.innerHeight)];
+  }
+  return { x, y, screen: view.innerWidth, port: boxOf(left, top, Math.max(right - left, 0), Math.max(bottom - top, 0)) };
+}
+
+/**
+ * What pictures must blank, in the whole document. An element maps to whether its text is private too.
+ * @param {string[]} selectors
+ * @returns {{hushed: Map<Element, boolean>, secrets: string[]}}
+ */
+function privateParts(selectors) {
+  /** @type {Map<Element, boolean>} */
+  const hushed = new Map();
+  const secrets = [];
+  /** @type {(Document | ShadowRoot)[]} */
+  const trees = [document];
+  for (const tree of trees) {
+    const all = tree.querySelectorAll("*");
+    for (let index = 0; index < all.length; index++) {
+      const shadow = all[index]?.shadowRoot;
+      if (shadow) trees.push(shadow);
+    }
+    // A list's choices are the page's words. Only which one shows is the user's.
+    for (const field of tree.querySelectorAll(`${FIELDS},iframe,frame`)) hushed.set(field, field.localName !== "select");
+    for (const selector of selectors) for (const named of tree.querySelectorAll(selector)) hushed.set(named, true);
+    for (const input of tree.querySelectorAll("input")) {
+      const isToken = input.type === "hidden" && /token|csrf|xsrf|secret|nonce|key/i.test(input.name) && input.value.length >= 8;
+      if (isToken || input.type === "password" || /password/.test(input.autocomplete)) secrets.push(input.value);
+    }
+  }
+  return { hushed, secrets };
+}
+
+/**
+ * @param {Root} root
+ * @returns {Map<Element, number>}
+ */
+function statesUnder(root) {
+  const states = new Map();
+  for (const [state, bit] of Object.entries(BITS)) {
+    if (!state.startsWith(":")) continue;
+    for (const element of root.querySelectorAll(state)) states.set(element, (states.get(element) ?? 0) | bit);
+  }
+  return states;
+}
+
+/**
+ * @param {Element} element
+ * @param {boolean} isField Its value is left out, wherever the page has copied it.
+ * @param {boolean} isSilent
+ * @returns {Record<string, string>}
+ */
+function attributesOf(element, isField, isSilent) {
+  /** @type {Record<string, string>} */
+  const attributes = {};
+  if (!element.hasAttributes()) return attributes;
+  const typed = isField ? `${Reflect.get(element, "value") ?? ""}` : "";
+  const isRedacted = isSilent && !element.matches(`${FIELDS},iframe,frame`);
+  for (const name of element.getAttributeNames()) {
+    let value = element.getAttribute(name) ?? "";
+    const isName = /^(id|class|name|type|role|for|data-(test|qa|cy).*)$/.test(name);
+    const isCopy = name === "value" || (typed.length > 3 && name !== "placeholder" && value.includes(typed));
+    if (name === "style" || name === "srcdoc" || (!isName && (isRedacted || (isField && isCopy)))) continue;
+    // The origin differs from one machine to the next.
+    if (value.startsWith(`${location.origin}/`)) value = value.slice(location.origin.length);
+    attributes[name] = value.length > LONGEST ? value.slice(0, LONGEST) + value.length : value;
+  }
+  return attributes;
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function isHidden(element) {
+  if (element.checkVisibility({ visibilityProperty: true, checkVisibilityCSS: true })) return false;
+  const parent = element.parentElement;
+  return getComputedStyle(element).display !== "contents" || (parent !== null && isHidden(parent));
+}
+
+/**
+ * Whether a node is inside an element, through any shadow roots.
+ * @param {Element} element
+ * @param {Node} node
+ * @returns {boolean}
+ */
+function holds(element, node) {
+  const tree = node.getRootNode();
+  return element.contains(node) || (tree instanceof ShadowRoot && holds(element, tree.host));
+}
+
+/**
+ * @param {string} text
+ * @param {Node} more
+ * @returns {string}
+ */
+function joined(text, more) {
+  return (text + more.nodeValue).replace(/[ \t\n\r\f]+/g, " ").slice(0, LONGEST);
+}
+
+/** @type {(x: number, y: number, width: number, height: number) => Box} */
+const boxOf = (x, y, width, height) => [tenths(x), tenths(y), tenths(width), tenths(height)];
+
+/** @type {(value: number) => number} */
+const tenths = (value) => Math.round(value * 10) / 10 || 0;

@@ -1,0 +1,64 @@
+/**
+ * Runs after every find. It changes nothing, and on a page that was never captured it forces no layout.
+ * @param {Search} search
+ * @param {Element[]} matches
+ * @returns {object} The fields of `Glance`.
+ */
+function glance(search, matches) {
+  /** @type {Record<string, unknown>} */
+  const seen = { frame: window.top === window ? null : location.href };
+  try {
+    seen.address = window.top?.location.href;
+  } catch {
+    seen.address = "";
+  }
+  const first = matches[0];
+  if (first) {
+    seen.mark = markOf(first, search.keyed);
+    seen.passwords = matches.flatMap((match, index) => (match.matches("[type=password]") ? [index] : []));
+  }
+  const state = stateOf();
+  if (!state) return seen;
+  const root = search.root ?? document.documentElement;
+  const captured = state.captured;
+  if (captured?.changes === state.changes && captured.root === root) {
+    seen.revision = captured.revision;
+    const node = first ? captured.nodes.indexOf(first) : -1;
+    if (first && node >= 0) {
+      const { x, y, width, height } = first.getBoundingClientRect();
+      if (`${[x, y, width, height]}` === `${captured.boxes[node]}`) seen.node = node;
+    }
+  }
+  const heals = state.heals.get(root);
+  const heal = heals?.get(nameOf(search.locator));
+  const healed = heal?.elements[0];
+  if (heal && healed && first) {
+    seen.suspect = !heal.elements.includes(first);
+    heals?.delete(nameOf(search.locator));
+  } else if (heal && healed?.isConnected && root.contains(healed)) {
+    const whole = heal.changes < 0 || heal.changes === state.changes;
+    if (whole && heal.look === lookOf(healed, search.keyed)) seen.healed = heal.elements;
+  }
+  return seen;
+}
+
+/**
+ * A digest of what an element is called. Numbers are data, and so is the text of a box with a key.
+ * @param {Element} element
+ * @param {boolean} keyed
+ * @returns {string}
+ */
+function markOf(element, keyed) {
+  const names = ["name", "aria-label", "placeholder", "title", "alt"].map((name) => element.getAttribute(name));
+  if (element instanceof HTMLInputElement && /submit|button|reset/.test(element.type)) {
+    names.push(element.value);
+  } else if (element.matches("input,textarea,select,[contenteditable]")) {
+    names.push(Reflect.get(element, "labels")?.[0]?.firstChild?.textContent);
+  } else if (!keyed || element.matches("a,button,[role=button],[role=link]")) {
+    names.push(element.textContent?.trim().slice(0, 200) || element.firstElementChild?.getAttribute("class") || "");
+  }
+  const text = `${element.localName}${names}`.replace(/[\d\s]+/g, "");
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return (hash >>> 0).toString(16);
+}

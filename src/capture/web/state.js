@@ -1,0 +1,53 @@
+/**
+ * @typedef {{using: string, value: string}} Locator
+ * @typedef {Element | ShadowRoot} Root
+ * @typedef {{locator: Locator, root: Root | null, keyed: boolean}} Search
+ * @typedef {{elements: Element[], look: string, changes: number}} Heal
+ *
+ * @typedef {object} Captured The latest capture.
+ * @property {string} revision
+ * @property {Root} root
+ * @property {Root[]} nodes
+ * @property {number[][]} boxes
+ * @property {number} changes
+ * @property {Set<Node>} rewritten Nodes whose contents have changed since.
+ *
+ * @typedef {object} State What locum keeps in a document, from its first capture on.
+ * @property {string} id
+ * @property {number} changes
+ * @property {MutationObserver} observer
+ * @property {Captured | null} captured
+ * @property {WeakMap<Root, Map<string, Heal>>} heals
+ * @property {WeakMap<Root, string>} taken
+ */
+
+/** @returns {State | undefined} */
+function stateOf() {
+  return Reflect.get(document, Symbol.for("locum"));
+}
+
+/**
+ * @param {Locator} locator
+ * @returns {string}
+ */
+function nameOf(locator) {
+  return `${locator.using} ${locator.value}`;
+}
+
+/**
+ * What must stay the same for a heal to stand. A key follows its element through any change of state.
+ * @param {Element} element
+ * @param {boolean} keyed
+ * @returns {string}
+ */
+function lookOf(element, keyed) {
+  const parts = [location.pathname, location.hash];
+  const keys = element.getAttributeNames().filter((name) => /^(id|data-(test|qa|cy).*)$/.test(name));
+  if (keyed && keys.length) return parts.concat(keys.map((name) => `${element.getAttribute(name)}`)).join();
+  const item = element.closest("tr,li,article,[role=row],[role=listitem]");
+  parts.push(element.outerHTML.slice(0, 2000), item?.textContent?.slice(0, 2000) ?? "");
+  parts.push(`${[":checked", ":disabled", ":invalid"].map((state) => element.matches(state))}`);
+  parts.push(`${element.getClientRects().length}`);
+  for (let up = element.parentElement; up; up = up.parentElement) parts.push(`${up.getAttribute("class")}`);
+  return parts.join();
+}

@@ -1,0 +1,143 @@
+//! Running the chain on the live page, off the async runtime.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use locum_strategies::baseline::Baseline;
+use locum_strategies::case::Case;
+use locum_strategies::chain::{self, SavedSight, Sight};
+use locum_strategies::changes::changes;
+use locum_strategies::decision::Decision;
+use locum_strategies::locator::Locator;
+use locum_strategies::picture::Screen;
+use locum_strategies::portrait::Painter;
+use locum_strategies::settings::Settings;
+use locum_strategies::suggest::suggestions;
+use serde_json::Value;
+use tokio::sync::oneshot;
+
+use super::find::Find;
+use crate::capture::{Capture, Choice, Resolution, Shot};
+use crate::journal::Finding;
+use crate::journal::saved::SavedCase;
+use crate::wire::Fault;
+
+/// A decision, with what follows from it.
+pub(super) struct Verdict {
+    pub capture: Capture,
+    pub saved: SavedCase,
+    suggestions: Vec<Locator>,
+    changes: Vec<String>,
+}
+
+impl Verdict {
+    pub fn decision(&self) -> &Decision {
+        &self.saved.decision
+    }
+}
+
+/// The chain's view of the live page. What it was told is kept, so that it can be replayed.
+struct LiveSight {
+    /// Asks for the screenshot, and waits for it.
+    camera: Option<(oneshot::Sender<()>, oneshot::Receiver<Shot>)>,
+    started: Instant,
+    budget: Duration,
+    turns: usize,
+    seen: SavedSight,
+}
+
+impl Sight for LiveSight {
+    fn screen(&mut self) -> Option<Arc<Screen>> {
+        if let Some((ask, shot)) = self.camera.take() {
+            self.seen.screen = ask.send(()).ok().and_then(|()| shot.blocking_recv().ok()?.screen());
+        }
+        self.seen.screen.clone()
+    }
+
+    fn has_time(&mut self) -> bool {
+        if self.started.elapsed() >= self.budget {
+            self.seen.turns.get_or_insert(self.turns);
+        }
+        self.turns += 1;
+        self.seen.turns.is_none()
+    }
+}
+
+/// Starts work that would block the async runtime.
+pub(super) fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> impl Future<Output = Result<T, Fault>> {
+    let task = tokio::task::spawn_blocking(work);
+    async { task.await.map_err(|_| Fault::Bug) }
+}
+
+impl Find<'_> {
+    /// Decides on the page as it is now. With a match, the question is whether it has drifted,
+    /// and there is no verdict if that match is not in the scene.
+    pub async fn decide(&self, baseline: Baseline, matches: &[Value]) -> Result<Option<Verdict>, Fault> {
+        let started = Instant::now();
+        let (store, key) = (self.engine.store.clone(), self.key.clone());
+        let neighbours = blocking(move || store.neighbours(&key));
+        let capture = self.capture(matches).await?;
+        if capture.nodes.len() != matches.len() {
+            return Ok(None);
+        }
+        let scene = Arc::clone(&capture.scene);
+        let case = Case {
+            locator: self.key.locator.clone(),
+            plural: self.search.plural,
+            baseline,
+            neighbours: neighbours.await?,
+            scene: Arc::clone(&scene),
+            matched: capture.nodes.first().copied(),
+        };
+        let ((ask, asked), (give, shot)) = (oneshot::channel(), oneshot::channel());
+        let budget = Duration::from_millis(self.settings.gate.budget_ms);
+        let mut sight =
+            LiveSight { camera: Some((ask, shot)), started, budget, turns: 0, seen: SavedSight::default() };
+        let (key, settings) = (self.key.clone(), Settings::clone(&self.settings));
+        let verdict = blocking(move || {
+            let decision = chain::decide(&case, &settings, &mut sight);
+            judged(capture, SavedCase { key, case, settings, sight: sight.seen, decision })
+        });
+        if asked.await.is_ok() {
+            let _ = give.send(Shot::take(self.wire, scene).await?);
+        }
+        let verdict = verdict.await?;
+        for (link, cause) in
+            verdict.decision().skipped.iter().filter(|(link, _)| link.missing_feature().is_none())
+        {
+            self.engine.warn(format!("the `{link}` link was skipped: {cause}"));
+        }
+        Ok(Some(verdict))
+    }
+
+    /// The live elements that a verdict chose.
+    pub async fn resolve(&self, verdict: &Verdict, wary: bool) -> Result<Resolution, Fault> {
+        let SavedCase { case, decision, .. } = &verdict.saved;
+        let healed_from = case.baseline.variants.get(decision.variant).filter(|_| case.matched.is_none());
+        let anchor = healed_from.map(|variant| variant.element.anchor());
+        let (capture, suggestions) = (&verdict.capture, &verdict.suggestions[..]);
+        let choice = Choice { capture, nodes: &decision.nodes, suggestions, anchor: anchor.as_deref(), wary };
+        self.surface.resolve(self.wire, &self.search, choice).await
+    }
+
+    /// Saves a verdict's case, and says what it means to a person.
+    pub async fn conclude(&self, verdict: Verdict, suggestion: Option<Locator>) -> Finding {
+        let Decision { outcome, strategy, confidence, rule, reason, .. } = verdict.decision().clone();
+        let case = self.engine.save(verdict.saved).await;
+        Finding { outcome, strategy, confidence, rule, reason, suggestion, changes: verdict.changes, case }
+    }
+}
+
+fn judged(capture: Capture, saved: SavedCase) -> Verdict {
+    let SavedCase { key, case, settings, decision, .. } = &saved;
+    let chosen = decision.nodes.first().zip(case.baseline.variants.get(decision.variant));
+    let advise = |(&node, variant)| {
+        let painter = Painter::new(&case.scene, settings);
+        let changes = changes(variant, &painter.portrait(node), case.scene.place(node));
+        (suggestions(&painter, &decision.nodes, !key.scope.is_empty()), changes)
+    };
+    let (suggestions, changes) = chosen.map(advise).unwrap_or_default();
+    Verdict { capture, saved, suggestions, changes }
+}

@@ -1,0 +1,127 @@
+//! Telling a find from other commands, and which key it is about.
+
+use std::sync::Arc;
+
+use http::Method;
+use locum_strategies::locator::Locator;
+use locum_strategies::scene::Secrets;
+use locum_strategies::settings::{Mode, Settings};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use wildmatch::WildMatch;
+
+use super::memory::Memory;
+use super::{Engine, Session};
+use crate::capture::{Capture, Glance, Search, Surface};
+use crate::journal::Event;
+use crate::key::{Key, page_of};
+use crate::wire::{Answer, Command, ELEMENT, Fault, SHADOW_ROOT, Wire};
+
+/// One find that locum follows, with all that is known of it.
+pub(super) struct Find<'a> {
+    pub engine: &'a Arc<Engine>,
+    pub test: Option<&'a str>,
+    pub surface: &'a dyn Surface,
+    pub wire: &'a dyn Wire,
+    pub search: Search,
+    pub key: Key,
+    pub settings: Arc<Settings>,
+    pub mode: Mode,
+    pub glance: Glance,
+    secrets: Secrets,
+}
+
+/// The search that a command asks for, if it is one of WebDriver's six finds.
+pub(super) fn search(command: Command<'_>, route: &[&str], settings: &Settings) -> Option<Search> {
+    let (root, last) = match *route {
+        [last] => (Value::Null, last),
+        ["element", id, last] => (json!({ ELEMENT: id }), last),
+        ["shadow", id, last] => (json!({ SHADOW_ROOT: id }), last),
+        _ => return None,
+    };
+    if command.method != Method::POST || !matches!(last, "element" | "elements") {
+        return None;
+    }
+    let locator = Locator::deserialize(command.body).ok()?;
+    Some(Search { keyed: locator.is_key(&settings.attributes), plural: last == "elements", locator, root })
+}
+
+/// What the driver found. Any error but a miss is none of locum's business.
+fn matches(search: &Search, answer: &Answer) -> Option<Vec<Value>> {
+    match search.plural {
+        true => answer.value().ok(),
+        false => answer
+            .value()
+            .map_or_else(|fault| fault.is("no such element").then(Vec::new), |one| Some(vec![one])),
+    }
+}
+
+fn is_among(patterns: &[String], text: &str) -> bool {
+    patterns.iter().any(|pattern| WildMatch::new(pattern).matches(text))
+}
+
+impl Session {
+    pub(super) async fn found(
+        &self,
+        memory: &mut Memory,
+        search: Search,
+        answer: &Answer,
+        wire: &dyn Wire,
+    ) -> Result<Option<Answer>, Fault> {
+        let Some(matches) = matches(&search, answer) else { return Ok(None) };
+        let scope = memory.scopes.of(&search.root);
+        let lineage = [&scope[..], std::slice::from_ref(&search.locator)].concat();
+        memory.scopes.found(&matches, lineage.clone(), &[]);
+        let config = &self.engine.config;
+        if memory.paused || is_among(&config.settings().ignore.locators, &search.locator.value) {
+            return Ok(None);
+        }
+        let surface = self.surface();
+        let glance = surface.glance(wire, &search, &matches).await?;
+        if !glance.passwords.is_empty() {
+            memory.scopes.found(&matches, lineage.clone(), &glance.passwords);
+        }
+        let page = |address: &str| page_of(address, &config.settings().pages);
+        let settings = config.settings_for(&page(&glance.address), &search.locator);
+        let secrets = self.engine.secrets(&settings);
+        let key = Key {
+            page: secrets.scrub(&page(&glance.address)),
+            frame: glance.frame.as_deref().map(|frame| secrets.scrub(&page(frame))),
+            scope,
+            locator: search.locator.clone(),
+        };
+        let mode = self.mode.unwrap_or(settings.mode);
+        let ignored = is_among(&settings.ignore.locators, &key.locator.value)
+            || key.frame.iter().chain([&key.page]).any(|page| is_among(&settings.ignore.pages, page));
+        // A locator is stored as it is written, so one that holds a secret cannot be.
+        if mode == Mode::Off || ignored || lineage.iter().any(|locator| secrets.are_in(&locator.value)) {
+            return Ok(None);
+        }
+        let (engine, test) = (&self.engine, self.test.as_deref());
+        let find = Find { engine, test, surface, wire, search, key, settings, mode, glance, secrets };
+        if !matches.is_empty() {
+            return find.hit(memory, &matches).await.map(|()| None);
+        }
+        let answer = find.miss(memory, answer).await?;
+        if let Some(healed) = answer.as_ref().and_then(|answer| self::matches(&find.search, answer)) {
+            memory.scopes.found(&healed, lineage, &[]);
+        }
+        Ok(answer)
+    }
+}
+
+impl Find<'_> {
+    pub fn note(&self, event: Event) -> Result<(), Fault> {
+        Ok(self.engine.note(&self.key, self.test, event)?)
+    }
+
+    /// The scene, with its secrets taken out before anything else sees it.
+    pub async fn capture(&self, matches: &[Value]) -> Result<Capture, Fault> {
+        let mut capture =
+            self.surface.capture(self.wire, &self.search, matches, &self.settings.redact.selectors).await?;
+        let mut secrets = self.secrets.clone();
+        std::mem::take(&mut capture.secrets).iter().for_each(|secret| secrets.add(secret));
+        Arc::make_mut(&mut capture.scene).redact(&secrets);
+        Ok(capture)
+    }
+}

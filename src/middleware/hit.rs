@@ -1,0 +1,115 @@
+//! A find that worked: record what it meant, or check that it still means the same.
+
+use std::sync::Arc;
+
+use locum_strategies::baseline::Baseline;
+use locum_strategies::decision::Outcome;
+use locum_strategies::record;
+use locum_strategies::scene::Scene;
+use locum_strategies::settings::Mode;
+use serde_json::Value;
+
+use super::find::Find;
+use super::memory::Memory;
+use crate::capture::{Resolution, Shot};
+use crate::journal::Event;
+use crate::wire::Fault;
+
+/// A locator that keeps matching new things is reading data, and is not captured each time.
+const MOST_EXAMINED: usize = 6;
+
+impl Find<'_> {
+    pub async fn hit(&self, memory: &mut Memory, matches: &[Value]) -> Result<(), Fault> {
+        let history = memory.history(&self.key);
+        if !std::mem::replace(&mut history.matched, true) {
+            self.note(Event::Matched)?;
+        }
+        if self.glance.suspect {
+            self.note(Event::Suspect)?;
+        }
+        let seen = (self.search.root.clone(), self.glance.mark.clone(), matches.len() > 1);
+        if history.examined.contains(&seen) || history.examined.len() >= MOST_EXAMINED {
+            return Ok(());
+        }
+        history.examined.push(seen);
+        let baseline = self.engine.store.peek(&self.key)?.unwrap_or_default();
+        if self.mode == Mode::Record || self.engine.is_learning(&self.key, !baseline.variants.is_empty()) {
+            return self.record(memory, matches).await;
+        }
+        let mark = &self.glance.mark;
+        let is_known = mark.is_empty() || baseline.variants.iter().any(|variant| variant.glance == *mark);
+        if is_known || baseline.list || matches.len() > 1 {
+            return Ok(());
+        }
+        self.check_drift(memory, baseline, matches).await
+    }
+
+    async fn record(&self, memory: &mut Memory, matches: &[Value]) -> Result<(), Fault> {
+        let shared =
+            memory.scene.as_ref().filter(|(revision, ..)| self.glance.revision.as_ref() == Some(revision));
+        let (document, scene, nodes) = match (shared, self.glance.node) {
+            (Some((_, document, scene)), Some(node)) if matches.len() == 1 => {
+                (document.clone(), Arc::clone(scene), vec![node])
+            }
+            _ => {
+                let capture = self.capture(matches).await?;
+                memory.scene = Some((capture.revision, capture.document.clone(), Arc::clone(&capture.scene)));
+                (capture.document, capture.scene, capture.nodes)
+            }
+        };
+        let shot = self.shot(memory, document, &scene, &nodes).await?;
+        let (engine, key, settings) = (Arc::clone(self.engine), self.key.clone(), Arc::clone(&self.settings));
+        let (mark, test) = (self.glance.mark.clone(), self.test.map(str::to_owned));
+        let write = move || {
+            let screen = shot.and_then(|shot| shot.screen());
+            let Some(mut variant) = record::variant(&scene, &nodes, screen.as_deref(), &settings) else {
+                return;
+            };
+            variant.glance = mark;
+            let learn = |baseline: &mut Baseline| {
+                baseline.learn(variant, nodes.len() > 1);
+                baseline.matched_in.extend(test.filter(|_| baseline.optional));
+            };
+            if let Err(error) = engine.store.update(&key, learn) {
+                engine.warn(error);
+            }
+        };
+        self.engine.recorder.run(write).await;
+        Ok(())
+    }
+
+    /// A screenshot that shows these nodes as they are now, if they can be pictured.
+    async fn shot(
+        &self,
+        memory: &mut Memory,
+        document: String,
+        scene: &Arc<Scene>,
+        nodes: &[usize],
+    ) -> Result<Option<Arc<Shot>>, Fault> {
+        let Some(region) = record::region(scene, nodes, &self.settings) else { return Ok(None) };
+        let serves = |(of, shot): &(String, Arc<Shot>)| *of == document && shot.still_shows(scene, region);
+        if !memory.shot.as_ref().is_some_and(serves) {
+            memory.shot = Some((document, Arc::new(Shot::take(self.wire, Arc::clone(scene)).await?)));
+        }
+        Ok(memory.shot.as_ref().map(|(_, shot)| Arc::clone(shot)))
+    }
+
+    async fn check_drift(
+        &self,
+        memory: &mut Memory,
+        baseline: Baseline,
+        matches: &[Value],
+    ) -> Result<(), Fault> {
+        let Some(verdict) = self.decide(baseline, matches).await? else { return Ok(()) };
+        if verdict.decision().outcome != Outcome::Drifted {
+            return Ok(());
+        }
+        if let Resolution::Found { suggestion, .. } = self.resolve(&verdict, false).await? {
+            let finding = self.conclude(verdict, suggestion).await;
+            self.note(Event::Decided(Box::new(finding.clone())))?;
+            tracing::warn!("{} has drifted: {}", self.key.locator, finding.reason);
+            memory.history(&self.key).finding = Some(finding);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,92 @@
+//! What one browser has seen so far.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Instant;
+
+use locum_strategies::decision::{Outcome, Rule};
+use locum_strategies::scene::Scene;
+use serde_json::Value;
+
+use super::scopes::Scopes;
+use crate::capture::Shot;
+use crate::journal::Finding;
+use crate::key::Key;
+
+/// A test that makes up its locators could use any number of them.
+const MOST_KEYS: usize = 20_000;
+
+#[derive(Default)]
+pub(super) struct Memory {
+    pub paused: bool,
+    pub scopes: Scopes,
+    keys: HashMap<Key, History>,
+    /// The latest refusal, until the test does anything that could change the page.
+    pub refusal: Option<Refusal>,
+    /// The latest scene that was captured for recording, after its revision and its document.
+    pub scene: Option<(String, String, Arc<Scene>)>,
+    /// The latest screenshot that was taken for recording, after its document.
+    pub shot: Option<(String, Arc<Shot>)>,
+}
+
+/// What happened to one key in this browser.
+#[derive(Default)]
+pub(super) struct History {
+    pub matched: bool,
+    /// Whether a miss that the chain never saw is in the journal.
+    pub miss_noted: bool,
+    /// Whether it missed in `record` mode.
+    pub missed_recording: bool,
+    /// The matches that were recorded or checked for drift: the root, the mark, and whether there were several.
+    pub examined: Vec<(Value, String, bool)>,
+    /// The rules whose refusals are in the journal.
+    pub refusals: Vec<Rule>,
+    /// Its latest heal or drift.
+    pub finding: Option<Finding>,
+}
+
+pub(super) struct Refusal {
+    pub key: Key,
+    pub revision: String,
+    pub reason: String,
+    pub at: Instant,
+}
+
+impl Memory {
+    pub fn history(&mut self, key: &Key) -> &mut History {
+        if self.keys.len() >= MOST_KEYS {
+            self.keys.clear();
+        }
+        self.keys.entry(key.clone()).or_default()
+    }
+
+    /// The keys that this browser asked for while recording, and never found.
+    pub fn never_found(&self) -> Vec<&Key> {
+        let missed = self.keys.iter().filter(|(_, history)| history.missed_recording && !history.matched);
+        missed.map(|(key, _)| key).collect()
+    }
+
+    /// One line for whoever watches the run, if there is anything to tell.
+    pub fn summary(&self, test: Option<&str>) -> Option<String> {
+        let count = |is: &dyn Fn(&History) -> bool| self.keys.values().filter(|history| is(history)).count();
+        let outcome = |history: &History| history.finding.as_ref().map(|finding| finding.outcome);
+        let counts = [
+            (count(&|history| outcome(history) == Some(Outcome::Healed)), "healed"),
+            (count(&|history| outcome(history) == Some(Outcome::Drifted)), "drifted"),
+            (
+                count(&|history| {
+                    history.finding.is_none() && !history.matched && !history.refusals.is_empty()
+                }),
+                "refused",
+            ),
+        ];
+        let parts: Vec<_> = counts
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, what)| format!("{count} {what}"))
+            .collect();
+        let place = test.map(|test| format!(" in {}", super::engine::printable(test))).unwrap_or_default();
+        (!parts.is_empty())
+            .then(|| format!("locum: {}{place}; `locum report` has the details", parts.join(", ")))
+    }
+}

@@ -1,0 +1,175 @@
+//! The adapter for thirtyfour: an HTTP client that stands between a driver and its own client.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use http::{HeaderMap, Method, Request, Response};
+use serde_json::{Value, json};
+use thirtyfour::WebDriver;
+use thirtyfour::error::{WebDriverError, WebDriverResult};
+use thirtyfour::session::http::{Body, HttpClient};
+
+use crate::Config;
+use crate::middleware::{Engine, PAUSE, RESUME, Session};
+use crate::wire::{Answer, Command, Fault, Wire};
+
+/// Gives a driver whose broken locators heal. It replaces the one passed in, and is used in the same way.
+///
+/// The settings come from `locum.toml` and the environment. The test's name, for reports, comes
+/// from the test runner.
+///
+/// ```no_run
+/// # use thirtyfour::prelude::*;
+/// # async fn test() -> WebDriverResult<()> {
+/// let driver = WebDriver::new("http://localhost:4444", DesiredCapabilities::chrome()).await?;
+/// let driver = locum::wrap(driver).await?;
+/// driver.find(By::Id("buy")).await?.click().await?;
+/// driver.quit().await
+/// # }
+/// ```
+///
+/// # Errors
+///
+/// Fails if the settings are not valid. Any later fault in locum is a warning.
+pub async fn wrap(driver: WebDriver) -> WebDriverResult<WebDriver> {
+    let config = Config::load().map_err(|error| WebDriverError::ParseError(format!("locum: {error}")))?;
+    wrap_with(driver, config).await
+}
+
+/// Like [`wrap`], with settings that were built in Rust.
+pub async fn wrap_with(driver: WebDriver, config: Config) -> WebDriverResult<WebDriver> {
+    let capabilities = serde_json::to_value(driver.capabilities())?;
+    let shared = Arc::new(Shared {
+        session: Engine::start(config).session(&capabilities, test_name()),
+        address: driver
+            .server_url()
+            .join(&format!("session/{}", driver.session_id()))
+            .map_err(WebDriverError::InvalidUrl)?
+            .into(),
+        adopted: AtomicBool::new(false),
+        has_quit: OnceLock::new(),
+        inner: driver.clone(),
+    });
+    let client = Client { shared: Arc::clone(&shared), transport: Arc::clone(&driver.handle().client) };
+    let wrapped = WebDriver::builder(driver.server_url().as_str(), driver.capabilities().clone())
+        .client(client)
+        .await?;
+    shared.adopted.store(true, Ordering::Release);
+    wrapped.set_config((*driver.config()).clone());
+    Ok(wrapped)
+}
+
+/// Leaves every find of a [wrapped](wrap) driver to the driver alone, until [`resume`].
+pub async fn pause(driver: &WebDriver) -> WebDriverResult<()> {
+    driver.execute(PAUSE, Vec::new()).await.map(drop)
+}
+
+/// Ends a [`pause`].
+pub async fn resume(driver: &WebDriver) -> WebDriverResult<()> {
+    driver.execute(RESUME, Vec::new()).await.map(drop)
+}
+
+/// nextest names the test in the environment, and `cargo test` names its thread after it.
+fn test_name() -> Option<String> {
+    let of_thread = || std::thread::current().name().map(str::to_owned);
+    let name = std::env::var("NEXTEST_TEST_NAME").ok().or_else(of_thread)?;
+    (name != "main" && !name.starts_with("tokio-")).then_some(name)
+}
+
+struct Shared {
+    session: Session,
+    /// The driver that was wrapped. It keeps a managed chromedriver running.
+    inner: WebDriver,
+    /// The session's URL.
+    address: String,
+    /// Until this is set, the commands are those with which thirtyfour starts a session.
+    adopted: AtomicBool,
+    has_quit: OnceLock<()>,
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        // The outer driver ends the session when it is dropped, so it must have been leaked.
+        if self.has_quit.get().is_none() {
+            self.session.close();
+            let _ = self.inner.clone().leak();
+        }
+    }
+}
+
+struct Client {
+    shared: Arc<Shared>,
+    transport: Arc<dyn HttpClient>,
+}
+
+#[async_trait]
+impl HttpClient for Client {
+    async fn send(&self, request: Request<Body<'_>>) -> WebDriverResult<Response<Bytes>> {
+        let Shared { session, inner, address, adopted, .. } = &*self.shared;
+        if !adopted.load(Ordering::Acquire) {
+            let started =
+                json!({ "sessionId": inner.session_id().to_string(), "capabilities": inner.capabilities() });
+            return response(Answer::success(started));
+        }
+        let (method, uri) = (request.method().clone(), request.uri().to_string());
+        let Some(path) = uri.strip_prefix(address) else { return self.transport.send(request).await };
+        if path.is_empty() && method == Method::DELETE {
+            return self.quit().await;
+        }
+        let body = match *request.body() {
+            Body::Json(body) => body,
+            Body::Empty => &Value::Null,
+        };
+        let command = Command { method: &method, path: path.trim_start_matches('/'), body };
+        let wire = Aside { client: self, headers: request.headers().clone() };
+        if let Some(answer) = session.before(command, &wire).await {
+            return response(answer);
+        }
+        let theirs = self.transport.send(request).await?;
+        session.after(command, &answer(&theirs), &wire).await.map_or(Ok(theirs), response)
+    }
+
+    async fn new(&self) -> Arc<dyn HttpClient> {
+        Arc::new(Self { shared: Arc::clone(&self.shared), transport: self.transport.new().await })
+    }
+}
+
+impl Client {
+    async fn quit(&self) -> WebDriverResult<Response<Bytes>> {
+        let shared = Arc::clone(&self.shared);
+        let _ = tokio::task::spawn_blocking(move || shared.session.close()).await;
+        self.shared.inner.clone().quit().await?;
+        let _ = self.shared.has_quit.set(());
+        response(Answer::success(Value::Null))
+    }
+}
+
+/// Sends locum's own commands as the test's was sent.
+struct Aside<'a> {
+    client: &'a Client,
+    headers: HeaderMap,
+}
+
+#[async_trait]
+impl Wire for Aside<'_> {
+    async fn send(&self, method: Method, path: &str, body: Option<&Value>) -> Result<Answer, Fault> {
+        // The client's errors quote the address, which may hold credentials.
+        let failed = || Fault::Transport(format!("{method} {path} failed"));
+        let uri = format!("{}/{path}", self.client.shared.address);
+        let mut request =
+            Request::builder().method(&method).uri(uri).body(Body::from(body)).map_err(|_| failed())?;
+        *request.headers_mut() = self.headers.clone();
+        self.client.transport.send(request).await.as_ref().map(answer).map_err(|_| failed())
+    }
+}
+
+fn answer(response: &Response<Bytes>) -> Answer {
+    Answer { status: response.status().as_u16(), body: response.body().clone() }
+}
+
+fn response(answer: Answer) -> WebDriverResult<Response<Bytes>> {
+    let built = Response::builder().status(answer.status).body(answer.body);
+    built.map_err(|error| WebDriverError::HttpError(error.to_string()))
+}
