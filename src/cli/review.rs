@@ -61,7 +61,7 @@ fn elements(signal: &Signal) -> String {
     let candidates = saved.decision.candidates.iter().take(4).map(|candidate| {
         let label = if saved.decision.nodes.contains(&candidate.node) { "now" } else { "not" };
         let veto = candidate.veto.as_ref().map(|veto| format!(": {}", veto.reason));
-        (label, candidate.summary.clone() + &veto.unwrap_or_default())
+        (label, candidate.summary.clone() + veto.unwrap_or_default().as_str())
     });
     recorded
         .into_iter()

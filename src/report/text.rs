@@ -49,7 +49,7 @@ pub(super) fn entry(group: &Group<'_>, coloured: bool) -> String {
         row("signal", &format!("{} on {}, {}", signal.id, signal.setting(), group::decided(signal)));
         let (tests, more) = group::some_tests(signal);
         if !tests.is_empty() {
-            row("tests", &(tests.join(", ") + &more));
+            row("tests", &(tests.join(", ") + more.as_str()));
         }
     }
     text
