@@ -11,6 +11,7 @@
 //! ```
 
 mod browser;
+mod counter;
 #[path = "../../support/project.rs"]
 mod project;
 mod server;
@@ -18,12 +19,14 @@ mod site;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use locum::Mode;
+use locum::{Config, Mode};
 use serde_json::Value;
 use thirtyfour::Capabilities;
+use thirtyfour::error::WebDriverErrorInner;
 use thirtyfour::prelude::*;
 
 pub use self::browser::{Browser, capabilities};
+pub use self::counter::{Counter, Sent};
 pub use self::project::{Finished, Project};
 pub use self::server::{Server, free_port, wait_until};
 pub use self::site::{Site, fixture, page};
@@ -72,6 +75,36 @@ impl Rig {
         self.connect(self.driver.url(), capabilities(1.0)).await
     }
 
+    /// The project's settings, with its `locum.toml` if it has one, as a new run.
+    pub fn config(&self, mode: Mode) -> Config {
+        let file = self.project.path().join("locum.toml");
+        let builder = if file.exists() { Config::builder().file(file) } else { Config::builder() };
+        builder.dir(self.project.dir()).run(self.next_run()).mode(mode).build().expect("valid settings")
+    }
+
+    /// A browser through `wrap`, at the site's "/", as a new run.
+    pub async fn wrapped(&self, mode: Mode) -> Outcome<WebDriver> {
+        self.wrapped_with(mode, capabilities(1.0)).await
+    }
+
+    /// Like [`wrapped`](Self::wrapped), with other capabilities, such as another pixel ratio.
+    pub async fn wrapped_with(&self, mode: Mode, capabilities: Capabilities) -> Outcome<WebDriver> {
+        let driver = WebDriver::new(self.driver.url(), capabilities).await?;
+        let driver = locum::wrap_with(driver, self.config(mode)).await?;
+        driver.goto(self.site.url("/")).await?;
+        Ok(driver)
+    }
+
+    /// Shows a page, and finds each CSS selector on it in a `record` run.
+    pub async fn record(&self, html: String, selectors: &[&str]) -> Outcome {
+        self.site.show(html);
+        let driver = self.wrapped(Mode::Record).await?;
+        for &selector in selectors {
+            driver.find(By::Css(selector)).await?;
+        }
+        Ok(driver.quit().await?)
+    }
+
     /// Starts the real `locum proxy` in the project, in front of the driver, as a new run.
     pub fn proxy(&self, mode: Mode) -> Server {
         self.proxy_to(self.driver.url(), mode)
@@ -99,4 +132,13 @@ pub async fn assert_is(driver: &WebDriver, element: &WebElement, truth: &str) ->
     let wanted = driver.execute("return document.querySelector(arguments[0])", [truth.into()]).await?;
     assert!(*element == wanted.element()?, "wrong element for {truth}: {}", element.outer_html().await?);
     Ok(())
+}
+
+/// Asserts that a find fails as "no such element", and gives the message.
+pub async fn refusal(driver: &WebDriver, locator: By) -> Outcome<String> {
+    match driver.find(locator.clone()).await {
+        Ok(element) => panic!("wrong element for {locator}: {}", element.outer_html().await?),
+        Err(error) if matches!(*error, WebDriverErrorInner::NoSuchElement(_)) => Ok(error.to_string()),
+        Err(error) => Err(error.into()),
+    }
 }
