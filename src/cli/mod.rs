@@ -1,6 +1,8 @@
 //! The command line. Each subcommand has a file of its own.
 
+mod fix;
 mod proxy;
+mod prune;
 mod report;
 mod review;
 mod signals;
@@ -36,6 +38,10 @@ enum Command {
     Accept(verdict::Args),
     /// Say that heals were wrong, so that they are never made again
     Reject(verdict::Args),
+    /// Replace healed locators in the tests' sources
+    Fix(fix::Args),
+    /// List the baselines that the latest run did not use, and remove them
+    Prune(prune::Args),
 }
 
 impl Command {
@@ -46,6 +52,8 @@ impl Command {
             Self::Review(args) => review::run(&args),
             Self::Accept(args) => verdict::run(&args, crate::review::Verdict::Accepted),
             Self::Reject(args) => verdict::run(&args, crate::review::Verdict::Rejected),
+            Self::Fix(args) => fix::run(&args),
+            Self::Prune(args) => prune::run(&args),
         }
     }
 }

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::CommandResult;
-use super::signals::{Which, print};
+use super::signals::{Search, Which, print};
 use crate::Config;
 use crate::report::{self, Format, Gate};
+use crate::store::Store;
 
 /// The exit code of a report whose signals fail the gate.
 const GATE_FAILED: u8 = 1;
@@ -29,13 +30,17 @@ pub(super) struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     gate: Gate,
+    #[command(flatten)]
+    search: Search,
 }
 
 pub(super) fn run(args: Args) -> CommandResult {
     let config = Config::load()?;
-    let run = Which { from: args.dirs, run: args.run }.read(&config)?;
+    let mut run = Which { from: args.dirs, run: args.run }.read(&config)?;
+    args.search.run(&config, &run.signals)?.mark(&mut run.signals);
+    let store = Store::new(config.dir());
     let coloured = args.output.is_none() && console::colors_enabled();
-    let write = |out: &mut dyn Write| report::write(args.format, &run.signals, coloured, out);
+    let write = |out: &mut dyn Write| report::write(args.format, &run.signals, &store, coloured, out);
     match &args.output {
         Some(path) => {
             save(path, write).map_err(|error| format!("cannot write {}: {error}", path.display()))?

@@ -7,7 +7,7 @@ use console::{Key, Term};
 use locum_strategies::decision::Outcome;
 
 use super::CommandResult;
-use super::signals::Which;
+use super::signals::{Search, Which};
 use crate::Config;
 use crate::report::{self, Signal, visible};
 use crate::review::{self, Verdict};
@@ -16,6 +16,8 @@ use crate::review::{self, Verdict};
 pub(super) struct Args {
     #[command(flatten)]
     which: Which,
+    #[command(flatten)]
+    search: Search,
 }
 
 enum Answer {
@@ -28,6 +30,7 @@ pub(super) fn run(args: &Args) -> CommandResult {
     let config = Config::load()?;
     let mut signals = args.which.read(&config)?.signals;
     signals.retain(|signal| signal.verdict.is_none());
+    args.search.run(&config, &signals)?.mark(&mut signals);
     let term = Term::stdout();
     let (mut accepted, mut rejected) = (0, 0);
     for (index, signal) in signals.iter().enumerate() {
@@ -61,7 +64,7 @@ fn elements(signal: &Signal) -> String {
     let candidates = saved.decision.candidates.iter().take(4).map(|candidate| {
         let label = if saved.decision.nodes.contains(&candidate.node) { "now" } else { "not" };
         let veto = candidate.veto.as_ref().map(|veto| format!(": {}", veto.reason));
-        (label, candidate.summary.clone() + veto.unwrap_or_default().as_str())
+        (label, format!("{}{}", candidate.summary, veto.unwrap_or_default()))
     });
     recorded
         .into_iter()

@@ -1,9 +1,10 @@
 //! What the commands that work on a run's signals have in common.
 
 use std::io::{self, ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::report::{Run, RunError, counted};
+use crate::report::{Run, RunError, Signal, counted, visible};
+use crate::source::Sources;
 use crate::{Config, review};
 
 /// Which run to work on.
@@ -26,11 +27,27 @@ impl Which {
             (dirs, name) => Run::merged(dirs, name)?,
         };
         if let Some((lines, first)) = &run.damage {
-            let first = crate::report::visible(&first.to_string()).into_owned();
+            let first = visible(&first.to_string()).into_owned();
             eprintln!("locum: warning: left out {} of the run: {first}", counted(*lines, "journal line"));
         }
         review::mark(config.dir(), &mut run.signals)?;
         Ok(run)
+    }
+}
+
+/// Where to look for the places where locators are written.
+#[derive(clap::Args)]
+pub(super) struct Search {
+    /// Search this folder or file for locators; may be repeated [default: the folder of locum.toml, or this one]
+    #[arg(long, value_name = "PATH")]
+    source: Vec<PathBuf>,
+}
+
+impl Search {
+    pub fn run(&self, config: &Config, signals: &[Signal]) -> io::Result<Sources> {
+        let project = config.file().and_then(Path::parent).filter(|folder| !folder.as_os_str().is_empty());
+        let project = [project.unwrap_or(Path::new(".")).to_owned()];
+        Sources::search(if self.source.is_empty() { &project } else { &self.source }, signals)
     }
 }
 

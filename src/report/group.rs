@@ -22,6 +22,17 @@ pub(super) fn groups(signals: &[Signal]) -> Vec<Group<'_>> {
 }
 
 impl<'a> Group<'a> {
+    /// The locator, and what it should become.
+    pub fn title(&self) -> String {
+        let suggestion = self.first.suggestion.as_ref().map(|suggestion| format!(" → {suggestion}"));
+        format!("{}{}", self.first.key.locator, suggestion.unwrap_or_default())
+    }
+
+    /// The word that introduces its [findings](Self::findings).
+    pub fn findings_label(&self) -> &'static str {
+        if self.first.outcome == Outcome::Healed { "Changed" } else { "Why" }
+    }
+
     /// What changed, or why there was no heal, without repeats.
     pub fn findings(&self) -> Vec<&'a str> {
         let mut seen = BTreeSet::new();

@@ -44,12 +44,12 @@ pub(super) fn entry(group: &Group<'_>, coloured: bool) -> String {
     if first.sources.is_empty() {
         row("at", "not found in the sources");
     }
-    row(if first.outcome == Outcome::Healed { "changed" } else { "why" }, &group.findings().join("; "));
+    row(&group.findings_label().to_lowercase(), &group.findings().join("; "));
     for signal in &group.signals {
         row("signal", &format!("{} on {}, {}", signal.id, signal.setting(), group::decided(signal)));
         let (tests, more) = group::some_tests(signal);
         if !tests.is_empty() {
-            row("tests", &(tests.join(", ") + more.as_str()));
+            row("tests", &format!("{}{more}", tests.join(", ")));
         }
     }
     text

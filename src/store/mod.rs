@@ -1,5 +1,7 @@
 //! The baselines on disk: one JSON file for each key, with a PNG for each picture.
 
+mod upkeep;
+
 use std::fs::File;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};

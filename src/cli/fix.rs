@@ -1,0 +1,58 @@
+//! `locum fix`
+
+use std::process::ExitCode;
+
+use console::style;
+
+use super::CommandResult;
+use super::signals::{Search, Which, print};
+use crate::Config;
+use crate::fix::{Plan, Skipped};
+use crate::report::{counted, visible};
+use crate::store::Store;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Fix only these signals' locators [default: every heal]
+    #[arg(value_name = "ID")]
+    ids: Vec<String>,
+    /// Apply the diff, and move the baselines to the new locators
+    #[arg(long)]
+    write: bool,
+    #[command(flatten)]
+    which: Which,
+    #[command(flatten)]
+    search: Search,
+}
+
+pub(super) fn run(args: &Args) -> CommandResult {
+    let config = Config::load()?;
+    let run = args.which.read(&config)?;
+    let named = args.ids.iter().map(|id| run.signal(id)).collect::<Result<Vec<_>, _>>()?;
+    let store = Store::new(config.dir());
+    let plan = Plan::new(&run, &named, &args.search.run(&config, &run.signals)?, &store)?;
+    print(|out| {
+        let diff: String = plan.patches.iter().map(|patch| patch.diff()).collect();
+        diff.split_inclusive('\n').try_for_each(|line| match line.as_bytes() {
+            [b'+', ..] => write!(out, "{}", style(line).green()),
+            [b'-', ..] => write!(out, "{}", style(line).red()),
+            _ => out.write_all(line.as_bytes()),
+        })
+    })?;
+    for Skipped { locator, place, reason } in &plan.skipped {
+        let place = place.as_ref().map(|place| format!(" at {place}")).unwrap_or_default();
+        eprintln!("{}", visible(&format!("skipped {locator}{place}: {reason}")));
+    }
+    let extent = format!("{} in {}", counted(plan.fixed, "locator"), counted(plan.patches.len(), "file"));
+    if plan.fixed == 0 {
+        eprintln!("Nothing to fix{}.", if plan.skipped.is_empty() { "" } else { " safely" });
+    } else if args.write {
+        let carried = counted(plan.apply(&store)?, "baseline");
+        eprintln!(
+            "Fixed {extent}, and carried over {carried}. Run the tests with LOCUM_MODE=strict, then commit."
+        );
+    } else {
+        eprintln!("This would fix {extent}. Add --write to apply it.");
+    }
+    Ok(ExitCode::SUCCESS)
+}

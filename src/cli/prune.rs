@@ -1,0 +1,52 @@
+//! `locum prune`
+
+use std::process::ExitCode;
+
+use super::CommandResult;
+use super::signals::{Which, print};
+use crate::Config;
+use crate::fix::prune::{self, Unused};
+use crate::report::{counted, setting, visible};
+use crate::store::Store;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Remove the baselines that are listed
+    #[arg(long)]
+    write: bool,
+    /// Remove them even if the run seems to be only a part of the suite
+    #[arg(long, requires = "write")]
+    force: bool,
+    #[command(flatten)]
+    which: Which,
+}
+
+pub(super) fn run(args: &Args) -> CommandResult {
+    let config = Config::load()?;
+    let run = args.which.read(&config)?;
+    if run.folders.is_empty() {
+        return Err("there is no run to tell which baselines are used; run the whole suite first".into());
+    }
+    let store = Store::new(config.dir());
+    let Unused { keys, doubt } = prune::unused(&run, &store)?;
+    let lines = keys.iter().map(|key| format!("{} on {}", key.locator, setting(key)));
+    print(|out| lines.into_iter().try_for_each(|line| writeln!(out, "{}", visible(&line))))?;
+    let count = counted(keys.len(), "unused baseline");
+    match doubt.filter(|_| !args.force) {
+        _ if keys.is_empty() => eprintln!("The run used every baseline."),
+        Some(doubt) => {
+            let warning =
+                format!("the run seems incomplete: {doubt}; run the whole suite, or add --write --force");
+            if args.write {
+                return Err(format!("removed nothing, as {warning}").into());
+            }
+            eprintln!("Found {count}, but {warning}.");
+        }
+        None if args.write => {
+            keys.iter().try_for_each(|key| store.remove(key))?;
+            eprintln!("Removed {count}.");
+        }
+        None => eprintln!("Found {count}. If the run was the whole suite, add --write to remove them."),
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,82 @@
+//! Whether a locator may be replaced.
+//!
+//! Nothing says which place in the sources a find came from, so every use of a locator must agree.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use locum_strategies::decision::Outcome;
+use locum_strategies::locator::Locator;
+
+use crate::key::Key;
+use crate::report::{Run, Signal, setting};
+use crate::review::Verdict;
+
+/// Every key in which each locator has meant an element, in this run or when it was recorded.
+pub(super) struct Uses<'a> {
+    run: &'a Run,
+    keys: HashMap<&'a Locator, BTreeMap<&'a Key, Option<&'a Signal>>>,
+    named: BTreeSet<&'a str>,
+}
+
+impl<'a> Uses<'a> {
+    pub fn new(run: &'a Run, recorded: &'a [(Key, bool)], named: &[&'a Signal]) -> Self {
+        let recorded = recorded.iter().filter(|(_, has_element)| *has_element).map(|(key, _)| (key, None));
+        let matched = run.used.iter().filter(|(_, matched)| **matched).map(|(key, _)| (key, None));
+        let signalled = run.signals.iter().map(|signal| (&signal.key, Some(signal)));
+        let mut keys: HashMap<_, BTreeMap<_, _>> = HashMap::new();
+        for (key, signal) in recorded.chain(matched).chain(signalled) {
+            keys.entry(&key.locator).or_default().insert(key, signal);
+        }
+        Self { run, keys, named: named.iter().map(|signal| &*signal.id).collect() }
+    }
+
+    pub fn has(&self, locator: &Locator) -> bool {
+        self.keys.contains_key(locator)
+    }
+
+    /// The locator that serves all of this one's uses, or why there is none.
+    pub fn suggestion(&self, locator: &Locator) -> Result<&'a Locator, String> {
+        let uses = self.keys.get(locator).into_iter().flatten();
+        let suggestions: BTreeSet<_> =
+            uses.map(|(key, signal)| self.of_use(key, *signal)).collect::<Result<_, _>>()?;
+        match Vec::from_iter(suggestions).as_slice() {
+            &[only] => Ok(only),
+            several => {
+                let listed: Vec<_> = several.iter().take(3).map(ToString::to_string).collect();
+                Err(format!("its pages need different locators, such as {}", listed.join(" and ")))
+            }
+        }
+    }
+
+    fn of_use(&self, key: &Key, signal: Option<&'a Signal>) -> Result<&'a Locator, String> {
+        let page = setting(key);
+        let drifted = signal.is_some_and(|signal| signal.outcome == Outcome::Drifted);
+        if self.run.used.get(key) == Some(&true) && !drifted {
+            return Err(format!("it still works on {page}"));
+        }
+        let Some(signal) = signal else {
+            return Err(format!(
+                "it is also recorded on {page}, where this run did not heal it; \
+                 run the whole suite, and `locum prune` if no test uses it there"
+            ));
+        };
+        let Signal { id, outcome, verdict, .. } = signal;
+        if outcome.is_refusal() {
+            Err(format!("it is {outcome} on {page}: {}", signal.reason))
+        } else if *verdict == Some(Verdict::Rejected) {
+            Err(format!("its heal on {page} was rejected"))
+        } else if drifted && *verdict == Some(Verdict::Accepted) {
+            Err(format!("what it now matches on {page} was accepted"))
+        } else if drifted && !self.named.contains(&**id) {
+            Err(format!("it drifted on {page}; `locum fix {id}` points it at its old element"))
+        } else if signal.suspect && verdict.is_none() {
+            Err(format!(
+                "its heal on {page} is suspect; if the heal was right, run `locum accept {id}` first"
+            ))
+        } else if let Some(other) = signal.other_suggestions.first() {
+            Err(format!("its heals on {page} suggested different locators, such as {other}"))
+        } else {
+            signal.suggestion.as_ref().ok_or_else(|| format!("no locator singles its element out on {page}"))
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! What a signal's saved case has to show.
+
+use locum_strategies::decision::{Candidate, Strategy};
+use serde::Serialize;
+
+use super::pictures::{self, Figure};
+use crate::journal::saved::SavedCase;
+use crate::report::Signal;
+
+#[derive(Serialize)]
+pub(super) struct Evidence {
+    /// The recorded element, in a few words.
+    was: Option<String>,
+    /// The chosen element, or the first of a list.
+    now: Option<String>,
+    before: Option<Figure>,
+    after: Option<Figure>,
+    candidates: Vec<Row>,
+    /// The lookalikes that were on the page when it was recorded.
+    rivals: Vec<String>,
+    skipped: Vec<(Strategy, String)>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    #[serde(flatten)]
+    candidate: Candidate,
+    chosen: bool,
+}
+
+/// Each signal's evidence, or why it has none. Decoding screenshots is slow, so all cores share it.
+pub(super) fn gather(signals: &[&Signal]) -> Vec<Result<Evidence, String>> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let read = |signal: &&Signal| {
+        signal.saved().map(|saved| Evidence::of(&saved)).map_err(|error| error.to_string())
+    };
+    std::thread::scope(|scope| {
+        let shares = signals.chunks(signals.len().div_ceil(cores).max(1));
+        let threads: Vec<_> =
+            shares.map(|share| scope.spawn(move || share.iter().map(read).collect::<Vec<_>>())).collect();
+        threads
+            .into_iter()
+            .flat_map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    })
+}
+
+impl Evidence {
+    fn of(saved: &SavedCase) -> Self {
+        let decision = &saved.decision;
+        let variant = saved.case.baseline.variants.get(decision.variant);
+        let row = |candidate: &Candidate| Row {
+            chosen: decision.nodes.contains(&candidate.node),
+            candidate: candidate.clone(),
+        };
+        let candidates: Vec<Row> = decision.candidates.iter().map(row).collect();
+        let now = candidates.iter().find(|row| row.chosen).map(|row| match decision.nodes.len() {
+            1 => row.candidate.summary.clone(),
+            all => format!("{}, one of {all}", row.candidate.summary),
+        });
+        Self {
+            was: variant.map(|variant| variant.element.to_string()),
+            now,
+            before: variant.and_then(|variant| variant.picture.as_ref()).and_then(pictures::before),
+            after: pictures::after(saved),
+            candidates,
+            rivals: variant.iter().flat_map(|variant| &variant.rivals).map(ToString::to_string).collect(),
+            skipped: decision.skipped.clone().into_iter().collect(),
+        }
+    }
+}

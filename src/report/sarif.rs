@@ -1,0 +1,126 @@
+//! The report as SARIF 2.1.0, so that code scanning annotates the line of each locator.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use locum_strategies::decision::Outcome;
+use locum_strategies::digest;
+use serde_json::{Value, json};
+
+use super::group::{self, Group};
+use super::{Signal, visible};
+use crate::source::relative;
+use crate::store::Store;
+
+const OUTCOMES: [Outcome; 4] = [Outcome::Healed, Outcome::Drifted, Outcome::Ambiguous, Outcome::Gone];
+
+pub(super) fn write(signals: &[Signal], store: &Store, out: &mut dyn Write) -> io::Result<()> {
+    let paths = Paths::new()?;
+    let results: Vec<_> =
+        group::groups(signals).iter().flat_map(|group| results(group, store, &paths)).collect();
+    let driver =
+        json!({ "name": "locum", "version": env!("CARGO_PKG_VERSION"), "rules": OUTCOMES.map(rule) });
+    let mut log = json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{ "tool": { "driver": driver }, "columnKind": "unicodeCodePoints" }],
+    });
+    log["runs"][0]["results"] = results.into();
+    super::json::write_value(&log, out)
+}
+
+fn rule(outcome: Outcome) -> Value {
+    let (what, remedy) = match outcome {
+        Outcome::Healed => (
+            "A locator missed, and its element was found another way",
+            "Check the heal with `locum review`, then update the test with `locum fix`.",
+        ),
+        Outcome::Drifted => (
+            "A locator now matches another element",
+            "Run `locum fix ID` to follow the old element, or `locum accept ID` to keep the new one.",
+        ),
+        Outcome::Ambiguous => (
+            "A locator missed, and several elements could be its own",
+            "See the candidates with `locum explain ID`, and choose a new locator.",
+        ),
+        Outcome::Gone => (
+            "A locator missed, and its element is not on the page",
+            "Restore the element, or change the test. `locum explain ID` shows what was ruled out.",
+        ),
+    };
+    json!({
+        "id": outcome,
+        "shortDescription": { "text": what },
+        "fullDescription": { "text": format!("{what}.") },
+        "help": { "text": remedy },
+        "defaultConfiguration": { "level": level(outcome) },
+    })
+}
+
+fn level(outcome: Outcome) -> &'static str {
+    if outcome.is_refusal() { "error" } else { "warning" }
+}
+
+/// One result for each place, since code scanning shows only a result's first location.
+fn results(group: &Group<'_>, store: &Store, paths: &Paths) -> Vec<Value> {
+    let first = group.first;
+    let mut places: Vec<_> = first
+        .sources
+        .iter()
+        .map(|place| (paths.uri(Path::new(&place.file)), place.line, place.column))
+        .collect();
+    let mut sentences = vec![format!("{} {}", first.outcome, group.title()), group.findings().join("; ")];
+    if places.is_empty() {
+        // Code scanning drops a result without a location, and baselines are committed.
+        places.push((paths.uri(&store.path(&first.key)), 1, 1));
+        sentences.push("The locator was not found in the sources".to_owned());
+    }
+    let signals = group.signals.iter();
+    sentences.extend(
+        signals.take(5).map(|signal| {
+            format!("Signal {} on {}, {}", signal.id, signal.setting(), group::decided(signal))
+        }),
+    );
+    // SARIF reads braces as placeholders, and `[text](address)` as a link.
+    let text =
+        visible(&sentences.join(". ")).replace('{', "{{").replace('}', "}}").replace("](", "] (") + ".";
+    let ids: Vec<_> = group.signals.iter().map(|signal| &signal.id).collect();
+    let result = |(index, (uri, line, column)): (usize, &(String, usize, usize))| {
+        json!({
+            "ruleId": first.outcome,
+            "level": level(first.outcome),
+            "message": { "text": text },
+            "locations": [{ "physicalLocation": {
+                "artifactLocation": { "uri": uri },
+                "region": { "startLine": line, "startColumn": column },
+            }}],
+            "partialFingerprints": { "locum/v1": digest(&[&first.id, &index.to_string()]) },
+            "properties": { "signals": ids },
+        })
+    };
+    places.iter().enumerate().map(result).collect()
+}
+
+/// Code scanning wants paths from the repository's root, wherever the command ran.
+struct Paths {
+    here: PathBuf,
+    root: PathBuf,
+}
+
+impl Paths {
+    fn new() -> io::Result<Self> {
+        let here = std::env::current_dir()?.canonicalize()?;
+        let root = here.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&here).to_owned();
+        Ok(Self { here, root })
+    }
+
+    fn uri(&self, path: &Path) -> String {
+        let path = self.here.join(path);
+        let path = relative(&path.canonicalize().unwrap_or(path), &self.root);
+        let spell = |byte: u8| match byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
+            true => char::from(byte).to_string(),
+            false => format!("%{byte:02X}"),
+        };
+        path.bytes().map(spell).collect()
+    }
+}

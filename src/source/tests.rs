@@ -1,0 +1,116 @@
+use proptest::prelude::*;
+
+use super::Language::{Java, JavaScript, Python, Rust};
+use super::*;
+
+fn search(code: &str, language: Language, sent: &Locator) -> Vec<Rc<Site>> {
+    let wanted = Wanted::from([(&*sent.value, BTreeSet::from([sent]))]);
+    let mut sources = Sources::default();
+    sources.add("tests/shop".into(), PathBuf::new(), code.into(), language, &wanted);
+    sources.of(sent).to_vec()
+}
+
+/// The code after a fix. The client must then send what the rewrite said it would.
+fn fixed(code: &str, language: Language, sent: &Locator, suggestion: &Locator) -> Result<String, String> {
+    let sites = search(code, language, sent);
+    assert_eq!(sites.len(), 1, "{code}");
+    let rewrite = sites[0].rewrite(sent, suggestion)?;
+    let mut code = code.to_owned();
+    rewrite.edits.into_iter().rev().for_each(|(span, text)| code.replace_range(span, &text));
+    assert_eq!(search(&code, language, &rewrite.wire).len(), 1, "{code}");
+    assert!(successors(suggestion).any(|wire| wire == rewrite.wire), "{code}");
+    Ok(code)
+}
+
+#[test]
+fn each_form_is_found_from_what_its_client_sends_and_is_rewritten() {
+    #[rustfmt::skip]
+    let cases = [
+        (Rust, r#"By::Id("buy")"#, r#"[id="buy"]"#, "#go-on", r#"By::Id("go-on")"#),
+        (Rust, r#"By::Name("q")"#, r#"[name="q"]"#, r#"input[name="s"]"#, r##"By::Css(r#"input[name="s"]"#)"##),
+        (Rust, "By::ClassName(\n  \"buy\",\n)", ".buy", "#go", "By::Css(\n  \"#go\",\n)"),
+        (Rust, r#"By::Testid("a")"#, r#"[data-testid="a"]"#, r#"[data-testid="b"]"#, r#"By::Testid("b")"#),
+        (Rust, r##"('"', By::Css(r#"a[x="1"]"#))"##, r#"a[x="1"]"#, "#go", r##"('"', By::Css("#go"))"##),
+        (Rust, r#"#[by(wait(timeout_ms = 1), tag = "h1")] a: &'a T"#, "h1", "h2", r#"#[by(wait(timeout_ms = 1), css = "h2")] a: &'a T"#),
+        (Python, "BUY = By.ID, 'buy'\nx = 1", r#"[id="buy"]"#, "#go", "BUY = By.ID, 'go'\nx = 1"),
+        (Python, r#"f(by=By.NAME, value="q")"#, r#"[name="q"]"#, r#"[x="1"]"#, r#"f(by=By.CSS_SELECTOR, value='[x="1"]')"#),
+        (Python, r#"d.find_element("id", "buy")"#, r#"[id="buy"]"#, ".go", r#"d.find_element("css selector", ".go")"#),
+        (Python, r"(By.CSS_SELECTOR, r'#a\:b')", r"#a\:b", r"#a\:c", r"(By.CSS_SELECTOR, '#a\\:c')"),
+        (Java, r#"By.id("buy-now")"#, r"#buy\-now", "#go-on", r#"By.id("go-on")"#),
+        (Java, r#"By.name("q")"#, "*[name='q']", r#"[x="1"]"#, r#"By.cssSelector("[x=\"1\"]")"#),
+        (Java, r#"@FindBy(className = "2x")"#, r".\32 x", "#go", r##"@FindBy(css = "#go")"##),
+        (Java, r#"@FindBy(how = How.ID, using = "a")"#, "#a", "p", r#"@FindBy(how = How.CSS, using = "p")"#),
+        (JavaScript, "x = /'/; By.id('buy')", r#"*[id="buy"]"#, "#go", "x = /'/; By.id('go')"),
+        (JavaScript, "By.className(`a b`)", ".a.b", "#go", r##"By.css("#go")"##),
+        (JavaScript, "d.findElement({ name: 'q' })", r#"*[name="q"]"#, "#go", "d.findElement({ css: '#go' })"),
+    ];
+    for (language, code, sent, suggestion, expected) in cases {
+        assert_eq!(fixed(code, language, &Locator::css(sent), &Locator::css(suggestion)).unwrap(), expected);
+    }
+}
+
+#[test]
+fn appium_forms_are_rewritten_only_where_the_file_can_say_them() {
+    let (id, label) = (Locator::new("id", "buy"), Locator::new("accessibility id", "Go"));
+    let python = "from a import AppiumBy\n";
+    for (language, code, expected) in [
+        (Python, "(AppiumBy.ID, 'buy')".into(), Ok("(AppiumBy.ACCESSIBILITY_ID, 'Go')".into())),
+        (Python, format!("{python}(By.ID, 'buy')"), Ok(format!("{python}(AppiumBy.ACCESSIBILITY_ID, 'Go')"))),
+        (Python, "(By.ID, 'buy')".into(), Err("the file does not import AppiumBy")),
+        (Java, r#"AppiumBy.id("buy")"#.into(), Ok(r#"AppiumBy.accessibilityId("Go")"#.into())),
+        (Java, r#"@AndroidFindBy(id = "buy")"#.into(), Ok(r#"@AndroidFindBy(accessibility = "Go")"#.into())),
+        (
+            Java,
+            r#"@FindBy(id = "buy")"#.into(),
+            Err("a locator by accessibility id cannot be written in this form"),
+        ),
+    ] {
+        assert_eq!(fixed(&code, language, &id, &label), expected.map_err(str::to_owned));
+    }
+    // thirtyfour would send this as CSS.
+    assert!(fixed(r#"By::XPath("//a")"#, Rust, &Locator::xpath("//a"), &id).is_err());
+}
+
+#[test]
+fn comments_strings_and_longer_expressions_are_no_locators() {
+    for (language, code) in [
+        (Rust, "// By::Id(\"buy\")\n/* /* */ By::Id(\"buy\") */ r#\"By::Id(\"buy\")\"#"),
+        (Rust, r#"#[other(id = "buy")] By::Name("buy")"#),
+        (Python, "# By.ID, 'buy'\n'''\n(By.ID, 'buy')\n'''"),
+        (Python, "(By.ID, 'buy' + x), (By.ID, 'buy' 'now'), (By.ID, 'buy'\n if x else y), f('id', 'buy')"),
+    ] {
+        assert!(search(code, language, &Locator::css(r#"[id="buy"]"#)).is_empty(), "{code}");
+    }
+}
+
+#[test]
+fn a_value_in_a_variable_or_a_helper_is_located_and_never_rewritten() {
+    for (language, code, sent) in [
+        (Rust, "\nconst BUY: &str = \"buy\";\nBy::Id(BUY)", r#"[id="buy"]"#),
+        (Python, "class P:\n  BUY = 'buy'\n  def f(self): g(By.ID, self.BUY)", r#"[id="buy"]"#),
+        (JavaScript, "\nclick('#buy')", "#buy"),
+    ] {
+        let sent = Locator::css(sent);
+        assert_eq!(search(code, language, &sent)[0].place.line, 2, "{code}");
+        assert!(fixed(code, language, &sent, &Locator::css("#go")).unwrap_err().contains("other uses"));
+    }
+}
+
+proptest! {
+    #[test]
+    fn any_text_is_written_so_that_it_reads_back(value in "[\"'`#$\\\\{}u\n\r\0\u{1b}\u{202e}é😀a]{0,12}") {
+        for language in [Rust, Python, Java, JavaScript] {
+            let written = literal::write(&value, "''", language);
+            prop_assert!(!written.contains(crate::report::is_unprintable));
+            let tokens = lexer::tokens(&written, language);
+            prop_assert_eq!(tokens.iter().map(lexer::Token::text).collect::<Vec<_>>(), [Some(&*value)]);
+        }
+    }
+
+    #[test]
+    fn no_code_is_too_broken_to_search(code in "(By|::|\\.|Id|ID|id|self|[\"'`#\\\\/*(){}=,ruxé\n]){0,30}") {
+        for language in [Rust, Python, Java, JavaScript] {
+            prop_assert!(search(&code, language, &Locator::css("absent")).is_empty());
+        }
+    }
+}
