@@ -4,6 +4,7 @@
 pub mod cli;
 mod capture;
 mod config;
+mod doctor;
 mod error;
 mod files;
 mod fix;

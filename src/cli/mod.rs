@@ -1,10 +1,13 @@
 //! The command line. Each subcommand has a file of its own.
 
 mod fix;
+mod completions;
+mod doctor;
 mod proxy;
 mod prune;
 mod report;
 mod review;
+mod run;
 mod signals;
 mod verdict;
 mod stop;
@@ -22,6 +25,11 @@ type CommandResult = Result<ExitCode, Box<dyn std::error::Error + Send + Sync>>;
 /// Self-healing locators for WebDriver tests that refuse rather than guess.
 #[derive(Parser)]
 #[command(name = "locum", version)]
+#[command(after_help = "Examples:
+  locum doctor          check that all is installed
+  locum run -- pytest   run a suite in any language, and heal it
+  locum report          see what was healed, and why
+  locum fix             put the suggested locators in the source")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -29,7 +37,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Run(run::Args),
     Proxy(proxy::Args),
+    Doctor(doctor::Args),
+    Completions(completions::Args),
     /// Show the latest run's signals, and gate a build on them
     Report(report::Args),
     /// Step through the latest run's signals, accepting or rejecting each heal
@@ -47,7 +58,10 @@ enum Command {
 impl Command {
     fn run(self) -> CommandResult {
         match self {
+            Self::Run(args) => args.run(),
             Self::Proxy(args) => args.run(),
+            Self::Doctor(args) => args.run(),
+            Self::Completions(args) => args.run(),
             Self::Report(args) => report::run(args),
             Self::Review(args) => review::run(&args),
             Self::Accept(args) => verdict::run(&args, crate::review::Verdict::Accepted),

@@ -31,10 +31,7 @@ impl Args {
         let mut signals = Signals::catch()?;
         let upstream = Upstream::new(&self.upstream)?;
         let proxy = Proxy::bind(&self.listen, upstream.clone(), self.limits, Config::load()?).await?;
-        say(format_args!("listening on http://{} for {upstream}", proxy.address()));
-        if !proxy.address().ip().is_loopback() {
-            say("warning: whoever can reach this port can use the driver, and any credentials in --upstream");
-        }
+        say(format_args!("listening on {} for {upstream}", proxy.url()));
         proxy.serve_until(signals.next()).await;
         Ok(ExitCode::SUCCESS)
     }

@@ -2,6 +2,7 @@
 //!
 //! It carries commands to the [middleware](crate::middleware), and holds no rule of healing.
 
+mod driver;
 mod guard;
 mod relay;
 mod route;
@@ -10,7 +11,8 @@ mod upstream;
 
 use std::convert::Infallible;
 use std::io::Write;
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::PathBuf;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -24,6 +26,7 @@ use tokio::task::JoinSet;
 
 use crate::Config;
 use crate::middleware::Engine;
+pub(crate) use driver::Choice;
 use guard::Guard;
 use relay::Relay;
 use sessions::Sessions;
@@ -65,6 +68,13 @@ pub(crate) enum StartError {
     Listen { address: String, source: std::io::Error },
     #[error("the upstream is the proxy's own address; give --upstream the driver's, and --listen another")]
     Loop,
+    #[error(
+        "no driver is on the PATH; install chromedriver (on Debian, chromium-driver) or geckodriver, \
+         or give --upstream the address of one that is running"
+    )]
+    NoDriver,
+    #[error("cannot start {program}: {cause}; give --driver a program that takes --port, or use --upstream")]
+    Driver { program: PathBuf, cause: String },
 }
 
 /// A proxy that has its port, and is yet to serve.
@@ -88,6 +98,11 @@ impl Proxy {
         if upstream.is_at(address) {
             return Err(StartError::Loop);
         }
+        if !address.ip().is_loopback() {
+            say(format_args!(
+                "warning: whoever can reach {address} can use the driver, with its credentials"
+            ));
+        }
         let hosts = limits.allow_host.into_iter().chain(guard::host_name(listen)).collect();
         let relay = Relay {
             guard: Guard { hosts, origins: limits.allow_origin, megabytes: limits.max_body },
@@ -98,8 +113,17 @@ impl Proxy {
         Ok(Self { listener, address, relay: Arc::new(relay) })
     }
 
-    pub fn address(&self) -> SocketAddr {
-        self.address
+    /// Its address, for a client on this machine.
+    pub fn url(&self) -> String {
+        let mut address = self.address;
+        if address.ip().is_unspecified() {
+            address.set_ip(if address.is_ipv4() {
+                Ipv4Addr::LOCALHOST.into()
+            } else {
+                Ipv6Addr::LOCALHOST.into()
+            });
+        }
+        format!("http://{address}")
     }
 
     /// Serves until `stop` gives its value. By then, all that was learned is on disk.

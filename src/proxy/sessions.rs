@@ -43,8 +43,7 @@ impl Sessions {
     pub async fn open(&self, request: &[u8], answer: &Answer) {
         let Ok(Created { session_id, mut capabilities }) = answer.value() else { return };
         capabilities.extend(own_capabilities(&serde_json::from_slice(request).unwrap_or_default()));
-        let test = capabilities.get("locum:test").and_then(Value::as_str).map(str::to_owned);
-        let session = Arc::new(self.engine.session(&Value::Object(capabilities), test));
+        let session = Arc::new(self.engine.session(&Value::Object(capabilities), None));
         let dropped = {
             let mut open = self.lock();
             let replaced = open.insert(session_id, Followed { session, used: Instant::now() });

@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::fmt;
 use std::net::SocketAddr;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -63,6 +64,12 @@ impl Upstream {
             && self.url.socket_addrs(|| None).is_ok_and(|own| own.iter().any(is_same))
     }
 
+    /// Carries commands that belong to no session, such as `status`.
+    pub fn wire(&self, timeout: Duration) -> impl Wire {
+        static NONE: LazyLock<HeaderMap> = LazyLock::new(HeaderMap::new);
+        SessionWire { upstream: self, root: "", headers: &NONE, timeout, is_hung: false.into() }
+    }
+
     /// Starts a request. A client may give the upstream's base path, or leave it out.
     pub(super) fn request(&self, method: Method, path: &str, query: Option<&str>) -> RequestBuilder {
         let base = self.url.path().trim_end_matches('/');
@@ -106,8 +113,7 @@ pub(super) struct SessionWire<'a> {
 #[async_trait]
 impl Wire for SessionWire<'_> {
     async fn send(&self, method: Method, path: &str, body: Option<&Value>) -> Result<Answer, Fault> {
-        let hung =
-            || Fault::Transport(format!("no answer in {} s; raise --own-timeout", self.timeout.as_secs()));
+        let hung = || Fault::Transport(format!("no answer in {} s", self.timeout.as_secs()));
         if self.is_hung.load(Ordering::Relaxed) {
             return Err(hung());
         }

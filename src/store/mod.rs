@@ -143,7 +143,7 @@ impl Store {
     }
 }
 
-fn json_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub(crate) fn json_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     files::list(folder)
         .into_iter()
         .filter(|path| path.extension().is_some_and(|extension| extension == "json"))

@@ -2,5 +2,8 @@
 
 #[path = "../support/project.rs"]
 pub mod harness;
+#[path = "../support/mock/mod.rs"]
+pub mod mock;
 
+mod proxy;
 mod usage;
