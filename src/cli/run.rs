@@ -110,5 +110,6 @@ fn exit_code(status: ExitStatus) -> ExitCode {
 fn report(config: &Config) -> Result<(), Box<dyn std::error::Error>> {
     let run = super::signals::Which { from: Vec::new(), run: Some(config.run()) }.read(config)?;
     let (text, coloured) = (crate::report::Format::Text, console::colors_enabled());
-    Ok(super::signals::print(|out| crate::report::write(text, &run.signals, coloured, out))?)
+    let store = crate::store::Store::new(config.dir());
+    Ok(super::signals::print(|out| crate::report::write(text, &run.signals, &store, coloured, out))?)
 }
