@@ -16,6 +16,7 @@ mod report;
 mod review;
 mod source;
 mod store;
+mod tune;
 mod wire;
 mod wrap;
 

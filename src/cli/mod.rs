@@ -1,16 +1,22 @@
 //! The command line. Each subcommand has a file of its own.
 
-mod fix;
+mod choice;
 mod completions;
+mod config;
 mod doctor;
+mod explain;
+mod fix;
+mod init;
 mod proxy;
 mod prune;
+mod replay;
 mod report;
 mod review;
 mod run;
 mod signals;
-mod verdict;
 mod stop;
+mod tune;
+mod verdict;
 
 use std::process::ExitCode;
 
@@ -37,6 +43,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Args),
     Run(run::Args),
     Proxy(proxy::Args),
     Doctor(doctor::Args),
@@ -53,12 +60,17 @@ enum Command {
     Fix(fix::Args),
     /// List the baselines that the latest run did not use, and remove them
     Prune(prune::Args),
+    Explain(explain::Args),
+    Replay(replay::Args),
+    Tune(tune::Args),
+    Config(config::Args),
 }
 
 impl Command {
     fn run(self) -> CommandResult {
         match self {
             Self::Run(args) => args.run(),
+            Self::Init(args) => args.run(),
             Self::Proxy(args) => args.run(),
             Self::Doctor(args) => args.run(),
             Self::Completions(args) => args.run(),
@@ -68,6 +80,10 @@ impl Command {
             Self::Reject(args) => verdict::run(&args, crate::review::Verdict::Rejected),
             Self::Fix(args) => fix::run(&args),
             Self::Prune(args) => prune::run(&args),
+            Self::Explain(args) => args.run(),
+            Self::Replay(args) => args.run(),
+            Self::Tune(args) => args.run(),
+            Self::Config(args) => args.run(),
         }
     }
 }

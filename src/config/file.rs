@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use locum_strategies::settings::DEFAULTS;
 use serde::Deserialize;
 use toml::de::{DeString, DeTable, DeValue, ValueDeserializer};
 use toml::{Spanned, Value};
@@ -17,6 +18,11 @@ const MOST_BYTES: u64 = 1 << 20;
 const MOST_FAULTS: usize = 10;
 
 type Entry<'a> = (&'a Spanned<DeString<'a>>, &'a Spanned<DeValue<'a>>);
+
+/// The text that `locum init` writes: the defaults, then profiles and overrides as comments.
+pub(crate) fn template() -> String {
+    format!("{DEFAULTS}\n{}", include_str!("layers.toml"))
+}
 
 /// The nearest settings file, in `folder` or above it.
 pub(super) fn find(folder: &Path) -> Option<PathBuf> {

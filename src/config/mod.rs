@@ -11,7 +11,7 @@ pub(crate) mod schema;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -19,7 +19,7 @@ use locum_strategies::locator::Locator;
 use locum_strategies::settings::{Mode, Settings};
 
 pub use builder::ConfigBuilder;
-pub(crate) use file::NAME as FILE_NAME;
+pub(crate) use file::{NAME as FILE_NAME, template};
 pub use layer::Override;
 pub(crate) use layer::{Assignment, Layer, Source};
 
@@ -85,23 +85,23 @@ impl Config {
         let mut known = self.overridden.lock().unwrap_or_else(PoisonError::into_inner);
         Arc::clone(known.entry(matching).or_insert_with(|| {
             // Each value was checked when it was read, so this does not fail.
-            let settings = schema::apply(self.assignments_for(page, &locator.value).map(Assignment::pair));
+            let in_force = self.in_force(Some((page, &locator.value)));
+            let settings = schema::apply(in_force.values().map(|(_, one)| one.pair()));
             settings.map_or_else(|_| Arc::clone(&self.settings), Arc::new)
         }))
     }
 
-    /// What is laid over the defaults for one locator on one page. Of two for one key, the later holds.
-    pub(crate) fn assignments_for<'a>(
-        &'a self,
-        page: &'a str,
-        locator: &'a str,
-    ) -> impl Iterator<Item = &'a Assignment> {
+    /// What stands in place of a default, by the setting's name: everywhere, or for a page and a selector.
+    pub(crate) fn in_force(&self, place: Option<(&str, &str)>) -> BTreeMap<&str, (&Layer, &Assignment)> {
         // A run that records, or is off, does so everywhere.
         let mode_is_fixed = matches!(self.settings.mode, Mode::Record | Mode::Off);
-        self.layers.iter().filter(move |layer| layer.applies(page, locator)).flat_map(move |layer| {
-            let holds = move |one: &&Assignment| !(layer.is_override() && mode_is_fixed && one.key == "mode");
-            layer.assignments.iter().filter(holds)
-        })
+        let layers = self.layers.iter().filter(|layer| {
+            place.map_or(!layer.is_override(), |(page, selector)| layer.applies(page, selector))
+        });
+        layers
+            .flat_map(|layer| layer.assignments.iter().map(move |one| (one.key.as_str(), (layer, one))))
+            .filter(|(key, (layer, _))| !(*key == "mode" && mode_is_fixed && layer.is_override()))
+            .collect()
     }
 
     /// The name of the run.

@@ -108,7 +108,7 @@ fn every_setting_has_a_variable_and_a_default_in_range() {
     for (key, default) in schema::defaults() {
         let name = format!("LOCUM_{}", key.replace('.', "_").to_uppercase());
         let config = load(folder.path(), &[(&name, &default.to_string())]).unwrap();
-        let given: Vec<_> = config.assignments_for("/", "a").map(Assignment::pair).collect();
+        let given: Vec<_> = config.in_force(None).values().map(|(_, one)| one.pair()).collect();
         assert_eq!(given, [(key.as_str(), default.clone())]);
     }
 }

@@ -19,7 +19,19 @@ pub trait Sight {
 
     /// Whether the time budget allows a link that looks at the screen. Once false, it stays false.
     fn has_time(&mut self) -> bool;
+
+    /// The scores that this look gave before. Weights do not change them, so fitting need not look twice.
+    fn recall(&mut self, _look: &Look) -> Option<Vec<(usize, f32)>> {
+        None
+    }
+
+    /// Offers the scores that a look gave, for [`recall`](Self::recall).
+    fn remember(&mut self, _look: Look, _scores: &[(usize, f32)]) {}
 }
+
+/// One link's look at the screen: for which variant, and at which candidates.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Look(Strategy, Option<usize>, Vec<usize>);
 
 /// A sight that was saved, and so answers as it did.
 #[derive(Clone, Debug, Default)]
@@ -80,13 +92,19 @@ fn run(
             Some(_) if strategy != Strategy::Lcs && !sight.has_time() => {
                 Err("gate.budget_ms ran out".to_owned())
             }
-            Some(link) => link.propose(&mut Question {
-                variant,
-                scene: &case.scene,
-                candidates: &candidates,
-                settings,
-                sight,
-            }),
+            Some(link) => {
+                let which = case.baseline.variants.iter().position(|known| std::ptr::eq(known, variant));
+                let look = Look(strategy, which, candidates.iter().map(|one| one.node).collect());
+                sight.recall(&look).map(Ok).unwrap_or_else(|| {
+                    let (scene, candidates) = (&case.scene, &candidates);
+                    let scores =
+                        link.propose(&mut Question { variant, scene, candidates, settings, sight })?;
+                    if strategy != Strategy::Lcs {
+                        sight.remember(look, &scores);
+                    }
+                    Ok(scores)
+                })
+            }
         };
         match proposals {
             Ok(proposals) => gate.hear(strategy, &proposals),

@@ -3,3 +3,4 @@
 pub mod harness;
 
 mod rig;
+mod tuning;

@@ -6,4 +6,5 @@ pub mod harness;
 pub mod mock;
 
 mod proxy;
+mod settings;
 mod usage;

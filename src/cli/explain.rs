@@ -1,0 +1,33 @@
+//! `locum explain`.
+
+use std::process::ExitCode;
+
+use super::CommandResult;
+use super::choice::Form;
+use super::signals::Which;
+use crate::Config;
+use crate::tune::Explanation;
+
+/// Show how one signal was decided, and which setting would change it
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  locum explain 3fa9
+  locum explain 3fa9 --from ci-artifact --format json")]
+pub(super) struct Args {
+    /// The signal's id from `locum report`, or the start of it
+    id: String,
+    #[command(flatten)]
+    which: Which,
+    /// The form of the output
+    #[arg(long, value_enum, default_value_t)]
+    format: Form,
+}
+
+impl Args {
+    pub fn run(self) -> CommandResult {
+        let run = self.which.read(&Config::load()?)?;
+        let explanation = Explanation::new(run.signal(&self.id)?.saved()?);
+        self.format.print(&explanation.json(), |out| explanation.write(out))?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,87 @@
+//! The numbers that weigh evidence: weights, thresholds and the gate's bars.
+
+use std::fmt;
+
+use locum_strategies::settings::Settings;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::config::schema;
+
+/// One setting that is a real number, by its full name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub(crate) struct Knob(pub &'static str);
+
+impl Knob {
+    /// Every knob, from those that sway a decision most: link weights, bars, then the tree's weights.
+    pub fn all() -> Vec<Self> {
+        let decides = |key: &str| key.starts_with("gate.") || key.starts_with("strategies.");
+        let numbers = schema::defaults().iter().filter(|(key, value)| value.is_float() && decides(key));
+        let mut all: Vec<_> = numbers.map(|(key, _)| Self(key)).collect();
+        all.sort_by_key(|knob| {
+            let is_attribute = knob.0.starts_with("strategies.lcs.attributes.");
+            (!knob.is_link_weight(), is_attribute, !knob.is_weight(), knob.0 != "strategies.lcs.weight")
+        });
+        all
+    }
+
+    pub fn is_weight(self) -> bool {
+        schema::is_weight(self.0)
+    }
+
+    pub fn is_link_weight(self) -> bool {
+        self.0.ends_with(".weight")
+    }
+
+    /// Whether it is a level that evidence must reach, so that lowering it lets more heals through.
+    pub fn is_bar(self) -> bool {
+        self.0.ends_with(".threshold")
+            || ["gate.confidence", "gate.margin", "gate.likeness", "gate.reworded"].contains(&self.0)
+    }
+
+    pub fn default(self) -> f64 {
+        schema::default(self.0).and_then(toml::Value::as_float).unwrap_or_default()
+    }
+
+    pub fn get(self, settings: &Settings) -> f64 {
+        let found = schema::values(settings).into_iter().find(|(key, _)| key == self.0);
+        found.and_then(|(_, value)| value.as_float()).unwrap_or_default()
+    }
+
+    /// `settings` with these knobs turned, in order.
+    pub fn set_all(settings: &Settings, turned: impl Iterator<Item = (Self, f64)> + Clone) -> Settings {
+        // Only the two tables are made again, as patterns are slow to compile.
+        let mut settings = settings.clone();
+        put(&mut settings.gate, "gate.", turned.clone());
+        put(&mut settings.strategies, "strategies.", turned);
+        settings
+    }
+}
+
+fn put<T: Serialize + DeserializeOwned>(
+    table: &mut T,
+    name: &str,
+    turned: impl Iterator<Item = (Knob, f64)>,
+) {
+    let changed = || {
+        let mut json = serde_json::to_value(&*table).ok()?;
+        for (key, value) in turned.filter_map(|(knob, value)| Some((knob.0.strip_prefix(name)?, value))) {
+            *json.pointer_mut(&format!("/{}", key.replace('.', "/")))? = value.into();
+        }
+        serde_json::from_value(json).ok()
+    };
+    if let Some(changed) = changed() {
+        *table = changed;
+    }
+}
+
+impl fmt::Display for Knob {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.0)
+    }
+}
+
+/// To two decimals, as a person would write it.
+pub(super) fn rounded(value: f64) -> f64 {
+    (value * 100.0).round() / 100.0
+}

@@ -1,0 +1,97 @@
+//! Made-up pages at two releases, where each old element's successor is known.
+
+use std::sync::Arc;
+
+use locum_strategies::baseline::Baseline;
+use locum_strategies::case::Case;
+use locum_strategies::chain::{SavedSight, decide};
+use locum_strategies::decision::Decision;
+use locum_strategies::locator::Locator;
+use locum_strategies::record;
+use locum_strategies::scene::{Node, Scene};
+use locum_strategies::settings::Settings;
+
+use crate::journal::saved::SavedCase;
+use crate::key::Key;
+use crate::review::{Label, Verdict};
+
+const SECTIONS: [(&str, [(&str, &str); 4]); 2] = [
+    ("Account", [("input", "Email"), ("input", "Phone"), ("button", "Save profile"), ("a", "Privacy")]),
+    ("Orders", [("input", "Search"), ("button", "Export"), ("button", "Print invoice"), ("a", "Returns")]),
+];
+const WORDS: [&str; 8] = ["amber", "birch", "cedar", "dune", "ember", "fjord", "grove", "heath"];
+
+/// The same rolls on every machine.
+struct Dice(u64);
+
+impl Dice {
+    fn roll(&mut self, sides: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (self.0 >> 33) as usize % sides
+    }
+
+    fn word(&mut self) -> &'static str {
+        WORDS[self.roll(WORDS.len())]
+    }
+}
+
+/// A page and its controls' places in it. `churn` of every 10 details differ from the first release.
+fn page(seed: u64, churn: usize) -> (Scene, Vec<usize>) {
+    let mut dice = Dice(seed);
+    let mut nodes = vec![Node { tag: "body".into(), ..Node::default() }];
+    let mut add = |parent, tag: &str, text: &str, attributes: Vec<(&str, String)>| {
+        let attributes = attributes.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+        nodes.push(Node { parent, tag: tag.into(), text: text.into(), attributes, ..Node::default() });
+        nodes.len() - 1
+    };
+    // Both releases roll alike, whichever value they take.
+    let vary =
+        |dice: &mut Dice, old: &str, new: &str| (if dice.roll(10) < churn { new } else { old }).to_owned();
+    let mut controls = Vec::new();
+    for (title, members) in SECTIONS {
+        let (tag, class) = (vary(&mut dice, "section", "div"), vary(&mut dice, title, "panel"));
+        let section = add(0, &tag, "", vec![("class", class)]);
+        let heading = dice.word();
+        add(section, "h2", &vary(&mut dice, title, heading), Vec::new());
+        for (tag, label) in members {
+            let stem = label.to_lowercase().replace(' ', "-");
+            let mut attributes = Vec::new();
+            for name in ["id", "data-testid", "class", "data-kind", if tag == "a" { "href" } else { "name" }]
+            {
+                let other = format!("{}-{}", dice.word(), dice.word());
+                let value = vary(&mut dice, &stem, &other);
+                attributes.extend((dice.roll(3) > 0).then_some((name, value)));
+            }
+            let (parent, kind) = (vary(&mut dice, "", "span"), vary(&mut dice, "submit", "button"));
+            let parent = if parent.is_empty() { section } else { add(section, &parent, "", Vec::new()) };
+            let longer = format!("{label} {}", dice.word());
+            let (label, restyled) = (vary(&mut dice, label, &longer), vary(&mut dice, "button", "a"));
+            controls.push(match tag {
+                "input" => add(parent, tag, "", [attributes, vec![("placeholder", label)]].concat()),
+                "button" => add(parent, &restyled, &label, [attributes, vec![("type", kind)]].concat()),
+                _ => add(parent, tag, &label, attributes),
+            });
+        }
+    }
+    (Scene { nodes, ..Scene::default() }, controls)
+}
+
+/// For each control of one page, the verdict that accepts its successor in the next release.
+pub fn pair(seed: u64, churn: usize) -> Vec<Label> {
+    let ((old, recorded), (new, successors)) = (page(seed, 0), page(seed, churn));
+    let (settings, scene) = (Settings::default(), Arc::new(new));
+    let label = |(node, successor): (usize, usize)| {
+        let variant = record::variant(&old, &[node], None, &settings).unwrap();
+        let locator = Locator::css(format!("#control-{}", WORDS[recorded.binary_search(&node).unwrap()]));
+        let key = Key { page: format!("/{seed}"), frame: None, scope: Vec::new(), locator: locator.clone() };
+        let baseline = Baseline { variants: vec![variant], ..Baseline::default() };
+        let scene = Arc::clone(&scene);
+        let case = Case { locator, plural: false, baseline, neighbours: Vec::new(), scene, matched: None };
+        let decided = decide(&case, &settings, &mut SavedSight::default());
+        let decision = Decision { nodes: vec![successor], ..decided };
+        let saved =
+            SavedCase { key, case, settings: settings.clone(), sight: SavedSight::default(), decision };
+        Label { verdict: Verdict::Accepted, saved }
+    };
+    recorded.iter().copied().zip(successors).map(label).collect()
+}
