@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::geometry::Rect;
 use crate::is_default;
+use crate::native::Landmarks;
 use crate::picture::Picture;
 use crate::portrait::Portrait;
 
@@ -49,6 +50,9 @@ pub struct Variant {
     /// A digest of what a quick look at it shows. While that is unchanged, it has not drifted.
     #[serde(skip_serializing_if = "is_default")]
     pub glance: String,
+    /// The screens of an app that it was seen on. It heals only on these.
+    #[serde(skip_serializing_if = "is_default")]
+    pub screens: Vec<Landmarks>,
     /// How it looked, if it was on screen.
     #[serde(skip_serializing_if = "is_default")]
     pub picture: Option<Picture>,

@@ -8,6 +8,7 @@ use crate::case::Case;
 use crate::decision::{Decision, Outcome, Rule, Strategy};
 use crate::gate::{self, Gate};
 use crate::links::{Question, link};
+use crate::native::Landmarks;
 use crate::picture::Screen;
 use crate::portrait::Painter;
 use crate::settings::Settings;
@@ -66,9 +67,12 @@ pub fn decide(case: &Case, settings: &Settings, sight: &mut dyn Sight) -> Decisi
             reconcile(case.baseline.variants.iter().map(run_blind))
         });
     }
-    reconcile(case.baseline.variants.iter().map(|variant| match case.baseline.list {
-        true => gate::list(case, variant, &painter),
-        false => run(case, variant, &painter, &Strategy::ALL, sight),
+    reconcile(case.baseline.variants.iter().map(|variant| {
+        match Landmarks::elsewhere(&variant.screens, &painter) {
+            Some(reason) => Decision::refusal(Outcome::Gone, Rule::Screen, reason),
+            None if case.baseline.list => gate::list(case, variant, &painter),
+            None => run(case, variant, &painter, &Strategy::ALL, sight),
+        }
     }))
 }
 

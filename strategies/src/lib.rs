@@ -18,6 +18,7 @@ pub mod geometry;
 pub mod likeness;
 mod links;
 pub mod locator;
+pub mod native;
 pub mod picture;
 pub mod portrait;
 pub mod reader;

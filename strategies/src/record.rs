@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use crate::baseline::{Baseline, Variant};
 use crate::geometry::Rect;
 use crate::likeness::{Profile, lookalikes};
+use crate::native::Landmarks;
 use crate::picture::{Ink, Picture, Screen, snapped};
 use crate::portrait::Painter;
 use crate::scene::{Role, Scene};
@@ -59,6 +60,7 @@ pub fn variant(
         twins: twins.len(),
         kin: painter.tree.kin(first).filter(|node| !found.contains(node)).count(),
         glance: String::new(),
+        screens: Landmarks::around(&painter, first).into_iter().collect(),
         picture,
         members: spread.map(|&member| painter.portrait(member)).collect(),
         rivals: others.into_iter().take(settings.gate.rivals).map(|other| other.profile.portrait).collect(),
@@ -71,11 +73,12 @@ impl Baseline {
     ///
     /// A known element is replaced only where its picture is new or would no longer be recognised,
     /// so recording again changes nothing.
-    pub fn learn(&mut self, variant: Variant, several: bool) {
+    pub fn learn(&mut self, mut variant: Variant, several: bool) {
         if several && !self.list {
             // What was taken for the element was one member.
             (self.list, self.variants) = (true, Vec::new());
         }
+        Landmarks::share(&mut self.variants, &mut variant, self.list);
         let is_known = match self.list {
             true => {
                 !self.variants.is_empty()

@@ -2,7 +2,7 @@
 
 use crate::locator::{Locator, css_identifier, css_string, xpath_string};
 use crate::portrait::Painter;
-use crate::scene::{REDACTED, States};
+use crate::scene::{Platform, REDACTED, States};
 use crate::settings::SuggestionKind;
 use crate::text::{is_state_word, squash, tokens};
 
@@ -16,6 +16,9 @@ const LONGEST_TEXT: usize = 60;
 pub fn suggestions(painter: &Painter<'_>, nodes: &[usize], scoped: bool) -> Vec<Locator> {
     let Some(&node) = nodes.first() else { return Vec::new() };
     let tree = &painter.tree;
+    if tree.scene.platform != Platform::Web {
+        return crate::native::suggestions(painter, nodes, scoped);
+    }
     let root = if scoped { ".//" } else { "//" };
     let own = marks(painter, node);
     let tag = Mark::new(css_identifier(&tree.node(node).tag), element_test(painter, node));

@@ -1,8 +1,9 @@
 //! What the locator asserts must hold. A miss may be the answer that a wait is waiting out.
 
 use crate::locator::{Claims, Comparison, Compound, Locator, Test};
+use crate::native::{self, RAW};
 use crate::portrait::{Painter, Portrait};
-use crate::scene::{Node, States, Tree};
+use crate::scene::{Node, Platform, States, Tree};
 use crate::settings::AttributeKind;
 use crate::text::{is_state_word, normalise, tokens};
 
@@ -22,7 +23,11 @@ pub(super) struct Asserted<'a> {
 
 impl<'a> Asserted<'a> {
     pub fn new(locator: &Locator, recorded: &'a Portrait, painter: &'a Painter<'a>) -> Self {
-        Self { alternatives: Claims::of(locator), recorded, painter, tree: &painter.tree }
+        let alternatives = match painter.tree.scene.platform {
+            Platform::Web => Claims::of(locator),
+            platform => native::claims(locator, platform, recorded),
+        };
+        Self { alternatives, recorded, painter, tree: &painter.tree }
     }
 
     /// Whether the locator picks its element by a key, a text or a place, and so never meant a list.
@@ -121,7 +126,11 @@ impl<'a> Asserted<'a> {
                     // An attribute that is still there, with another value, was not renamed.
                     let differs =
                         self.tree.node(node).attribute(name).is_some() && !self.painter.is_generated(value);
-                    by_name || differs || name.starts_with("aria-") || tells_state(name)
+                    by_name
+                        || differs
+                        || name.starts_with(RAW)
+                        || name.starts_with("aria-")
+                        || tells_state(name)
                 }
                 _ => false,
             },
@@ -185,12 +194,12 @@ impl<'a> Asserted<'a> {
         let element = self.tree.node(node);
         match test {
             Test::Class(class) => has_class(element, class),
-            Test::Attribute(name, comparison, wanted) => {
-                element.attribute(name).is_some_and(|found| match LABELS.contains(&name.as_str()) {
+            Test::Attribute(name, comparison, wanted) => element.attribute(name).is_some_and(|found| {
+                match LABELS.contains(&name.as_str()) || name.starts_with(RAW) {
                     true => comparison.holds(&normalise(found), &normalise(wanted)),
                     false => comparison.holds(found, wanted),
-                })
-            }
+                }
+            }),
             Test::Text(comparison, wanted) => self.says(node, *comparison, &normalise(wanted)),
             Test::State(states) => element.is(*states),
             Test::Position => true,
@@ -240,7 +249,7 @@ fn describe(test: &Test) -> String {
     match test {
         Test::Class(class) => format!("the class \"{class}\""),
         Test::Attribute(name, _, value) if value.is_empty() => format!("the attribute {name}"),
-        Test::Attribute(name, _, value) => format!("{name} \"{value}\""),
+        Test::Attribute(name, _, value) => format!("{} \"{value}\"", name.trim_start_matches(RAW)),
         Test::Text(_, text) => format!("the text \"{text}\""),
         Test::Unknown(text) => format!("`{text}`, as far as locum can check"),
         _ => "the state that the locator asks for".to_owned(),

@@ -8,6 +8,7 @@ use crate::case::Case;
 use crate::decision::{Candidate, Decision, Outcome, Rule, Strategy};
 use crate::likeness::{Lookalike, Profile};
 use crate::portrait::{Painter, Portrait};
+use crate::scene::Platform;
 use crate::settings::AttributeKind;
 
 /// An attribute with its value, or one class.
@@ -153,10 +154,11 @@ fn gather(examiner: &Examiner<'_>, members: &[Profile], known: &[&Lookalike]) ->
 fn marks<'a>(examiner: &Examiner<'a>, node: usize) -> Vec<Mark<'a>> {
     let element = examiner.painter.tree.node(node);
     let kind = |name: &str| examiner.painter.settings.attributes.kind(name);
-    let attributes = element
-        .attributes
-        .iter()
-        .filter(|(name, _)| matches!(kind(name), AttributeKind::TestId | AttributeKind::Name));
+    // The rows of an app share their ids, as those of a page share their classes.
+    let in_app = examiner.painter.tree.scene.platform != Platform::Web;
+    let attributes = element.attributes.iter().filter(|(name, _)| {
+        matches!(kind(name), AttributeKind::TestId | AttributeKind::Name) || (in_app && *name == "id")
+    });
     element
         .classes()
         .map(|class| ("class", class))

@@ -8,6 +8,7 @@ use crate::case::Case;
 use crate::decision::{Rule, Veto};
 use crate::likeness::{Lookalike, Profile, lookalikes};
 use crate::portrait::{Painter, Portrait};
+use crate::scene::Platform;
 use crate::text::Wording;
 
 /// How many of the page's other baselines, the most alike first, count as rivals.
@@ -155,12 +156,20 @@ impl<'a> Examiner<'a> {
 
     /// A plural find that matched one element may be a list, which has since grown.
     fn not_one_of_many(&self, seen: &Lookalike) -> Result<(), Veto> {
-        if !self.case.plural || self.variant.kin > 0 || self.asserted.names_one_element() {
+        // The rows of an app share their ids, as those of a page share their classes.
+        let in_app = self.painter.tree.scene.platform != Platform::Web;
+        if !self.case.plural || self.variant.kin > 0 || (!in_app && self.asserted.names_one_element()) {
             return Ok(());
         }
-        let tree = &self.painter.tree;
-        let alike = |other: usize| tree.node(other).classes().eq(tree.node(seen.node).classes());
-        match tree.node(seen.node).classes().next().is_some() && tree.kin(seen.node).any(alike) {
+        let (tree, node) = (&self.painter.tree, self.painter.tree.node(seen.node));
+        let alike = |other: usize| match in_app {
+            true => {
+                tree.node(other).attribute("id") == node.attribute("id")
+                    && self.asserted.holds_for(other).is_ok()
+            }
+            false => node.classes().next().is_some() && tree.node(other).classes().eq(node.classes()),
+        };
+        match tree.kin(seen.node).any(alike) {
             true => Err(veto(Rule::List, "it is now one of a list, and only one was recorded")),
             false => Ok(()),
         }

@@ -70,9 +70,9 @@ impl Comparison {
 
 impl Claims {
     /// A longer selector is not read.
-    const LONGEST: usize = 4096;
+    pub(crate) const LONGEST: usize = 4096;
     /// Nor are brackets nested deeper.
-    pub(super) const DEEPEST: usize = 16;
+    pub(crate) const DEEPEST: usize = 16;
 
     /// The ways to meet a locator. One that cannot be read has a single, unknown test.
     pub fn of(locator: &Locator) -> Vec<Self> {
@@ -90,7 +90,7 @@ impl Claims {
     }
 
     /// A locator that says one thing of one element.
-    pub(super) fn single(tag: Option<&str>, test: Test) -> Self {
+    pub(crate) fn single(tag: Option<&str>, test: Test) -> Self {
         Self { steps: vec![Compound { tag: tag.map(str::to_owned), tests: vec![test], holds_next: false }] }
     }
 }

@@ -41,7 +41,8 @@ impl Locator {
 
     /// Whether it is an id, a test id or a name alone, and so says nothing of a state or a text.
     pub fn is_key(&self, attributes: &Attributes) -> bool {
-        let is_key = |test: &Test| matches!(test, Test::Attribute(name, ..) if attributes.kind(name).is_key());
+        let is_key =
+            |test: &Test| matches!(test, Test::Attribute(name, ..) if attributes.kind(name).is_key());
         let all = Claims::of(self);
         let steps: Vec<_> = all.iter().flat_map(|claims| &claims.steps).collect();
         matches!(steps[..], [only] if !only.tests.is_empty() && only.tests.iter().all(is_key))

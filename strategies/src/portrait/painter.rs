@@ -83,6 +83,7 @@ impl<'a> Painter<'a> {
                 "href" | "src" | "action" | "value" | "title" | "alt" | "placeholder" | "aria-label" => {
                     value.clone()
                 }
+                _ if name.starts_with(crate::native::RAW) => return None,
                 _ if PASSING.split(' ').any(|passing| passing == name) => return None,
                 _ if self.is_generated(name) || self.is_generated(value) => return None,
                 _ => value.clone(),
@@ -99,7 +100,13 @@ impl<'a> Painter<'a> {
     fn step(&self, node: usize) -> Arc<Step> {
         let step = self.steps[node].get_or_init(|| {
             let element = self.tree.node(node);
-            let mut keys = self.settings.attributes.test_ids.iter().map(String::as_str).chain(["id"]);
+            let mut keys = self
+                .settings
+                .attributes
+                .test_ids
+                .iter()
+                .map(String::as_str)
+                .chain(["id", crate::native::ACCESSIBILITY_ID]);
             let id = keys.find_map(|key| element.attribute(key).filter(|id| !self.is_generated(id)));
             let classes = self.chosen_classes(node).take(MOST_STEP_CLASSES);
             Arc::new(Step::new(&element.tag, id.unwrap_or_default(), classes, self.tree.position(node)))

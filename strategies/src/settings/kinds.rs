@@ -30,6 +30,7 @@ impl Attributes {
     pub(crate) fn kind(&self, attribute: &str) -> AttributeKind {
         match attribute {
             _ if self.test_ids.iter().any(|test_id| test_id == attribute) => AttributeKind::TestId,
+            crate::native::ACCESSIBILITY_ID => AttributeKind::TestId,
             "id" => AttributeKind::Id,
             "name" => AttributeKind::Name,
             "href" | "action" | "formaction" | "for" | "aria-controls" | "onclick" => {
