@@ -35,6 +35,7 @@ pub(crate) fn page_of(address: &str, pages: &Pages) -> String {
     let Ok(url) = Url::parse(address) else { return "unknown".to_owned() };
     let mut path = match url.scheme() {
         "about" => url.path().to_owned(),
+        "app" => address.to_owned(),
         // The folder differs from one machine to the next.
         "file" => format!("/{}", url.path().rsplit('/').next().unwrap_or_default()),
         scheme if url.cannot_be_a_base() => scheme.to_owned(),

@@ -1,5 +1,6 @@
 //! Looking at what the driver shows, without disturbing it.
 
+mod native;
 mod shot;
 mod web;
 
@@ -11,6 +12,7 @@ use locum_strategies::scene::Scene;
 use serde::Deserialize;
 use serde_json::Value;
 
+pub(crate) use native::Device;
 pub(crate) use shot::Shot;
 pub(crate) use web::Web;
 
@@ -93,6 +95,11 @@ pub(crate) enum Resolution {
 /// One kind of application: a way to make scenes, and to turn their nodes back into elements.
 #[async_trait]
 pub(crate) trait Surface: Send + Sync {
+    /// Whether a capture takes so long that a locator with a baseline must never wait for one.
+    fn is_slow(&self) -> bool {
+        false
+    }
+
     /// Runs after every find, so it must be quick. `matches` is empty after a miss.
     async fn glance(&self, wire: &dyn Wire, search: &Search, matches: &[Value]) -> Result<Glance, Fault>;
 

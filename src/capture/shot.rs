@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use http::Method;
 use locum_strategies::geometry::Rect;
+use locum_strategies::native::is_depicted;
 use locum_strategies::picture::Screen;
 use locum_strategies::scene::{Node, Scene, States};
 
@@ -39,7 +40,9 @@ impl Shot {
             let text: Cow<'_, str> = self.answer.value().ok()?;
             // Some drivers wrap their Base64 in lines.
             let png = BASE64_STANDARD.decode(text.lines().collect::<String>()).ok()?;
-            Some(Arc::new(Screen::new(files::decode(&png).ok()?, &self.scene)))
+            let image = files::decode(&png).ok()?;
+            is_depicted(&self.scene, image.width(), image.height())
+                .then(|| Arc::new(Screen::new(image, &self.scene)))
         };
         self.screen.get_or_init(decode).clone()
     }

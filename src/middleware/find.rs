@@ -76,7 +76,7 @@ impl Session {
         if memory.paused || is_among(&config.settings().ignore.locators, &search.locator.value) {
             return Ok(None);
         }
-        let surface = self.surface();
+        let Some(surface) = self.surface(&search, wire).await else { return Ok(None) };
         let glance = surface.glance(wire, &search, &matches).await?;
         if !glance.passwords.is_empty() {
             memory.scopes.found(&matches, lineage.clone(), &glance.passwords);

@@ -27,13 +27,19 @@ impl Find<'_> {
         if self.glance.suspect {
             self.note(Event::Suspect)?;
         }
-        let seen = (self.search.root.clone(), self.glance.mark.clone(), matches.len() > 1);
+        // One key serves all of an app's screens, and only the element tells one from the next.
+        let by_element = self.mode == Mode::Record && self.surface.is_slow();
+        let place = matches.first().filter(|_| by_element).unwrap_or(&self.search.root);
+        let seen = (place.clone(), self.glance.mark.clone(), matches.len() > 1);
         if history.examined.contains(&seen) || history.examined.len() >= MOST_EXAMINED {
             return Ok(());
         }
         history.examined.push(seen);
         let baseline = self.engine.store.peek(&self.key)?.unwrap_or_default();
-        if self.mode == Mode::Record || self.engine.is_learning(&self.key, !baseline.variants.is_empty()) {
+        let is_new = baseline.variants.is_empty();
+        let is_learning =
+            if self.surface.is_slow() { is_new } else { self.engine.is_learning(&self.key, !is_new) };
+        if self.mode == Mode::Record || is_learning {
             return self.record(memory, matches).await;
         }
         let mark = &self.glance.mark;

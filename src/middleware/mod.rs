@@ -27,7 +27,7 @@ use tokio::sync::Mutex;
 pub(crate) use engine::Engine;
 use memory::Memory;
 
-use crate::capture::{Surface, Web};
+use crate::capture::{Device, Search, Surface, Web};
 use crate::wire::Fault;
 pub(crate) use crate::wire::{Answer, Command, Wire};
 
@@ -42,6 +42,8 @@ pub(crate) struct Session {
     test: Option<String>,
     /// The mode that this browser asked for, in place of the settings'.
     mode: Option<Mode>,
+    /// For an Appium session, what tells its app from its web views.
+    device: Option<Device>,
     /// Held for the whole of a heal, so that finds sent together take turns.
     memory: Mutex<Memory>,
 }
@@ -58,13 +60,19 @@ impl Engine {
             })
         });
         let named = capabilities.get("locum:test").and_then(Value::as_str).map(str::to_owned);
-        Session { engine: Arc::clone(self), test: named.or(test), mode, memory: Mutex::default() }
+        let device = Device::of(capabilities);
+        Session { engine: Arc::clone(self), test: named.or(test), mode, device, memory: Mutex::default() }
     }
 }
 
 impl Session {
     /// The answer to a command that is meant for locum itself.
-    pub async fn before(&self, command: Command<'_>, _wire: &dyn Wire) -> Option<Answer> {
+    pub async fn before(&self, command: Command<'_>, wire: &dyn Wire) -> Option<Answer> {
+        if let Some(device) = self.device.as_ref().filter(|_| !self.is_off())
+            && let Some(secret) = device.watch(command, wire).await
+        {
+            self.engine.keep_secret(secret);
+        }
         if command.method == Method::POST && command.path.starts_with("execute/") {
             let script = command.body["script"].as_str()?.trim();
             if script == PAUSE || script == RESUME {
@@ -77,7 +85,7 @@ impl Session {
 
     /// The answer to give in place of the driver's.
     pub async fn after(&self, command: Command<'_>, answer: &Answer, wire: &dyn Wire) -> Option<Answer> {
-        if self.engine.is_off() || self.mode == Some(Mode::Off) {
+        if self.is_off() {
             return None;
         }
         match AssertUnwindSafe(self.follow(command, answer, wire)).catch_unwind().await {
@@ -113,8 +121,15 @@ impl Session {
         Ok(None)
     }
 
-    fn surface(&self) -> &dyn Surface {
-        &Web
+    fn is_off(&self) -> bool {
+        self.engine.is_off() || self.mode == Some(Mode::Off)
+    }
+
+    async fn surface(&self, search: &Search, wire: &dyn Wire) -> Option<&dyn Surface> {
+        match &self.device {
+            Some(device) => device.surface(wire, &search.locator).await,
+            None => Some(&Web),
+        }
     }
 
     /// Blocks until all that this session learned is on disk. Call it before Delete Session is

@@ -16,12 +16,13 @@ mod tests;
 mod view;
 
 pub(crate) use claims::claims;
+pub use claims::is_followed;
 pub use landmarks::Landmarks;
 pub use source::SourceError;
 pub(crate) use suggest::suggestions;
 
 use crate::geometry::Rect;
-use crate::scene::{Platform, Scene, Tree};
+use crate::scene::{Node, Platform, REDACTED, Role, Scene, Tree};
 
 /// What starts the name of an attribute that is kept as the driver gave it.
 pub(crate) const RAW: char = '@';
@@ -103,6 +104,26 @@ impl Layout {
         self.scene.nodes.get(node).and_then(|node| raw(node, name)).unwrap_or_default()
     }
 
+    /// The attribute that holds a control's words, and those words. What other views show is data.
+    pub fn caption(&self, node: usize) -> Option<(&'static str, &str)> {
+        let name = if self.scene.platform == Platform::Ios { "label" } else { "text" };
+        let (view, words) = (self.scene.nodes.get(node)?, self.attribute(node, name));
+        (Role::of(view).is_pressed() && !words.is_empty() && !words.contains(REDACTED))
+            .then_some((name, words))
+    }
+
+    /// Marks as private the views that a selector of the form `#id` names, and gives their texts.
+    ///
+    /// Other views may repeat those texts, so the caller treats them as secrets.
+    pub fn conceal(&mut self, selectors: &[String]) -> Vec<String> {
+        let is_named = |id: &str| selectors.iter().any(|selector| selector.strip_prefix('#') == Some(id));
+        let tree = Tree::new(&self.scene);
+        let ids = |node| ["id", ACCESSIBILITY_ID].map(|name| tree.node(node).attribute(name));
+        let named = tree.elements().filter(|&node| ids(node).into_iter().flatten().any(is_named));
+        let private: Vec<usize> = named.flat_map(|node| tree.subtree(node)).collect();
+        private.into_iter().flat_map(|node| view::blank(&mut self.scene.nodes[node])).collect()
+    }
+
     /// A view's class, and how many views of that class come before it.
     pub fn place(&self, node: usize) -> (&str, usize) {
         let tag = &self.scene.nodes[node].tag;
@@ -113,8 +134,10 @@ impl Layout {
     pub fn still_has(&self, later: &Self, nodes: &[usize]) -> bool {
         let (then, now) = (Tree::new(&self.scene), Tree::new(&later.scene));
         nodes.iter().all(|&node| {
-            later.scene.nodes.get(node) == Some(then.node(node))
+            let is_same = |view: &Node| view.rect == then.node(node).rect;
+            later.scene.nodes.get(node).is_some_and(is_same)
                 && self.place(node) == later.place(node)
+                && self.caption(node) == later.caption(node)
                 && then.owner(node) == now.owner(node)
         })
     }
@@ -134,6 +157,6 @@ pub fn is_depicted(scene: &Scene, width: u32, height: u32) -> bool {
 }
 
 /// One attribute of a view, as the driver gave it.
-fn raw<'a>(node: &'a crate::scene::Node, name: &str) -> Option<&'a str> {
+fn raw<'a>(node: &'a Node, name: &str) -> Option<&'a str> {
     node.attribute(&format!("{RAW}{name}"))
 }

@@ -86,6 +86,15 @@ pub(super) fn is_blanked(node: &Node) -> bool {
     node.is(States::PRIVATE) && !node.is(States::HIDDEN)
 }
 
+/// Makes a view private, and takes its words out of it.
+pub(super) fn blank(node: &mut Node) -> Vec<String> {
+    node.states = node.states | States::PRIVATE;
+    let name = (node.attribute("id") != super::raw(node, "name")).then_some("name");
+    let raw = WORDED.into_iter().chain(name).map(|name| format!("{RAW}{name}"));
+    let worded = raw.chain(["aria-label".to_owned()]).filter_map(|name| node.attributes.remove(&name));
+    worded.chain([std::mem::take(&mut node.text)]).collect()
+}
+
 /// The scene of these views. The first is the root, and has the screen's box.
 pub(super) fn scene(platform: Platform, elements: &[Element], mut views: Vec<View>) -> Scene {
     let secrets = conceal(elements, &mut views);

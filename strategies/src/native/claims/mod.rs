@@ -15,6 +15,24 @@ use crate::portrait::{Portrait, Step};
 use crate::scene::{Platform, Role, States};
 use crate::text::normalise;
 
+/// The strategies that find a view by what the page source says of it.
+const STRATEGIES: [&str; 9] = [
+    "accessibility id",
+    "id",
+    "name",
+    "class name",
+    "xpath",
+    "css selector",
+    "-ios predicate string",
+    "-ios class chain",
+    "-android uiautomator",
+];
+
+/// Whether a locator is of a strategy that can heal. Appium's `-image`, for one, cannot.
+pub fn is_followed(locator: &Locator) -> bool {
+    STRATEGIES.contains(&locator.using.as_str())
+}
+
 /// The ways to meet a locator in an app. One that cannot be read has a single, unknown test.
 ///
 /// An accessibility id can be an identifier or a label, and only the `recorded` view says which.

@@ -73,6 +73,28 @@ fn a_row_that_is_scrolled_away_is_not_hidden_and_a_covered_screen_is() {
 }
 
 #[test]
+fn a_view_that_the_settings_name_is_concealed() {
+    for platform in BOTH {
+        let (mut layout, meant) =
+            basket([holding("group", "account", [text("GB29 NWBK")]).meant()]).layout(platform);
+        assert!(
+            layout.conceal(&["#account".to_owned(), ".price".to_owned()]).contains(&"GB29 NWBK".to_owned())
+        );
+        assert!(!serde_json::to_string(layout.scene()).expect("a scene").contains("GB29"));
+        assert!(layout.scene().nodes[meant[0]].is(States::PRIVATE));
+    }
+}
+
+#[test]
+fn a_button_in_the_same_box_of_another_row_is_another_view() {
+    for platform in BOTH {
+        let (then, meant) = people(&["Ann", "Bob"], "remove", "Bob").layout(platform);
+        let still_has = |names| then.still_has(&people(names, "remove", "").layout(platform).0, &meant);
+        assert!(still_has(&["Ann", "Bob", "Cy"]) && !still_has(&["Ann", "Cy"]) && !still_has(&["Ann"]));
+    }
+}
+
+#[test]
 fn alerts_are_dialogs() {
     let ios = ios(r#"<X.Alert name="Delete?" label="Delete?"><X.Button name="OK" label="OK"/></X.Alert>"#);
     let android = android(

@@ -1,0 +1,82 @@
+//! Which view of the page source an element is. Appium does not say, so its box must.
+
+use locum_strategies::geometry::Rect;
+use locum_strategies::native::Layout;
+use locum_strategies::scene::Tree;
+use serde_json::Value;
+
+use crate::wire::{ELEMENT, Fault, Wire};
+
+/// Each member of a list takes a command.
+const MOST_MATCHES: usize = 200;
+
+fn path(element: &Value, question: &str) -> String {
+    format!("element/{}/{question}", element[ELEMENT].as_str().unwrap_or_default())
+}
+
+pub(super) async fn rect(wire: &dyn Wire, element: &Value) -> Result<Rect, Fault> {
+    wire.get(&path(element, "rect")).await
+}
+
+/// An element's attribute. It is empty where the element has none.
+pub(super) async fn attribute(wire: &dyn Wire, element: &Value, name: &str) -> Result<String, Fault> {
+    let value: Option<String> = wire.get(&path(element, &format!("attribute/{name}"))).await?;
+    // UiAutomator2 has written a missing value as this word.
+    Ok(value.filter(|value| value != "null").unwrap_or_default())
+}
+
+/// The view that a find searched under. Null is the whole screen.
+pub(super) async fn root(wire: &dyn Wire, layout: &Layout, root: &Value) -> Result<usize, Fault> {
+    if root.is_null() {
+        return Ok(0);
+    }
+    // The same fault as when the driver sees that the parent has gone.
+    let gone =
+        || Fault::Driver { code: "stale element reference".into(), message: "the parent has moved".into() };
+    node(wire, layout, root, Tree::new(layout.scene()).elements()).await?.ok_or_else(gone)
+}
+
+/// The matches as nodes of the scene under `root`, or none unless each of them is there.
+pub(super) async fn nodes(
+    wire: &dyn Wire,
+    layout: &Layout,
+    root: usize,
+    matches: &[Value],
+) -> Result<Vec<usize>, Fault> {
+    if matches.len() > MOST_MATCHES {
+        return Err(Fault::Page(format!(
+            "it matches more than {MOST_MATCHES} views, which is too many to record"
+        )));
+    }
+    let (inside, mut nodes) = (Tree::new(layout.scene()).subtree(root), Vec::new());
+    for element in matches {
+        let free: Vec<usize> =
+            inside.clone().skip(1).filter(|node| !nodes.contains(&(node - root))).collect();
+        let Some(node) = node(wire, layout, element, free).await? else { return Ok(Vec::new()) };
+        nodes.push(node - root);
+    }
+    Ok(nodes)
+}
+
+async fn node(
+    wire: &dyn Wire,
+    layout: &Layout,
+    element: &Value,
+    among: impl IntoIterator<Item = usize>,
+) -> Result<Option<usize>, Fault> {
+    let reported = rect(wire, element).await?;
+    let mut candidates: Vec<usize> = among.into_iter().filter(|&node| layout.is_at(node, reported)).collect();
+    for name in layout.telling_attributes() {
+        let differ = |pair: &[usize]| layout.attribute(pair[0], name) != layout.attribute(pair[1], name);
+        if candidates.windows(2).any(differ) {
+            let value = attribute(wire, element, name).await?;
+            candidates.retain(|&node| layout.attribute(node, name) == value);
+        }
+    }
+    // Of wrappers that nothing tells apart, a find returns the outermost. Anything else is a guess.
+    let are_wrappers = || {
+        let tree = Tree::new(layout.scene());
+        candidates.windows(2).all(|pair| tree.nested(pair[0], pair[1]))
+    };
+    Ok(candidates.first().copied().filter(|_| candidates.len() == 1 || are_wrappers()))
+}

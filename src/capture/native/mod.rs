@@ -1,0 +1,254 @@
+//! Scenes from an app, through Appium's page source.
+//!
+//! Every command is slow on a device, and page source is the slowest. A find that passes and has
+//! a baseline sends none.
+
+mod locate;
+mod resolve;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use async_trait::async_trait;
+use http::Method;
+use locum_strategies::geometry::Rect;
+use locum_strategies::locator::Locator;
+use locum_strategies::native::{Display, Layout, SourceError, is_followed};
+use locum_strategies::scene::Node;
+use serde_json::{Value, json};
+
+use super::{Capture, Choice, Glance, Resolution, Search, Surface, Web};
+use crate::wire::{Command, Fault, Wire};
+
+/// Capabilities that only Appium and the services built on it answer with.
+const APPIUM_ONLY: [&str; 5] = ["automationName", "app", "appPackage", "bundleId", "deviceName"];
+/// How each dialect tells of a secure field: an attribute, and its value.
+const SECURE: [(&str, &str); 2] = [("password", "true"), ("type", "XCUIElementTypeSecureTextField")];
+/// How many healed views are remembered.
+const MOST_HEALS: usize = 256;
+
+/// An Appium session, which may change between an app and its web views.
+pub(crate) struct Device {
+    /// Stands for the address of each of the app's screens.
+    address: String,
+    display: Display,
+    /// Whether it shows an app, should its driver have no contexts.
+    starts_native: bool,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Whether the context is the app's. It is asked again after whatever could change it.
+    is_native: Option<bool>,
+    /// Whether its page source is in a dialect that locum does not read.
+    is_foreign: bool,
+    /// Counts the commands that could change the screen.
+    actions: u64,
+    /// The latest capture, and the root of its search.
+    latest: Option<(Arc<Layout>, usize)>,
+    /// The views that were healed to, with their baselines' anchors.
+    taken: Vec<(Node, String)>,
+    /// The element that each search of the whole screen was last healed to.
+    healed: HashMap<Locator, Value>,
+    /// The test's implicit wait, while locum has it off.
+    owed_wait: Option<u64>,
+    /// Which of [`SECURE`] the driver last understood.
+    secure_dialect: usize,
+}
+
+impl Device {
+    /// The device that these capabilities tell of, if they are Appium's.
+    pub fn of(capabilities: &Value) -> Option<Self> {
+        let get = |name: &str| capabilities.get(name).or_else(|| capabilities.get(format!("appium:{name}")));
+        let text = |name: &str| get(name).and_then(Value::as_str).filter(|text| !text.is_empty());
+        APPIUM_ONLY.into_iter().find_map(text)?;
+        // The path of `app` changes with each build, so it cannot name the app.
+        let app = ["locum:app", "bundleId", "appPackage"].into_iter().find_map(text);
+        let platform = text("platformName").unwrap_or_default().to_lowercase();
+        let size = text("deviceScreenSize").and_then(|size| size.split_once('x'));
+        let size = size.and_then(|(width, height)| Some((width.parse().ok()?, height.parse().ok()?)));
+        let density =
+            get("pixelRatio").and_then(|ratio| ratio.as_f64().or_else(|| ratio.as_str()?.parse().ok()));
+        Some(Self {
+            address: format!("app:{platform}{}", app.map(|app| format!("/{app}")).unwrap_or_default()),
+            display: Display { density: density.unwrap_or_default() as f32, size: size.unwrap_or_default() },
+            starts_native: text("browserName").is_none(),
+            state: Mutex::default(),
+        })
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The surface of the present context, unless locum can do nothing for this find.
+    pub async fn surface(&self, wire: &dyn Wire, locator: &Locator) -> Option<&dyn Surface> {
+        if !self.is_native(wire).await {
+            return Some(&Web);
+        }
+        (is_followed(locator) && !self.state().is_foreign).then_some(self)
+    }
+
+    async fn is_native(&self, wire: &dyn Wire) -> bool {
+        if let Some(known) = self.state().is_native {
+            return known;
+        }
+        let context = wire.get::<String>("context").await;
+        let is_native = context.map_or(self.starts_native, |name| name == "NATIVE_APP");
+        *self.state().is_native.insert(is_native)
+    }
+
+    /// Sees a command before the driver does. It gives back text that is meant for a secure field.
+    pub async fn watch<'a>(&self, command: Command<'a>, wire: &dyn Wire) -> Option<&'a str> {
+        // A heal that was cut short may have left the wait off.
+        let _ = self.restore_wait(wire).await;
+        let route: Vec<&str> = command.path.split('/').collect();
+        if command.method == Method::GET || matches!(route.last(), Some(&"element" | &"elements")) {
+            return None;
+        }
+        self.state().actions += 1;
+        let is_mobile = command.body["script"].as_str().is_some_and(|script| script.starts_with("mobile:"));
+        match route[..] {
+            // Afterwards is too late: a line break can submit the form and take the field away.
+            ["element", field, "value"]
+                if self.is_native(wire).await && self.is_secure(wire, field).await =>
+            {
+                return command.body["text"].as_str();
+            }
+            // Stopping or starting an app can close its web view.
+            ["context"] | ["appium", ..] => self.state().is_native = None,
+            ["execute", _] if is_mobile => self.state().is_native = None,
+            _ => {}
+        }
+        None
+    }
+
+    async fn is_secure(&self, wire: &dyn Wire, field: &str) -> bool {
+        let first = self.state().secure_dialect;
+        for dialect in [first, 1 - first] {
+            let (name, secure) = SECURE[dialect];
+            if let Ok(value) = wire.get::<String>(&format!("element/{field}/attribute/{name}")).await {
+                self.state().secure_dialect = dialect;
+                return value == secure;
+            }
+        }
+        false
+    }
+
+    /// Turns the implicit wait off, so that locum's own finds do not wait it out again.
+    async fn suspend_wait(&self, wire: &dyn Wire) -> Result<(), Fault> {
+        let timeouts = wire.get::<Value>("timeouts").await.unwrap_or_default();
+        let Some(wait) = timeouts["implicit"].as_f64().filter(|&wait| wait >= 1.0) else { return Ok(()) };
+        self.state().owed_wait = Some(wait as u64);
+        wire.post::<Value>("timeouts", &json!({ "implicit": 0 })).await.map(drop)
+    }
+
+    async fn restore_wait(&self, wire: &dyn Wire) -> Result<(), Fault> {
+        let Some(wait) = self.state().owed_wait else { return Ok(()) };
+        wire.post::<Value>("timeouts", &json!({ "implicit": wait })).await?;
+        self.state().owed_wait = None;
+        Ok(())
+    }
+
+    async fn layout(&self, wire: &dyn Wire) -> Result<Layout, Fault> {
+        let source: String = wire.get("source").await?;
+        Layout::parse(&source, self.display).map_err(|error| {
+            self.state().is_foreign |= error == SourceError::UnknownDialect;
+            Fault::Page(error.to_string())
+        })
+    }
+
+    fn remember(&self, search: &Search, choice: &Choice<'_>, elements: &[Value]) {
+        let (Some(anchor), [node], [element]) = (choice.anchor, choice.nodes, elements) else { return };
+        let mut state = self.state();
+        let Some((layout, root)) = state.latest.clone() else { return };
+        if state.taken.len() >= MOST_HEALS {
+            state.taken.clear();
+            state.healed.clear();
+        }
+        state.taken.push((layout.scene().nodes[root + node].clone(), anchor.to_owned()));
+        if search.root.is_null() {
+            state.healed.insert(search.locator.clone(), element.clone());
+        }
+    }
+}
+
+#[async_trait]
+impl Surface for Device {
+    fn is_slow(&self) -> bool {
+        true
+    }
+
+    async fn glance(&self, wire: &dyn Wire, search: &Search, matches: &[Value]) -> Result<Glance, Fault> {
+        let mut glance = Glance { address: self.address.clone(), ..Glance::default() };
+        let Some(matched) = matches.first().filter(|_| search.root.is_null()) else { return Ok(glance) };
+        let healed = self.state().healed.remove(&search.locator);
+        if let Some(healed) = healed {
+            // A view of a screen that was left is stale, and has no box.
+            let boxes: [Option<Rect>; 2] =
+                [locate::rect(wire, &healed).await.ok(), locate::rect(wire, matched).await.ok()];
+            glance.suspect = matches!(boxes, [Some(then), Some(now)] if then != now);
+        }
+        Ok(glance)
+    }
+
+    async fn capture(
+        &self,
+        wire: &dyn Wire,
+        search: &Search,
+        matches: &[Value],
+        private: &[String],
+    ) -> Result<Capture, Fault> {
+        let mut layout = self.layout(wire).await?;
+        let root = locate::root(wire, &layout, &search.root).await?;
+        let nodes = locate::nodes(wire, &layout, root, matches).await?;
+        let secrets = layout.conceal(private);
+        let (mut scene, mut state) = (layout.within(root), self.state());
+        for (node, whole) in scene.nodes.iter_mut().zip(&layout.scene().nodes[root..]) {
+            node.taken_by =
+                state.taken.iter().rfind(|(view, _)| view == whole).map(|(_, anchor)| anchor.clone());
+        }
+        state.latest = Some((Arc::new(layout), root));
+        let document = format!("screen {}", state.actions);
+        Ok(Capture { scene: Arc::new(scene), revision: document.clone(), document, nodes, secrets })
+    }
+
+    async fn resolve(
+        &self,
+        wire: &dyn Wire,
+        search: &Search,
+        choice: Choice<'_>,
+    ) -> Result<Resolution, Fault> {
+        let Some((layout, root)) = self.state().latest.clone() else { return Ok(Resolution::Changed) };
+        self.suspend_wait(wire).await?;
+        let resolution =
+            resolve::Resolver { device: self, wire, search, layout: &layout, root }.resolve(&choice).await;
+        self.restore_wait(wire).await?;
+        if let Ok(Resolution::Found { elements, .. }) = &resolution {
+            self.remember(search, &choice, elements);
+        }
+        resolution
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn capabilities_name_the_app_and_never_its_build() {
+        let address = |capabilities| Device::of(&capabilities).map(|device| device.address);
+        assert_eq!(address(json!({ "browserName": "chrome", "platformName": "linux" })), None);
+        for (capabilities, expected) in [
+            (json!({ "platformName": "iOS", "appium:bundleId": "com.shop" }), "app:ios/com.shop"),
+            (json!({ "platformName": "Android", "app": "/ci/shop-1.2.apk" }), "app:android"),
+            (
+                json!({ "platformName": "Android", "appPackage": "com.shop.beta", "locum:app": "shop" }),
+                "app:android/shop",
+            ),
+        ] {
+            assert_eq!(address(capabilities).as_deref(), Some(expected));
+        }
+    }
+}

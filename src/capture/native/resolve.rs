@@ -1,0 +1,102 @@
+//! From the views that a decision chose to the driver's elements.
+//!
+//! Seconds may have passed since the page source was taken, so each element is checked again.
+
+use locum_strategies::locator::Locator;
+use locum_strategies::native::Layout;
+use serde_json::{Value, json};
+
+use super::{Device, locate};
+use crate::capture::{Choice, Resolution, Search};
+use crate::wire::{ELEMENT, Fault, Wire};
+
+/// Suggestions already fit the page source, so a second is seldom needed.
+const MOST_TRIED: usize = 3;
+
+pub(super) struct Resolver<'a> {
+    pub device: &'a Device,
+    pub wire: &'a dyn Wire,
+    pub search: &'a Search,
+    pub layout: &'a Layout,
+    /// The view that the search was under.
+    pub root: usize,
+}
+
+impl Resolver<'_> {
+    pub async fn resolve(&self, choice: &Choice<'_>) -> Result<Resolution, Fault> {
+        if choice.anchor.is_some() && !self.find(&self.search.root, &self.search.locator).await?.is_empty() {
+            return Ok(Resolution::Arrived);
+        }
+        let views: Vec<usize> = choice.nodes.iter().map(|node| self.root + node).collect();
+        let (by_place, by_name): (Vec<&Locator>, Vec<&Locator>) = choice
+            .suggestions
+            .iter()
+            .partition(|locator| locator.using == "xpath" && locator.value.starts_with('('));
+        for &suggestion in by_name.iter().take(MOST_TRIED) {
+            let elements = self.find_if_valid(&self.search.root, suggestion).await?;
+            if self.are(&elements, &views).await? {
+                return Ok(Resolution::Found { elements, suggestion: Some(suggestion.clone()) });
+            }
+            if choice.wary {
+                return Ok(Resolution::Changed);
+            }
+        }
+        let elements = self.find_by_place(&views).await?;
+        // Another row's button can slide into the very same box, and only the source would show it.
+        if !self.are(&elements, &views).await? || !self.is_unchanged(&views).await? {
+            return Ok(Resolution::Changed);
+        }
+        let mut suggestion = by_place.first().copied();
+        if let Some(path) = suggestion.filter(|_| self.root > 0) {
+            let found = self.find_if_valid(&self.search.root, path).await?;
+            suggestion = self.are(&found, &views).await?.then_some(path);
+        }
+        Ok(Resolution::Found { elements, suggestion: suggestion.cloned() })
+    }
+
+    async fn find(&self, root: &Value, locator: &Locator) -> Result<Vec<Value>, Fault> {
+        let path = root[ELEMENT]
+            .as_str()
+            .map_or_else(|| "elements".to_owned(), |id| format!("element/{id}/elements"));
+        self.wire.post(&path, &json!(locator)).await
+    }
+
+    /// A driver may not know every strategy, and then the next suggestion is tried.
+    async fn find_if_valid(&self, root: &Value, locator: &Locator) -> Result<Vec<Value>, Fault> {
+        match self.find(root, locator).await {
+            Err(fault) if fault.is("invalid selector") => Ok(Vec::new()),
+            found => found,
+        }
+    }
+
+    async fn find_by_place(&self, views: &[usize]) -> Result<Vec<Value>, Fault> {
+        let Some(&first) = views.first() else { return Ok(Vec::new()) };
+        let (class, earlier) = self.layout.place(first);
+        if views.len() == 1 {
+            return self.find(&Value::Null, &Locator::xpath(format!("(//{class})[{}]", earlier + 1))).await;
+        }
+        let all = self.find(&Value::Null, &Locator::xpath(format!("//{class}"))).await?;
+        Ok(views.iter().filter_map(|&view| all.get(self.layout.place(view).1).cloned()).collect())
+    }
+
+    /// Whether these elements stand where those views stood, and say what they said.
+    async fn are(&self, elements: &[Value], views: &[usize]) -> Result<bool, Fault> {
+        if elements.len() != views.len() || views.is_empty() {
+            return Ok(false);
+        }
+        // The ends of a list stand for all of it.
+        for index in std::iter::once(0).chain((views.len() > 1).then(|| views.len() - 1)) {
+            if !self.layout.is_at(views[index], locate::rect(self.wire, &elements[index]).await?) {
+                return Ok(false);
+            }
+        }
+        match self.layout.caption(views[0]) {
+            Some((name, words)) => Ok(locate::attribute(self.wire, &elements[0], name).await? == words),
+            None => Ok(true),
+        }
+    }
+
+    async fn is_unchanged(&self, views: &[usize]) -> Result<bool, Fault> {
+        Ok(self.layout.still_has(&self.device.layout(self.wire).await?, views))
+    }
+}
