@@ -44,7 +44,7 @@ impl Examiner<'_> {
         let relation = self.relation(&seen.profile);
         match relation {
             Relation::Contradicts(how) => Err(veto(Rule::Meaning, format!("its label has changed to {how}"))),
-            Relation::Same if self.target.label.is_bare_value() && !then.role.is_control() => {
+            Relation::Same if self.shows_a_value() => {
                 let caption = |portrait: &Portrait| Wording::new(&portrait.before).without_data();
                 let captioned = caption(then) == caption(now) || self.support(seen) == Support::Strong;
                 if captioned {
@@ -57,6 +57,13 @@ impl Examiner<'_> {
             _ if self.rewording_is_supported(seen, relation) => Ok(()),
             _ => Err(veto(Rule::Reworded, "its label differs, and too little else says that it is the same")),
         }
+    }
+
+    /// Whether the recorded element is known by the caption before it, and not by what it says.
+    fn shows_a_value(&self) -> bool {
+        let then = &self.target.portrait;
+        let is_captioned = then.tag == "dd" || (then.before.ends_with(':') && then.role == Role::Content && then.tag != "label" && !then.label.ends_with(':'));
+        !then.role.is_control() && (self.target.label.is_bare_value() || is_captioned)
     }
 
     /// How the candidate's label stands to the recorded one.
@@ -157,7 +164,9 @@ impl Examiner<'_> {
             _ if same_box => new_contents || mostly_the_same,
             // More words make another action, as in "Delete account", and seldom another field.
             Relation::Extended => {
+                let leads_on = then.role == Role::Link && !self.target.label.names_action() && !seen.profile.label.names_action();
                 same_job
+                    || (leads_on && now.role == Role::Link)
                     || (!then.role.is_pressed() && then.role != Role::Content && support == Support::Weak)
             }
             Relation::Unrelated => same_job,
@@ -181,6 +190,8 @@ impl Examiner<'_> {
             let kind = self.painter.settings.attributes.kind(name);
             let tells =
                 matches!(name.as_str(), "title" | "aria-label" | "placeholder" | "alt" | "accesskey" | "src");
+            // What gives it its label is no second witness to that label.
+            let tells = tells && !(*value == then.label && *value == now.label);
             let leads_nowhere = matches!(value.as_str(), "" | "#" | "#!") || value.starts_with("javascript:");
             let strength = match kind {
                 AttributeKind::Class

@@ -7,6 +7,7 @@ mod claims;
 mod drift;
 mod list;
 mod meaning;
+mod owner;
 mod vetoes;
 mod weighing;
 

@@ -1,7 +1,6 @@
 //! The rules that rule a candidate out, whatever it looks like.
 
 use super::claims::Asserted;
-use super::meaning::Support;
 use super::veto;
 use crate::baseline::Variant;
 use crate::case::Case;
@@ -9,6 +8,7 @@ use crate::decision::{Rule, Veto};
 use crate::likeness::{Lookalike, Profile, lookalikes};
 use crate::portrait::{Painter, Portrait};
 use crate::scene::Platform;
+use crate::settings::AttributeKind;
 use crate::text::Wording;
 
 /// How many of the page's other baselines, the most alike first, count as rivals.
@@ -95,39 +95,8 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    fn same_owner(&self, seen: &Lookalike) -> Result<(), Veto> {
-        let (tree, then, now) = (&self.painter.tree, &self.target.portrait, &seen.profile.portrait);
-        if then.dialog != now.dialog {
-            return Err(veto(
-                Rule::Owner,
-                if now.dialog { "it is in a dialog" } else { "it is not in the dialog" },
-            ));
-        }
-        let had_namesakes = self.rivals.iter().any(|rival| rival.is_namesake(&self.target));
-        // Of all that an element may keep, only its place says which record it belongs to.
-        if !then.in_record && self.support(seen) == Support::Strong {
-            return Ok(());
-        }
-        let Some(owner) = then.owner.last() else {
-            let adrift = had_namesakes && !then.is_nameless() && seen.likeness.context < 0.2;
-            return if adrift {
-                Err(veto(Rule::Owner, "its label is a common one, and all around it differs"))
-            } else {
-                Ok(())
-            };
-        };
-        let item = tree.owner(seen.node).map(|(item, _)| item);
-        if item.is_none() && !had_namesakes && !then.in_record {
-            return Ok(());
-        }
-        let holds_text = |&up: &usize| tree.text(up).len() > tree.text(seen.node).len();
-        let around = item.or_else(|| tree.ancestors(seen.node).find(holds_text));
-        let named =
-            |key: &String| around.is_some_and(|around| tree.is_named_by(around, key, !then.in_record));
-        match then.owner.iter().all(named) {
-            true => Ok(()),
-            false => Err(veto(Rule::Owner, format!("it does not belong to \"{owner}\""))),
-        }
+    pub fn kind(&self, attribute: &str) -> AttributeKind {
+        self.painter.settings.attributes.kind(attribute)
     }
 
     fn no_rival(&self, seen: &Lookalike) -> Result<(), Veto> {
@@ -136,14 +105,25 @@ impl<'a> Examiner<'a> {
         if taken_by.is_some_and(|anchor| *anchor != self.target.portrait.anchor()) {
             return Err(veto(Rule::Rival, "another locator, for another element, was healed to it"));
         }
+        let keeps_key = |of: &Profile, not: &Profile, wanted: fn(AttributeKind) -> bool| {
+            of.portrait.attributes.iter().any(|(name, value)| {
+                let is_theirs = live.attribute(name) == Some(value) && not.portrait.attribute(name) != Some(value);
+                is_theirs && wanted(self.kind(name))
+            })
+        };
         let wins = |rival: &&Profile| {
             let lead = rival.likeness(&seen.profile, settings).unplaced - seen.likeness.unplaced;
-            let keeps_hook = rival.portrait.attributes.iter().any(|(name, value)| {
-                let is_theirs = live.attribute(name) == Some(value)
-                    && self.target.portrait.attribute(name) != Some(value);
-                is_theirs && settings.attributes.kind(name).is_hook()
-            });
-            lead > EPSILON || (keeps_hook && lead > -EPSILON)
+            // A few shared words do not outweigh a key.
+            let is_outweighed = || {
+                let by_key = match (rival.is_namesake(&seen.profile), self.target.is_namesake(&seen.profile)) {
+                    (false, _) => keeps_key(&self.target, rival, AttributeKind::is_key),
+                    // Among namesakes, an id may only count their places.
+                    (true, true) => keeps_key(&self.target, rival, |kind| kind == AttributeKind::Destination),
+                    (true, false) => false,
+                };
+                by_key && !keeps_key(rival, &self.target, AttributeKind::is_key)
+            };
+            (lead > EPSILON && !is_outweighed()) || (lead > -EPSILON && keeps_key(rival, &self.target, AttributeKind::is_hook))
         };
         match self.rivals.iter().chain(&self.neighbours).find(wins) {
             Some(rival) => Err(veto(

@@ -4,8 +4,6 @@ use super::meaning::Support;
 use super::{Contender, Gate, veto};
 use crate::decision::{Outcome, Rule, Strategy, Veto};
 
-/// A picture cannot decide for a candidate that is this much less alike than another in the tree.
-const TREE_OVERRULES: f32 = 0.1;
 /// A score from which two pictures count as the same.
 const IDENTICAL: f32 = 0.97;
 
@@ -69,8 +67,9 @@ impl Gate<'_> {
         let in_tree = best.seen.likeness.whole - other.seen.likeness.whole;
         let both = best.entry.scores.keys().filter(|link| other.entry.scores.contains_key(link));
         let by_links: f32 = both.map(|&link| self.say(best, link) - self.say(other, link)).sum();
-        let overruled = in_tree < -TREE_OVERRULES && !self.examiner.target.portrait.is_nameless();
-        !overruled && (in_tree + by_links) / 2.0 >= self.examiner.painter.settings.gate.margin
+        let bars = &self.examiner.painter.settings.gate;
+        let overruled = in_tree < -bars.overrule && !self.examiner.target.portrait.is_nameless();
+        !overruled && (in_tree + by_links) / 2.0 >= bars.margin
     }
 
     /// Why the tree's twins make the winner unsafe, if they do.

@@ -2,18 +2,16 @@
 
 use super::Mean;
 use crate::portrait::{Path, Step};
-use crate::settings::AttributeWeights;
-
-/// What an ancestor counts for, against the next one nearer to the element.
-const DECAY: f32 = 0.8;
+use crate::settings::{AttributeWeights, Lcs};
 
 /// How alike two paths are, from 0 to 1.
 ///
 /// Ancestors are paired in order so that the sum of their likeness is greatest, and near ones count
 /// most. An added wrapper or a dropped ancestor so costs its own weight, and no more. `position` is
 /// what an ancestor's place among its siblings counts for.
-pub fn align(old: &Path, new: &Path, weights: &AttributeWeights, position: f32) -> f32 {
-    let decays = || std::iter::successors(Some(1.0), |weight| Some(weight * DECAY));
+pub fn align(old: &Path, new: &Path, lcs: &Lcs, position: f32) -> f32 {
+    let weights = &lcs.attributes;
+    let decays = || std::iter::successors(Some(1.0), |weight| Some(weight * lcs.decay));
     let total: f32 = decays().take(old.0.len()).chain(decays().take(new.0.len())).sum();
     if total == 0.0 {
         return 1.0;
@@ -60,9 +58,9 @@ mod tests {
     const OLD: &str = "main form.review fieldset.body";
 
     fn score(new: &str, adjust: impl Fn(&mut AttributeWeights)) -> f32 {
-        let mut weights = Settings::default().strategies.lcs.attributes;
-        adjust(&mut weights);
-        align(&OLD.to_owned().into(), &new.to_owned().into(), &weights, weights.position)
+        let mut lcs = Settings::default().strategies.lcs;
+        adjust(&mut lcs.attributes);
+        align(&OLD.to_owned().into(), &new.to_owned().into(), &lcs, lcs.attributes.position)
     }
 
     #[test]

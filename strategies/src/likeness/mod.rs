@@ -78,7 +78,7 @@ impl Profile {
         let attributes = self.attributes.likeness(&live.attributes, &lcs.attributes);
         let same_place = f32::from(self.portrait.position == live.portrait.position);
         let with_structure = |mean: Mean, position: f32| {
-            let path = align(&self.portrait.path, &live.portrait.path, &lcs.attributes, position);
+            let path = align(&self.portrait.path, &live.portrait.path, lcs, position);
             mean.with(lcs.parts.attributes, attributes.with(position, same_place).value())
                 .with(lcs.parts.path, path)
         };

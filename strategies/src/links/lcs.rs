@@ -1,22 +1,31 @@
 //! Which element, with its ancestors, is most like the old one?
 
 use super::{Link, Proposals, Question};
-use crate::text::Wording;
-
-/// The part of the way to 1 that a candidate's score gains when no other bears its label.
-const SOLE_BEARER: f32 = 0.5;
+use crate::likeness::Profile;
+use crate::text::{Relation, Wording};
 
 /// Re-anchors by the tree alone, so it also sees what is off the screen.
 pub(super) struct Lcs;
 
 impl Link for Lcs {
     fn propose(&self, question: &mut Question<'_>) -> Result<Proposals, String> {
-        let label = Wording::new(&question.variant.element.label);
-        let bears = |other: &Wording| !label.is_empty() && *other == label;
-        let alone = question.candidates.iter().filter(|other| bears(&other.profile.label)).count() == 1;
+        let element = &question.variant.element;
+        let label = Wording::new(&element.label);
+        let bears = |other: &Profile| match label.is_empty() {
+            true => !element.glyph.is_empty() && other.portrait.glyph == element.glyph,
+            false => label.relation(&other.label, element.role.is_pressed()) <= Relation::Synonym,
+        };
+        let sole = |has: &dyn Fn(&Profile) -> bool| {
+            let mut bearers = question.candidates.iter().filter(|other| has(&other.profile));
+            bearers.next().filter(|_| bearers.next().is_none()).map(|only| only.node)
+        };
+        let keys = element.attributes.iter().filter(|(name, value)| value.len() > 2 && question.settings.attributes.kind(name).is_key());
+        let mut by_key = keys.filter_map(|(name, value)| sole(&|other| other.portrait.attribute(name) == Some(value)));
+        let bearer = sole(&bears).or_else(|| by_key.next());
+        let sole_bearer = question.settings.strategies.lcs.sole_bearer;
         let proposals = question.candidates.iter().map(|candidate| {
             let likeness = candidate.likeness.whole;
-            let gain = if alone && bears(&candidate.profile.label) { SOLE_BEARER } else { 0.0 };
+            let gain = if bearer == Some(candidate.node) { sole_bearer } else { 0.0 };
             (candidate.node, likeness + gain * (1.0 - likeness))
         });
         Ok(proposals.collect())

@@ -35,10 +35,6 @@ pub(crate) struct Question<'a> {
     pub scene: &'a Scene,
     /// Those that the gate has not ruled out, the most alike first.
     pub candidates: &'a [&'a Lookalike],
-    #[cfg_attr(
-        not(feature = "tesseract"),
-        expect(dead_code, reason = "only the ocr link has settings of its own")
-    )]
     pub settings: &'a Settings,
     pub sight: &'a mut dyn Sight,
 }

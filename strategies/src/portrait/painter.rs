@@ -58,7 +58,7 @@ impl<'a> Painter<'a> {
             after: tree.after(node),
             heading: tree.heading(node),
             owner: owner.unwrap_or_default(),
-            in_record: item.is_some_and(|item| tree.is_record(item) || tree.is_dialog(item)),
+            in_record: item.is_some_and(|item| tree.is_record_of(item, node)),
             submits: tree.submitted_form(node),
             position: tree.position(node),
             path: Path(steps),

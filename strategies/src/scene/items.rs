@@ -73,11 +73,26 @@ impl Tree<'_> {
     /// The row, card, section or dialog that an element belongs to, and the texts that name it.
     pub(crate) fn owner(&self, node: usize) -> Option<(usize, Vec<String>)> {
         let itself = (self.role(node) == Role::Content && self.spans[node].len() > 1).then_some(node);
-        let mut items = itself.into_iter().chain(self.ancestors(node).take(REACH)).filter(|&item| {
-            let titled = matches!(self.node(item).tag.as_str(), "section" | "fieldset");
-            item > 0 && (titled || self.is_dialog(item) || self.is_repeated(item))
-        });
+        let mut items = itself.into_iter().filter(|&item| self.is_item(item)).chain(self.items(node));
         items.find_map(|item| Some((item, self.item_keys(item, node))).filter(|(_, keys)| !keys.is_empty()))
+    }
+
+    /// The items around an element, nearest first.
+    pub(crate) fn items(&self, node: usize) -> impl Iterator<Item = usize> {
+        self.ancestors(node).take(REACH).filter(|&up| self.is_item(up))
+    }
+
+    fn is_item(&self, node: usize) -> bool {
+        let titled = matches!(self.node(node).tag.as_str(), "section" | "fieldset");
+        node > 0 && (titled || self.is_dialog(node) || self.is_repeated(node))
+    }
+
+    /// Whether an item is the record or the dialog that an element acts on. A menu's group is neither.
+    pub(crate) fn is_record_of(&self, item: usize, node: usize) -> bool {
+        let in_submenu = self.role(node) == Role::Link
+            && self.node(item).tag == "li"
+            && self.ancestors(node).take_while(|&up| up > item).any(|up| self.node(up).tag == "li");
+        (self.is_record(item) && !in_submenu) || self.is_dialog(item)
     }
 
     /// The first text of an item that its siblings lack. A row that leads with a number gets two.

@@ -13,6 +13,7 @@ use crate::text::tokens;
 const ICON_WORDS: &str = "fa fas far fab fal fw bi ion mdi md icon icons glyphicon glyph material symbols \
     svg img solid regular outlined outline fill lg sm xs xl nav inline";
 const BADGE_WORDS: [&str; 8] = ["badge", "label", "count", "counter", "pill", "tag", "chip", "indicator"];
+const FLAGS: [&str; 4] = ["new", "beta", "hot", "pro"];
 const SHAPES: [&str; 7] = ["path", "line", "rect", "circle", "polygon", "polyline", "ellipse"];
 /// The most elements inside a control that are searched for its icon.
 const ICON_REACH: usize = 24;
@@ -64,14 +65,23 @@ impl Tree<'_> {
     fn is_badge(&self, node: usize) -> bool {
         let element = self.node(node);
         let words = tokens(element.attribute("class").unwrap_or_default());
-        let counts = element.text.trim().chars().all(|letter| letter.is_numeric() || letter == '+');
+        let text = element.text.trim();
+        let counts = text.chars().all(|letter| letter.is_numeric() || letter == '+')
+            || (FLAGS.iter().any(|flag| flag.eq_ignore_ascii_case(text)) && !self.is_all_of_control(node));
         words.iter().any(|word| word == "badge" || (counts && BADGE_WORDS.contains(&word.as_str())))
+    }
+
+    fn is_all_of_control(&self, node: usize) -> bool {
+        let control = self.ancestors(node).find(|&up| self.role(up).is_pressed());
+        control.is_none_or(|control| self.spans[control] == self.spans[node])
     }
 
     fn label_of(&self, node: usize) -> String {
         let by_id = self.node(node).attribute("id").and_then(|id| self.labels.get(id).copied());
-        let label = by_id.or_else(|| self.ancestors(node).take(4).find(|&up| self.node(up).tag == "label"));
-        match label {
+        let is_worded = |up: usize| self.spans[up].len() > self.spans[node].len();
+        let around = self.ancestors(node).take(4).find(|&up| self.node(up).tag == "label" && is_worded(up));
+        // A group's label may point at its first choice.
+        match around.or(by_id) {
             Some(label) => self.text_where(label, |holder| {
                 self.shown_with(holder, label) && !self.subtree(node).contains(&holder)
             }),

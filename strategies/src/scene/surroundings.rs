@@ -29,12 +29,31 @@ impl Tree<'_> {
 
     /// The last heading before an element, where one box nearby holds both.
     pub(crate) fn heading(&self, node: usize) -> String {
+        self.heading_above(node).map(|heading| self.title(heading)).unwrap_or_default()
+    }
+
+    /// Whether an element's heading titles a box around it, and `title` heads a like box elsewhere.
+    pub(crate) fn is_beside_section(&self, node: usize, title: &str) -> bool {
+        let Some(own) = self.heading_above(node) else { return false };
+        let section = self.ancestors(own).take(2).map(|up| self.subtree(up)).find(|inside| inside.contains(&node));
+        section.is_some_and(|section| {
+            let peers = self.headings.iter().filter(|&&other| self.node(other).tag == self.node(own).tag);
+            let mut titled = peers.filter(|&&other| self.title(other) == title).peekable();
+            titled.peek().is_some() && titled.all(|other| !section.contains(other))
+        })
+    }
+
+    fn title(&self, heading: usize) -> String {
+        clip(&self.text(heading), NEIGHBOUR_LIMIT)
+    }
+
+    fn heading_above(&self, node: usize) -> Option<usize> {
         let earlier = &self.headings[..self.headings.partition_point(|&heading| heading < node)];
         let heading = earlier.iter().rev().find(|&&heading| !self.nested(heading, node));
         let near = heading.filter(|heading| {
             self.ancestors(node).take(HEADING_REACH).any(|up| self.subtree(up).contains(heading))
         });
-        near.map(|&heading| clip(&self.text(heading), NEIGHBOUR_LIMIT)).unwrap_or_default()
+        near.copied()
     }
 
     /// Whether an element is in a dialog, or is one.

@@ -84,6 +84,8 @@ table! {
         likeness: f32,
         /// The least likeness of a candidate whose label was reworded.
         reworded: f32,
+        /// A picture cannot decide for a candidate that is this much less alike than another.
+        overrule: f32,
         /// How many lookalikes a baseline remembers.
         rivals: usize,
         /// Milliseconds after which the links that look at the screen are skipped.
@@ -146,6 +148,10 @@ table! {
         weight: f32,
         /// A lower score counts as nothing.
         threshold: f32,
+        /// The part of the way to 1 that a score gains when no other candidate bears the label, or else a key.
+        sole_bearer: f32,
+        /// What an ancestor counts for, against the next one nearer to the element.
+        decay: f32,
         /// What makes up likeness.
         parts: Parts,
         /// What each attribute counts for.

@@ -45,6 +45,16 @@ impl Wording {
         self.words.is_empty() && self.signs.is_empty()
     }
 
+    /// How many words it has.
+    pub fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    /// Whether it tells the user to do something.
+    pub fn names_action(&self) -> bool {
+        self.concepts().iter().any(|concept| lexicon::action(concept).is_some())
+    }
+
     /// The words that hold a digit.
     pub fn numbers(&self) -> impl Iterator<Item = &str> {
         self.words.iter().map(String::as_str).filter(|word| has_digit(word))
@@ -84,6 +94,9 @@ impl Wording {
                 (false, true) => 0.0,
             };
         }
+        if self.joins_words(other) {
+            return 0.9;
+        }
         // Short of 1, so that an element with the very same label always fits better.
         0.85 * overlap(&self.words, &other.words)
     }
@@ -100,8 +113,7 @@ impl Wording {
             return Relation::Unrelated;
         }
         let (ours, theirs) = (self.concepts(), new.concepts());
-        let joins_words = self.words.concat() == new.words.concat() && self.numbers().eq(new.numbers());
-        if ours == theirs || joins_words {
+        if ours == theirs || self.joins_words(new) {
             return Relation::Synonym;
         }
         if let Some(reason) = self.contradiction(new) {
@@ -116,6 +128,12 @@ impl Wording {
             (true, false) if lost.len() != gained.len() => Relation::Extended,
             _ => Relation::Substituted,
         }
+    }
+
+    /// Whether only spaces differ, as in "Data tables" and "DataTables".
+    fn joins_words(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.words.iter(), other.words.iter());
+        ours.flat_map(|word| word.bytes()).eq(theirs.flat_map(|word| word.bytes())) && self.numbers().eq(other.numbers())
     }
 
     fn contradiction(&self, new: &Self) -> Option<&'static str> {

@@ -1,0 +1,191 @@
+//! Which element is the recorded one.
+
+use locum_strategies::decision::{Outcome, Rule};
+
+use crate::page::{case, check, decision};
+
+#[test]
+fn the_same_words_in_another_form_heal() {
+    let link = |id: &str, text: &str| format!("<a it='' id='{id}' href='/{id}'>{text}</a><a href='/x'>Other</a>");
+    let pairs = [
+        ("Don't save", "Don’t save"),
+        ("Sign in", "SIGN IN"),
+        ("Prêt ?", "Pre\u{302}t\u{a0}?"),
+        ("Order history", "Order<br/>history"),
+        ("Data tables", "DataTables"),
+        ("Sign out", "Log out"),
+        ("Inbox (3)", "Inbox (12)"),
+        ("Inbox <span class='badge'>3</span>", "Inbox <span class='badge'>12</span>"),
+        ("Reports <small class='label'>new</small>", "Reports"),
+        ("Next", "Next →"),
+        ("More...", "More…"),
+    ];
+    check(&pairs.map(|(old, new)| ("#old", link("old", old), link("fresh", new))));
+}
+
+#[test]
+fn another_meaning_in_the_same_place_is_refused() {
+    let pairs = [
+        ("Enable alerts", "Disable alerts"),
+        ("Follow", "Unfollow"),
+        ("Save", "Don't save"),
+        ("Delete", "Delete all"),
+        ("Delete", "Delete account"),
+        ("Pay $10", "Pay $100"),
+        ("Plan A", "Plan B"),
+        ("Export CSV", "Export PDF"),
+        ("Zoom +", "Zoom -"),
+        ("Save", "Save and close"),
+        ("Approve", "Reject"),
+        ("Sign in", "Sign up"),
+        ("Archive", "Publish"),
+    ];
+    let rows = pairs.map(|(old, new)| {
+        ("#old", format!("<button it='' id='old' class='btn'>{old}</button>"), format!("<button id='fresh' class='btn'>{new}</button>"))
+    });
+    check(&rows);
+}
+
+#[test]
+fn a_new_label_needs_other_support() {
+    let form = |button: &str| format!("<form><input name='user'/><input name='pass'/>{button}</form>");
+    check(&[
+        ("#a", "<a it='' id='a' href='/docs'>Manual</a>".to_owned(), "<a it='' href='/docs'>Handbook</a>".to_owned()),
+        ("#b", "<a it='' id='b' href='/docs'>Manual</a>".to_owned(), "<a href='/blog'>Handbook</a>".to_owned()),
+        ("#c", form("<button it='' id='c'>Sign in</button>"), form("<button it=''>Continue</button>")),
+        ("#d", form("<button it='' id='d'>Save</button>"), form("<button>Delete</button>")),
+        ("#e", "<label>Mail <input it='' id='e' name='mail'/></label>".to_owned(), "<label>Your address <input it='' name='mail'/></label>".to_owned()),
+        ("#f", "<label>Mail <input it='' id='f' name='mail'/></label>".to_owned(), "<label>Phone <input name='phone'/></label>".to_owned()),
+    ]);
+}
+
+fn table(rows: &[&str], mark: &str, key: &str) -> String {
+    let row = |(at, name): (usize, &&str)| {
+        let it = if *name == mark { "it=''" } else { "" };
+        format!("<tr><td>{name}</td><td>Active</td><td><button {it} id='{key}{at}'>Edit</button></td></tr>")
+    };
+    format!("<table>{}</table>", rows.iter().enumerate().map(row).collect::<String>())
+}
+
+#[test]
+fn a_row_is_known_by_its_record() {
+    check(&[
+        ("#a1", table(&["Ann", "Bob", "Cyd"], "Bob", "a"), table(&["Cyd", "Dee", "Ann", "Bob"], "Bob", "b")),
+        ("#a1", table(&["Ann", "Bob", "Cyd"], "Bob", "a"), table(&["Ann", "Dee", "Cyd"], "", "b")),
+        ("#a0", table(&["Bob"], "Bob", "a"), table(&["Dee"], "", "b")),
+        ("#a0", table(&["Ann Lee", "Bob"], "Ann Lee", "a"), table(&["Ann Lee Jr", "Bob"], "", "b")),
+        ("#a0", table(&["1041", "1042"], "1041", "a"), table(&["1043", "1042"], "", "b")),
+        ("#a0", table(&["Order 1041", "Order 1042"], "Order 1041", "a"), table(&["Order 1043", "Order 1042"], "", "b")),
+    ]);
+}
+
+#[test]
+fn a_card_or_a_section_is_known_by_its_title() {
+    let card = |title: &str, button: &str| format!("<div class='card'><h3>{title}</h3><p>In stock</p>{button}</div>");
+    let (old, new, plain) = ("<button it='' id='a'>Add</button>", "<button it='' class='n'>Add</button>", "<button>Add</button>");
+    let address = |title: &str, it: &str| format!("<fieldset><legend>{title}</legend><label>Street <input {it}/></label></fieldset>");
+    check(&[
+        ("#a", card("Lamp", old) + &card("Desk", plain), card("Desk", plain) + &card("Lamp", new)),
+        ("#a", card("Lamp", old) + &card("Desk", plain), card("Sofa", plain) + &card("Desk", plain)),
+        ("#a", card("Lamp", old) + &card("Desk", ""), card("Lamp", "") + &card("Desk", plain)),
+        ("#a", card("Lamp", old) + &card("Desk", plain), card("Sofa", plain)),
+        ("#add-lamp", "<h3>Lamp</h3><button it='' id='add-lamp'>Add</button>".to_owned(), "<h3>Desk</h3><button id='add-desk'>Add</button>".to_owned()),
+        ("#a", address("Billing", "it='' id='a'") + &address("Shipping", ""), address("Shipping", "") + &address("Billing", "it=''")),
+        ("#a", address("Billing", "it='' id='a'"), address("Shipping", "")),
+        ("#a", "<h2>Step 1</h2><button it='' id='a'>Next</button>".to_owned(), "<h2>Step 2</h2><button id='b'>Next</button>".to_owned()),
+        ("#a", "<h1>Profile</h1><button it='' id='a'>Save</button>".to_owned(), "<h1>Your account</h1><button it='' id='b'>Save</button>".to_owned()),
+        ("#a", "<h1>Order 1041</h1><button it='' id='a'>Refund</button>".to_owned(), "<h1>Order 7788</h1><button it='' id='b'>Refund</button>".to_owned()),
+    ]);
+}
+
+#[test]
+fn a_label_that_names_itself_may_move_to_another_group() {
+    let menu = |group: &str, link: &str| format!("<ul><li><span>{group}</span><ul><li>{link}</li></ul></li><li>Help</li></ul>");
+    check(&[("#a", menu("Examples", "<a it='' id='a' href='/a'>Invoices</a>"), menu("Pages", "<a it='' href='/b'>Invoices</a>"))]);
+}
+
+#[test]
+fn a_new_member_of_a_series_is_not_an_old_one_renamed() {
+    let links = |plans: &[&str], mark: &str| {
+        let link = |plan: &&str| format!("<a {} href='/plans/{plan}'>Details</a>", if *plan == mark { "it=''" } else { "" });
+        plans.iter().map(link).collect::<String>()
+    };
+    check(&[
+        (".solo", links(&["solo", "team"], "solo"), links(&["pro", "team"], "")),
+        (".solo", links(&["solo", "team"], "solo"), links(&["team", "pro", "solo"], "solo")),
+    ]);
+}
+
+#[test]
+fn an_icon_is_known_by_its_markup() {
+    let icon = |name: &str, more: &str| format!("<button {more}><i class='fa fa-{name}'></i></button>");
+    check(&[
+        ("#a", icon("trash", "it='' id='a'") + &icon("pen", ""), icon("pen", "") + &icon("trash", "it=''")),
+        ("#a", icon("trash", "it='' id='a'") + &icon("pen", ""), icon("pen", "") + &icon("star", "")),
+        ("#a", icon("arrow-up", "it='' id='a'"), icon("arrow-down", "")),
+        ("#a", icon("trash", "it='' id='a' aria-label='Delete'"), "<button it=''>Delete</button>".to_owned()),
+    ]);
+}
+
+#[test]
+fn a_value_is_known_by_its_caption() {
+    let sums = |total: &str, tax: &str, more: &str| format!("<p>Tax <b>{tax}</b></p><p>Total <b {more}>{total}</b></p>");
+    check(&[
+        ("#a", sums("$10.00", "$2.00", "it='' id='a'"), sums("$99.50", "$10.00", "it=''")),
+        ("#a", sums("$10.00", "$2.00", "it='' id='a'"), "<p>Tax <b>$10.00</b></p>".to_owned()),
+        ("#a", "<p>Updated <b it='' id='a'>3 May 2025</b></p>".to_owned(), "<p>Updated <b it='' id='b'>19 June 2026</b></p>".to_owned()),
+        ("#a", "<p>Customer: <b it='' id='a'>Ann Lee</b></p>".to_owned(), "<p>Agent: <b>Ann Lee</b></p>".to_owned()),
+    ]);
+}
+
+#[test]
+fn another_role_or_state_is_refused() {
+    check(&[
+        ("#a", "<button it='' id='a'>Search</button>", "<h2>Search</h2>"),
+        ("#a", "<button it='' id='a'>Search</button>", "<input placeholder='Search'/>"),
+        ("#a", "<button it='' id='a'>Send</button>", "<button disabled=''>Send</button>"),
+        ("#a", "<button it='' id='a'>Send</button>", "<button hidden=''>Send</button><button it=''>Send</button>"),
+        ("#a", "<button it='' id='a'>Send</button>", "<dialog><button>Send</button></dialog>"),
+        ("#a", "<button it='' id='a'>Send</button>", "<a it='' role='button' href='#'>Send</a>"),
+        ("#a", "<input it='' id='a' type='submit' value='Send'/>", "<button it=''>Send</button>"),
+    ]);
+}
+
+#[test]
+fn twins_are_ambiguous() {
+    let (twins, _) = case("#a", "<button it='' id='a'>Go</button>", "<button>Go</button><button>Go</button>");
+    assert_eq!(decision(&twins).outcome, Outcome::Ambiguous);
+}
+
+#[test]
+fn another_locators_element_is_a_rival() {
+    let step = |id: &str| format!("<button it='' id='{id}'>Next</button>");
+    let (mut waiting, _) = case("#to-payment", &step("to-payment"), &step("to-address"));
+    assert_eq!(decision(&waiting).outcome, Outcome::Healed);
+    let (neighbour, _) = case("#to-address", &step("to-address"), "");
+    waiting.neighbours.push(neighbour.baseline.variants[0].element.clone());
+    assert_eq!(decision(&waiting).rule, Rule::Rival);
+}
+
+#[test]
+fn variants_that_point_apart_are_ambiguous() {
+    let both = "<button>Approve</button><button>Request</button>";
+    let (mut by_role, _) = case("#a", "<button it='' id='a'>Approve</button>", both);
+    let (other, _) = case("#a", "<button it='' id='a'>Request</button>", both);
+    by_role.baseline.variants.extend(other.baseline.variants);
+    assert_eq!(decision(&by_role).rule, Rule::Variants);
+}
+
+#[test]
+fn a_match_has_drifted_only_when_its_element_is_plainly_elsewhere() {
+    let outcome = |before: &str, after: &str| {
+        let (mut case, matched) = case("button:nth-child(2)", before, after);
+        case.matched = matched.first().copied();
+        decision(&case).outcome
+    };
+    let before = "<button>View</button><button it=''>Edit</button>";
+    assert_eq!(outcome(before, "<button>View</button><button it=''>Delete</button><button>Edit</button>"), Outcome::Drifted);
+    assert!(outcome(before, "<button>View</button><button it=''>Change</button>").is_refusal());
+    let list = "<ul><li it=''>Lamp</li><li>Desk</li></ul>";
+    assert!(outcome(list, "<ul><li it=''>Sofa</li><li>Lamp</li><li>Desk</li></ul>").is_refusal());
+}

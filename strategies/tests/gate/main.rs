@@ -1,0 +1,9 @@
+//! The gate's rules, on small pages and with no pictures.
+//!
+//! `it=""` marks what the locator found before a release, and what it must be healed to after.
+//! Where nothing is marked after, it must be refused.
+
+mod identity;
+mod lists;
+mod page;
+mod waits;
