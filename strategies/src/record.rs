@@ -43,7 +43,8 @@ pub fn variant(
     // Whatever bears its label is a rival, however unlike it is otherwise.
     // So is its parent, which stands in the same place when it has gone.
     let is_namesake = |other: &Profile| !target.portrait.is_nameless() && target.is_namesake(other);
-    others.sort_by_key(|other| !is_namesake(&other.profile) && painter.tree.parent(first) != Some(other.node));
+    others
+        .sort_by_key(|other| !is_namesake(&other.profile) && painter.tree.parent(first) != Some(other.node));
     let picture = screen.filter(|_| rest.is_empty()).and_then(|screen| {
         let picture =
             screen.picture(scene.nodes[first].rect, Picture::region(scene, first, &target.portrait)?)?;

@@ -1,5 +1,6 @@
 //! Whether a candidate means what the recorded element meant.
 
+use super::support::Support;
 use super::veto;
 use super::vetoes::Examiner;
 use crate::decision::{Rule, Veto};
@@ -7,7 +8,7 @@ use crate::likeness::{Lookalike, Profile};
 use crate::portrait::Portrait;
 use crate::scene::Role;
 use crate::settings::AttributeKind;
-use crate::text::{Relation, Wording, are_opposites, overlap, tokens};
+use crate::text::{Relation, Wording, are_opposites, tokens};
 
 /// Boxes whose text is their contents, which come and go.
 const CONTAINERS: [&str; 13] = [
@@ -16,16 +17,6 @@ const CONTAINERS: [&str; 13] = [
 ];
 /// The share of its words that a box of several parts must keep.
 const MOSTLY_THE_SAME: f32 = 0.6;
-
-/// What, besides its label, says that a candidate is the recorded element.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Support {
-    None,
-    /// It alone keeps a class or a type that was the recorded element's alone.
-    Weak,
-    /// The same for a key, a destination, a tooltip or an icon.
-    Strong,
-}
 
 impl Examiner<'_> {
     pub(super) fn same_meaning(&self, seen: &Lookalike) -> Result<(), Veto> {
@@ -62,7 +53,11 @@ impl Examiner<'_> {
     /// Whether the recorded element is known by the caption before it, and not by what it says.
     fn shows_a_value(&self) -> bool {
         let then = &self.target.portrait;
-        let is_captioned = then.tag == "dd" || (then.before.ends_with(':') && then.role == Role::Content && then.tag != "label" && !then.label.ends_with(':'));
+        let is_captioned = then.tag == "dd"
+            || (then.before.ends_with(':')
+                && then.role == Role::Content
+                && then.tag != "label"
+                && !then.label.ends_with(':'));
         !then.role.is_control() && (self.target.label.is_bare_value() || is_captioned)
     }
 
@@ -164,72 +159,19 @@ impl Examiner<'_> {
             _ if same_box => new_contents || mostly_the_same,
             // More words make another action, as in "Delete account", and seldom another field.
             Relation::Extended => {
-                let leads_on = then.role == Role::Link && !self.target.label.names_action() && !seen.profile.label.names_action();
+                let leads_on = then.role == Role::Link
+                    && !self.target.label.names_action()
+                    && !seen.profile.label.names_action();
                 same_job
                     || (leads_on && now.role == Role::Link)
                     || (!then.role.is_pressed() && then.role != Role::Content && support == Support::Weak)
             }
-            Relation::Unrelated => same_job,
+            Relation::Unrelated => {
+                let became_picture =
+                    now.label.is_empty() && now.role == Role::Link && seen.likeness.context > 0.99;
+                same_job || (became_picture && support == Support::Weak)
+            }
             _ => false,
         }
-    }
-
-    pub(super) fn support(&self, seen: &Lookalike) -> Support {
-        let (then, now) = (&self.target.portrait, &seen.profile.portrait);
-        let is_own = |has: &dyn Fn(&Portrait) -> bool| {
-            let others = self
-                .lookalikes
-                .iter()
-                .filter(|other| other.node != seen.node && !other.profile.portrait.hidden);
-            has(now)
-                && !self.rivals.iter().any(|rival| has(&rival.portrait))
-                && !others.into_iter().any(|other| has(&other.profile.portrait))
-        };
-        let mut support = Support::None;
-        for (name, value) in &then.attributes {
-            let kind = self.painter.settings.attributes.kind(name);
-            let tells =
-                matches!(name.as_str(), "title" | "aria-label" | "placeholder" | "alt" | "accesskey" | "src");
-            // What gives it its label is no second witness to that label.
-            let tells = tells && !(*value == then.label && *value == now.label);
-            let leads_nowhere = matches!(value.as_str(), "" | "#" | "#!") || value.starts_with("javascript:");
-            let strength = match kind {
-                AttributeKind::Class
-                    if then
-                        .classes()
-                        .any(|class| is_own(&|other| other.classes().any(|has| has == class))) =>
-                {
-                    Support::Weak
-                }
-                AttributeKind::Class => continue,
-                _ if leads_nowhere || !is_own(&|other| other.attribute(name) == Some(value)) => continue,
-                _ if kind.is_key() || tells => Support::Strong,
-                _ => Support::Weak,
-            };
-            support = support.max(strength);
-        }
-        if !then.glyph.is_empty() && is_own(&|other| other.glyph == then.glyph) {
-            // Beside a label, an icon is shared by all that is of one kind.
-            let is_its_name = then.label.is_empty() || now.label.is_empty();
-            support = support.max(if is_its_name { Support::Strong } else { Support::Weak });
-        }
-        support
-    }
-
-    /// Whether only a picture can say that this candidate is the recorded element.
-    pub(super) fn needs_sight(&self, seen: &Lookalike) -> bool {
-        let then = &self.target.portrait;
-        let same_icon = !then.glyph.is_empty() && overlap(&self.target.glyph, &seen.profile.glyph) > 0.99;
-        then.label.is_empty() && !same_icon && self.support(seen) != Support::Strong
-    }
-
-    /// Whether the tree alone may speak for such a candidate, when no picture could be compared.
-    pub(super) fn stands_unseen(&self, seen: &Lookalike) -> bool {
-        let alike = seen.likeness.whole >= self.painter.settings.gate.reworded;
-        let other_icon =
-            !self.target.glyph.is_empty() && overlap(&self.target.glyph, &seen.profile.glyph) < 0.5;
-        let is_sole =
-            !self.target.portrait.role.is_pressed() && seen.likeness.context > 0.9 && self.variant.twins == 0;
-        alike && !other_icon && (is_sole || self.support(seen) == Support::Weak)
     }
 }

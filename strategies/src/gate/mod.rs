@@ -8,6 +8,7 @@ mod drift;
 mod list;
 mod meaning;
 mod owner;
+mod support;
 mod vetoes;
 mod weighing;
 

@@ -1,6 +1,6 @@
 //! Whether a candidate belongs where the recorded element did: its row, card, section or dialog.
 
-use super::meaning::Support;
+use super::support::Support;
 use super::veto;
 use super::vetoes::Examiner;
 use crate::decision::{Rule, Veto};
@@ -32,7 +32,9 @@ impl Examiner<'_> {
             let stays = same_heading && then.before == now.before;
             self.other_owner(seen).filter(|_| has_owner && !stays).or_else(|| self.other_section(seen))
         };
-        objection.or_else(|| self.next_in_series(seen)).map_or(Ok(()), |reason| Err(veto(Rule::Owner, reason)))
+        objection
+            .or_else(|| self.next_in_series(seen))
+            .map_or(Ok(()), |reason| Err(veto(Rule::Owner, reason)))
     }
 
     /// The elements of its kind that bore its label too, when it was recorded.
@@ -81,7 +83,8 @@ impl Examiner<'_> {
             let word = Wording::new(word);
             old.contains(&word) && !new.contains(&word) && !self.target.label.contains(&word)
         };
-        let was_named_after = hooks.flat_map(|(_, value)| tokens(value)).any(|word| word.len() > 2 && is_lost(&word));
+        let was_named_after =
+            hooks.flat_map(|(_, value)| tokens(value)).any(|word| word.len() > 2 && is_lost(&word));
         let is_other = matches!(relation, Relation::Contradicts(_))
             || (was_named_after && then.before != now.before)
             || tree.is_beside_section(seen.node, &then.heading);
@@ -97,12 +100,17 @@ impl Examiner<'_> {
     /// Where `/plans/solo` had a namesake at `/plans/team`, `/plans/pro` is a third, and not the first renamed.
     fn next_in_series(&self, seen: &Lookalike) -> Option<String> {
         let (then, now) = (&self.target.portrait, &seen.profile.portrait);
-        let told_by_key = self.namesakes().filter(|rival| rival.portrait.owner == then.owner || then.owner.is_empty());
-        let keys = then.attributes.iter().filter(|(name, _)| matches!(self.kind(name), AttributeKind::Destination | AttributeKind::Name));
+        let told_by_key =
+            self.namesakes().filter(|rival| rival.portrait.owner == then.owner || then.owner.is_empty());
+        let keys = then
+            .attributes
+            .iter()
+            .filter(|(name, _)| matches!(self.kind(name), AttributeKind::Destination | AttributeKind::Name));
         let pairs = told_by_key.flat_map(|rival| keys.clone().map(move |key| (rival, key)));
         pairs.into_iter().find_map(|(rival, (name, ours))| {
             let (theirs, live) = (tokens(rival.portrait.attribute(name)?), now.attribute(name)?);
-            let (common, own): (Vec<_>, Vec<_>) = tokens(ours).into_iter().partition(|word| theirs.contains(word));
+            let (common, own): (Vec<_>, Vec<_>) =
+                tokens(ours).into_iter().partition(|word| theirs.contains(word));
             let words = tokens(live);
             let is_next = !common.is_empty()
                 && !own.is_empty()

@@ -107,7 +107,8 @@ impl<'a> Examiner<'a> {
         }
         let keeps_key = |of: &Profile, not: &Profile, wanted: fn(AttributeKind) -> bool| {
             of.portrait.attributes.iter().any(|(name, value)| {
-                let is_theirs = live.attribute(name) == Some(value) && not.portrait.attribute(name) != Some(value);
+                let is_theirs =
+                    live.attribute(name) == Some(value) && not.portrait.attribute(name) != Some(value);
                 is_theirs && wanted(self.kind(name))
             })
         };
@@ -115,7 +116,8 @@ impl<'a> Examiner<'a> {
             let lead = rival.likeness(&seen.profile, settings).unplaced - seen.likeness.unplaced;
             // A few shared words do not outweigh a key.
             let is_outweighed = || {
-                let by_key = match (rival.is_namesake(&seen.profile), self.target.is_namesake(&seen.profile)) {
+                let by_key = match (rival.is_namesake(&seen.profile), self.target.is_namesake(&seen.profile))
+                {
                     (false, _) => keeps_key(&self.target, rival, AttributeKind::is_key),
                     // Among namesakes, an id may only count their places.
                     (true, true) => keeps_key(&self.target, rival, |kind| kind == AttributeKind::Destination),
@@ -123,7 +125,8 @@ impl<'a> Examiner<'a> {
                 };
                 by_key && !keeps_key(rival, &self.target, AttributeKind::is_key)
             };
-            (lead > EPSILON && !is_outweighed()) || (lead > -EPSILON && keeps_key(rival, &self.target, AttributeKind::is_hook))
+            (lead > EPSILON && !is_outweighed())
+                || (lead > -EPSILON && keeps_key(rival, &self.target, AttributeKind::is_hook))
         };
         match self.rivals.iter().chain(&self.neighbours).find(wins) {
             Some(rival) => Err(veto(

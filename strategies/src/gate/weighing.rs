@@ -1,6 +1,6 @@
 //! Weighing the links' evidence among the candidates that stand: confidence, margin and twins.
 
-use super::meaning::Support;
+use super::support::Support;
 use super::{Contender, Gate, veto};
 use crate::decision::{Outcome, Rule, Strategy, Veto};
 

@@ -13,15 +13,23 @@ impl Link for Lcs {
         let label = Wording::new(&element.label);
         let bears = |other: &Profile| match label.is_empty() {
             true => !element.glyph.is_empty() && other.portrait.glyph == element.glyph,
-            false => label.relation(&other.label, element.role.is_pressed()) <= Relation::Synonym,
+            false => {
+                label.relation(&other.label, element.role.is_pressed()) <= Relation::Synonym
+                    || label == other.hint
+            }
         };
         let sole = |has: &dyn Fn(&Profile) -> bool| {
             let mut bearers = question.candidates.iter().filter(|other| has(&other.profile));
             bearers.next().filter(|_| bearers.next().is_none()).map(|only| only.node)
         };
-        let keys = element.attributes.iter().filter(|(name, value)| value.len() > 2 && question.settings.attributes.kind(name).is_key());
-        let mut by_key = keys.filter_map(|(name, value)| sole(&|other| other.portrait.attribute(name) == Some(value)));
-        let bearer = sole(&bears).or_else(|| by_key.next());
+        let keys = element
+            .attributes
+            .iter()
+            .filter(|(name, value)| value.len() > 2 && question.settings.attributes.kind(name).is_key());
+        let mut by_key =
+            keys.filter_map(|(name, value)| sole(&|other| other.portrait.attribute(name) == Some(value)));
+        let extends = |other: &Profile| !label.is_empty() && other.label.contains(&label);
+        let bearer = sole(&bears).or_else(|| by_key.next()).or_else(|| sole(&extends));
         let sole_bearer = question.settings.strategies.lcs.sole_bearer;
         let proposals = question.candidates.iter().map(|candidate| {
             let likeness = candidate.likeness.whole;

@@ -51,7 +51,10 @@ impl<'a> Painter<'a> {
             glyph: name.glyph,
             attributes: self.attributes(node),
             shape: if tree.role(node).is_input() { String::new() } else { tree.shape(node) },
-            disabled: element.is(States::DISABLED) || says("aria-disabled") || says("aria-busy"),
+            disabled: element.is(States::DISABLED)
+                || says("aria-disabled")
+                || says("aria-busy")
+                || element.classes().any(|class| class == "disabled"),
             hidden: element.is(States::HIDDEN),
             dialog: tree.in_dialog(node),
             before: tree.before(node),

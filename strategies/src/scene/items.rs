@@ -74,7 +74,12 @@ impl Tree<'_> {
     pub(crate) fn owner(&self, node: usize) -> Option<(usize, Vec<String>)> {
         let itself = (self.role(node) == Role::Content && self.spans[node].len() > 1).then_some(node);
         let mut items = itself.into_iter().filter(|&item| self.is_item(item)).chain(self.items(node));
-        items.find_map(|item| Some((item, self.item_keys(item, node))).filter(|(_, keys)| !keys.is_empty()))
+        // The box that a field shares with its label says no more than the label does.
+        let is_label =
+            |key: &String| self.role(node).is_input() && self.name(node).label.starts_with(key.as_str());
+        items.find_map(|item| {
+            Some((item, self.item_keys(item, node))).filter(|(_, keys)| !keys.iter().all(is_label))
+        })
     }
 
     /// The items around an element, nearest first.

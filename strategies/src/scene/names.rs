@@ -12,6 +12,9 @@ use crate::text::tokens;
 /// Words of a class that say "this is an icon", and not which.
 const ICON_WORDS: &str = "fa fas far fab fal fw bi ion mdi md icon icons glyphicon glyph material symbols \
     svg img solid regular outlined outline fill lg sm xs xl nav inline";
+/// Words of a class that say how an icon is framed or tinted.
+const FRAME_WORDS: &str =
+    "circle square round rounded o alt sharp duotone filled text muted primary secondary";
 const BADGE_WORDS: [&str; 8] = ["badge", "label", "count", "counter", "pill", "tag", "chip", "indicator"];
 const FLAGS: [&str; 4] = ["new", "beta", "hot", "pro"];
 const SHAPES: [&str; 7] = ["path", "line", "rect", "circle", "polygon", "polyline", "ellipse"];
@@ -104,7 +107,9 @@ impl Tree<'_> {
             ["alt", "aria-label", "title"].into_iter().find_map(|name| self.node(inner).attribute(name))
         });
         let attributes = own.into_iter().flatten().chain(inner).map(str::to_owned);
-        labelled.into_iter().chain(attributes).map(|hint| clip(&hint, TEXT_LIMIT))
+        let hints =
+            labelled.into_iter().chain(attributes).filter(|hint| hint.contains(char::is_alphanumeric));
+        hints.map(|hint| clip(&hint, TEXT_LIMIT))
     }
 
     /// The plain text beside a field that has no label, in a box that they have to themselves.
@@ -159,6 +164,10 @@ impl Tree<'_> {
             }
         }
         words.retain(|word| !word.is_empty() && !ICON_WORDS.split(' ').any(|common| common == word));
+        let is_frame = |word: &String| FRAME_WORDS.split(' ').any(|frame| frame == word);
+        if !words.iter().all(is_frame) {
+            words.retain(|word| !is_frame(word));
+        }
         if !outline.is_empty() {
             words.push(digest(&[&outline]));
         }

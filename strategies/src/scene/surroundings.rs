@@ -35,7 +35,8 @@ impl Tree<'_> {
     /// Whether an element's heading titles a box around it, and `title` heads a like box elsewhere.
     pub(crate) fn is_beside_section(&self, node: usize, title: &str) -> bool {
         let Some(own) = self.heading_above(node) else { return false };
-        let section = self.ancestors(own).take(2).map(|up| self.subtree(up)).find(|inside| inside.contains(&node));
+        let section =
+            self.ancestors(own).take(2).map(|up| self.subtree(up)).find(|inside| inside.contains(&node));
         section.is_some_and(|section| {
             let peers = self.headings.iter().filter(|&&other| self.node(other).tag == self.node(own).tag);
             let mut titled = peers.filter(|&&other| self.title(other) == title).peekable();

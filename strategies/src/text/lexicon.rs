@@ -109,6 +109,8 @@ const NEGATIONS: &str = "not no never without cannot nicht kein keine pas sans s
 const QUANTIFIERS: &str =
     "all every everything everyone everywhere selected permanently forever alle tout tous";
 const FILLERS: &str = "a an the my your our now please here changes to this";
+/// Words that a field's label may gain or lose, as "Email" and "Enter email address" differ.
+const PADDING: &str = "enter type choose select full address number optional required valid";
 const DATE_WORDS: &str = "january february march april may june july august september october november \
     december jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday \
     saturday sunday mon tue wed thu fri sat sun am pm";
@@ -164,6 +166,10 @@ pub(super) fn is_quantifier(word: &str) -> bool {
 
 pub(super) fn is_filler(word: &str) -> bool {
     lists(FILLERS, word)
+}
+
+pub(super) fn is_padding(word: &str) -> bool {
+    lists(PADDING, word)
 }
 
 pub(super) fn is_date_word(word: &str) -> bool {

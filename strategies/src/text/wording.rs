@@ -125,6 +125,13 @@ impl Wording {
         }
         match (lost.is_empty() || gained.is_empty(), lost.len() == ours.len()) {
             (_, true) => Relation::Unrelated,
+            (true, false)
+                if !pressed
+                    && lost.len() != gained.len()
+                    && lost.iter().chain(&gained).all(|word| lexicon::is_padding(word)) =>
+            {
+                Relation::Synonym
+            }
             (true, false) if lost.len() != gained.len() => Relation::Extended,
             _ => Relation::Substituted,
         }
@@ -133,7 +140,8 @@ impl Wording {
     /// Whether only spaces differ, as in "Data tables" and "DataTables".
     fn joins_words(&self, other: &Self) -> bool {
         let (ours, theirs) = (self.words.iter(), other.words.iter());
-        ours.flat_map(|word| word.bytes()).eq(theirs.flat_map(|word| word.bytes())) && self.numbers().eq(other.numbers())
+        ours.flat_map(|word| word.bytes()).eq(theirs.flat_map(|word| word.bytes()))
+            && self.numbers().eq(other.numbers())
     }
 
     fn contradiction(&self, new: &Self) -> Option<&'static str> {

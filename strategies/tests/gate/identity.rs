@@ -6,7 +6,8 @@ use crate::page::{case, check, decision};
 
 #[test]
 fn the_same_words_in_another_form_heal() {
-    let link = |id: &str, text: &str| format!("<a it='' id='{id}' href='/{id}'>{text}</a><a href='/x'>Other</a>");
+    let link =
+        |id: &str, text: &str| format!("<a it='' id='{id}' href='/{id}'>{text}</a><a href='/x'>Other</a>");
     let pairs = [
         ("Don't save", "Don’t save"),
         ("Sign in", "SIGN IN"),
@@ -41,7 +42,11 @@ fn another_meaning_in_the_same_place_is_refused() {
         ("Archive", "Publish"),
     ];
     let rows = pairs.map(|(old, new)| {
-        ("#old", format!("<button it='' id='old' class='btn'>{old}</button>"), format!("<button id='fresh' class='btn'>{new}</button>"))
+        (
+            "#old",
+            format!("<button it='' id='old' class='btn'>{old}</button>"),
+            format!("<button id='fresh' class='btn'>{new}</button>"),
+        )
     });
     check(&rows);
 }
@@ -50,12 +55,28 @@ fn another_meaning_in_the_same_place_is_refused() {
 fn a_new_label_needs_other_support() {
     let form = |button: &str| format!("<form><input name='user'/><input name='pass'/>{button}</form>");
     check(&[
-        ("#a", "<a it='' id='a' href='/docs'>Manual</a>".to_owned(), "<a it='' href='/docs'>Handbook</a>".to_owned()),
-        ("#b", "<a it='' id='b' href='/docs'>Manual</a>".to_owned(), "<a href='/blog'>Handbook</a>".to_owned()),
+        (
+            "#a",
+            "<a it='' id='a' href='/docs'>Manual</a>".to_owned(),
+            "<a it='' href='/docs'>Handbook</a>".to_owned(),
+        ),
+        (
+            "#b",
+            "<a it='' id='b' href='/docs'>Manual</a>".to_owned(),
+            "<a href='/blog'>Handbook</a>".to_owned(),
+        ),
         ("#c", form("<button it='' id='c'>Sign in</button>"), form("<button it=''>Continue</button>")),
         ("#d", form("<button it='' id='d'>Save</button>"), form("<button>Delete</button>")),
-        ("#e", "<label>Mail <input it='' id='e' name='mail'/></label>".to_owned(), "<label>Your address <input it='' name='mail'/></label>".to_owned()),
-        ("#f", "<label>Mail <input it='' id='f' name='mail'/></label>".to_owned(), "<label>Phone <input name='phone'/></label>".to_owned()),
+        (
+            "#e",
+            "<label>Mail <input it='' id='e' name='mail'/></label>".to_owned(),
+            "<label>Your address <input it='' name='mail'/></label>".to_owned(),
+        ),
+        (
+            "#f",
+            "<label>Mail <input it='' id='f' name='mail'/></label>".to_owned(),
+            "<label>Phone <input name='phone'/></label>".to_owned(),
+        ),
     ]);
 }
 
@@ -75,39 +96,76 @@ fn a_row_is_known_by_its_record() {
         ("#a0", table(&["Bob"], "Bob", "a"), table(&["Dee"], "", "b")),
         ("#a0", table(&["Ann Lee", "Bob"], "Ann Lee", "a"), table(&["Ann Lee Jr", "Bob"], "", "b")),
         ("#a0", table(&["1041", "1042"], "1041", "a"), table(&["1043", "1042"], "", "b")),
-        ("#a0", table(&["Order 1041", "Order 1042"], "Order 1041", "a"), table(&["Order 1043", "Order 1042"], "", "b")),
+        (
+            "#a0",
+            table(&["Order 1041", "Order 1042"], "Order 1041", "a"),
+            table(&["Order 1043", "Order 1042"], "", "b"),
+        ),
     ]);
 }
 
 #[test]
 fn a_card_or_a_section_is_known_by_its_title() {
-    let card = |title: &str, button: &str| format!("<div class='card'><h3>{title}</h3><p>In stock</p>{button}</div>");
-    let (old, new, plain) = ("<button it='' id='a'>Add</button>", "<button it='' class='n'>Add</button>", "<button>Add</button>");
-    let address = |title: &str, it: &str| format!("<fieldset><legend>{title}</legend><label>Street <input {it}/></label></fieldset>");
+    let card = |title: &str, button: &str| {
+        format!("<div class='card'><h3>{title}</h3><p>In stock</p>{button}</div>")
+    };
+    let (old, new, plain) =
+        ("<button it='' id='a'>Add</button>", "<button it='' class='n'>Add</button>", "<button>Add</button>");
+    let address = |title: &str, it: &str| {
+        format!("<fieldset><legend>{title}</legend><label>Street <input {it}/></label></fieldset>")
+    };
     check(&[
         ("#a", card("Lamp", old) + &card("Desk", plain), card("Desk", plain) + &card("Lamp", new)),
         ("#a", card("Lamp", old) + &card("Desk", plain), card("Sofa", plain) + &card("Desk", plain)),
         ("#a", card("Lamp", old) + &card("Desk", ""), card("Lamp", "") + &card("Desk", plain)),
         ("#a", card("Lamp", old) + &card("Desk", plain), card("Sofa", plain)),
-        ("#add-lamp", "<h3>Lamp</h3><button it='' id='add-lamp'>Add</button>".to_owned(), "<h3>Desk</h3><button id='add-desk'>Add</button>".to_owned()),
-        ("#a", address("Billing", "it='' id='a'") + &address("Shipping", ""), address("Shipping", "") + &address("Billing", "it=''")),
+        (
+            "#add-lamp",
+            "<h3>Lamp</h3><button it='' id='add-lamp'>Add</button>".to_owned(),
+            "<h3>Desk</h3><button id='add-desk'>Add</button>".to_owned(),
+        ),
+        (
+            "#a",
+            address("Billing", "it='' id='a'") + &address("Shipping", ""),
+            address("Shipping", "") + &address("Billing", "it=''"),
+        ),
         ("#a", address("Billing", "it='' id='a'"), address("Shipping", "")),
-        ("#a", "<h2>Step 1</h2><button it='' id='a'>Next</button>".to_owned(), "<h2>Step 2</h2><button id='b'>Next</button>".to_owned()),
-        ("#a", "<h1>Profile</h1><button it='' id='a'>Save</button>".to_owned(), "<h1>Your account</h1><button it='' id='b'>Save</button>".to_owned()),
-        ("#a", "<h1>Order 1041</h1><button it='' id='a'>Refund</button>".to_owned(), "<h1>Order 7788</h1><button it='' id='b'>Refund</button>".to_owned()),
+        (
+            "#a",
+            "<h2>Step 1</h2><button it='' id='a'>Next</button>".to_owned(),
+            "<h2>Step 2</h2><button id='b'>Next</button>".to_owned(),
+        ),
+        (
+            "#a",
+            "<h1>Profile</h1><button it='' id='a'>Save</button>".to_owned(),
+            "<h1>Your account</h1><button it='' id='b'>Save</button>".to_owned(),
+        ),
+        (
+            "#a",
+            "<h1>Order 1041</h1><button it='' id='a'>Refund</button>".to_owned(),
+            "<h1>Order 7788</h1><button it='' id='b'>Refund</button>".to_owned(),
+        ),
     ]);
 }
 
 #[test]
 fn a_label_that_names_itself_may_move_to_another_group() {
-    let menu = |group: &str, link: &str| format!("<ul><li><span>{group}</span><ul><li>{link}</li></ul></li><li>Help</li></ul>");
-    check(&[("#a", menu("Examples", "<a it='' id='a' href='/a'>Invoices</a>"), menu("Pages", "<a it='' href='/b'>Invoices</a>"))]);
+    let menu = |group: &str, link: &str| {
+        format!("<ul><li><span>{group}</span><ul><li>{link}</li></ul></li><li>Help</li></ul>")
+    };
+    check(&[(
+        "#a",
+        menu("Examples", "<a it='' id='a' href='/a'>Invoices</a>"),
+        menu("Pages", "<a it='' href='/b'>Invoices</a>"),
+    )]);
 }
 
 #[test]
 fn a_new_member_of_a_series_is_not_an_old_one_renamed() {
     let links = |plans: &[&str], mark: &str| {
-        let link = |plan: &&str| format!("<a {} href='/plans/{plan}'>Details</a>", if *plan == mark { "it=''" } else { "" });
+        let link = |plan: &&str| {
+            format!("<a {} href='/plans/{plan}'>Details</a>", if *plan == mark { "it=''" } else { "" })
+        };
         plans.iter().map(link).collect::<String>()
     };
     check(&[
@@ -129,12 +187,22 @@ fn an_icon_is_known_by_its_markup() {
 
 #[test]
 fn a_value_is_known_by_its_caption() {
-    let sums = |total: &str, tax: &str, more: &str| format!("<p>Tax <b>{tax}</b></p><p>Total <b {more}>{total}</b></p>");
+    let sums = |total: &str, tax: &str, more: &str| {
+        format!("<p>Tax <b>{tax}</b></p><p>Total <b {more}>{total}</b></p>")
+    };
     check(&[
         ("#a", sums("$10.00", "$2.00", "it='' id='a'"), sums("$99.50", "$10.00", "it=''")),
         ("#a", sums("$10.00", "$2.00", "it='' id='a'"), "<p>Tax <b>$10.00</b></p>".to_owned()),
-        ("#a", "<p>Updated <b it='' id='a'>3 May 2025</b></p>".to_owned(), "<p>Updated <b it='' id='b'>19 June 2026</b></p>".to_owned()),
-        ("#a", "<p>Customer: <b it='' id='a'>Ann Lee</b></p>".to_owned(), "<p>Agent: <b>Ann Lee</b></p>".to_owned()),
+        (
+            "#a",
+            "<p>Updated <b it='' id='a'>3 May 2025</b></p>".to_owned(),
+            "<p>Updated <b it='' id='b'>19 June 2026</b></p>".to_owned(),
+        ),
+        (
+            "#a",
+            "<p>Customer: <b it='' id='a'>Ann Lee</b></p>".to_owned(),
+            "<p>Agent: <b>Ann Lee</b></p>".to_owned(),
+        ),
     ]);
 }
 
@@ -144,7 +212,11 @@ fn another_role_or_state_is_refused() {
         ("#a", "<button it='' id='a'>Search</button>", "<h2>Search</h2>"),
         ("#a", "<button it='' id='a'>Search</button>", "<input placeholder='Search'/>"),
         ("#a", "<button it='' id='a'>Send</button>", "<button disabled=''>Send</button>"),
-        ("#a", "<button it='' id='a'>Send</button>", "<button hidden=''>Send</button><button it=''>Send</button>"),
+        (
+            "#a",
+            "<button it='' id='a'>Send</button>",
+            "<button hidden=''>Send</button><button it=''>Send</button>",
+        ),
         ("#a", "<button it='' id='a'>Send</button>", "<dialog><button>Send</button></dialog>"),
         ("#a", "<button it='' id='a'>Send</button>", "<a it='' role='button' href='#'>Send</a>"),
         ("#a", "<input it='' id='a' type='submit' value='Send'/>", "<button it=''>Send</button>"),
@@ -184,7 +256,10 @@ fn a_match_has_drifted_only_when_its_element_is_plainly_elsewhere() {
         decision(&case).outcome
     };
     let before = "<button>View</button><button it=''>Edit</button>";
-    assert_eq!(outcome(before, "<button>View</button><button it=''>Delete</button><button>Edit</button>"), Outcome::Drifted);
+    assert_eq!(
+        outcome(before, "<button>View</button><button it=''>Delete</button><button>Edit</button>"),
+        Outcome::Drifted
+    );
     assert!(outcome(before, "<button>View</button><button it=''>Change</button>").is_refusal());
     let list = "<ul><li it=''>Lamp</li><li>Desk</li></ul>";
     assert!(outcome(list, "<ul><li it=''>Sofa</li><li>Lamp</li><li>Desk</li></ul>").is_refusal());

@@ -31,7 +31,9 @@ fn a_list_with_none_of_its_members_stays_empty() {
 #[test]
 fn a_part_of_a_list_never_heals_to_the_whole() {
     let rows = |class: &str, it: &str| {
-        format!("<ul><li {it} class='row {class}'>Ann</li><li class='row'>Bob</li><li {it} class='row {class}'>Cyd</li></ul>")
+        format!(
+            "<ul><li {it} class='row {class}'>Ann</li><li class='row'>Bob</li><li {it} class='row {class}'>Cyd</li></ul>"
+        )
     };
     check(&[
         (".selected", rows("selected", "it=''"), rows("", "")),

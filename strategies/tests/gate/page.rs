@@ -19,7 +19,11 @@ pub fn scene(body: &str) -> (Scene, Vec<usize>) {
     let node = |element: &roxmltree::Node<'_, '_>| {
         let has = |name| element.has_attribute(name);
         let hidden = element.ancestors().any(|up| up.has_attribute("hidden"));
-        let states = [(hidden, States::HIDDEN), (has("disabled"), States::DISABLED), (has("checked"), States::CHECKED)];
+        let states = [
+            (hidden, States::HIDDEN),
+            (has("disabled"), States::DISABLED),
+            (has("checked"), States::CHECKED),
+        ];
         let attributes = element.attributes().filter(|attribute| attribute.name() != "it");
         Node {
             parent: elements.iter().position(|other| Some(*other) == element.parent()).unwrap_or_default(),

@@ -5,30 +5,86 @@ use crate::page::check;
 #[test]
 fn a_condition_that_is_not_yet_met_is_not_healed() {
     check(&[
-        ("#pay.ready", "<button it='' id='pay' class='btn ready'>Pay</button>", "<button id='pay' class='btn'>Pay</button>"),
-        ("#pay.go", "<button it='' id='pay' class='go'>Pay</button>", "<button id='pay' class='wait'>Pay</button>"),
-        (".tab.active", "<a it='' class='tab active'>A</a><a class='tab'>B</a>", "<a class='tab'>A</a><a class='tab'>B</a>"),
-        ("#terms:checked", "<input it='' id='terms' type='checkbox' checked=''/>", "<input id='terms' type='checkbox'/>"),
+        (
+            "#pay.ready",
+            "<button it='' id='pay' class='btn ready'>Pay</button>",
+            "<button id='pay' class='btn'>Pay</button>",
+        ),
+        (
+            "#pay.go",
+            "<button it='' id='pay' class='go'>Pay</button>",
+            "<button id='pay' class='wait'>Pay</button>",
+        ),
+        (
+            ".tab.active",
+            "<a it='' class='tab active'>A</a><a class='tab'>B</a>",
+            "<a class='tab'>A</a><a class='tab'>B</a>",
+        ),
+        (
+            "#terms:checked",
+            "<input it='' id='terms' type='checkbox' checked=''/>",
+            "<input id='terms' type='checkbox'/>",
+        ),
         ("button:not([disabled])", "<button it=''>Pay</button>", "<button disabled=''>Pay</button>"),
-        ("[aria-expanded=true]", "<button it='' aria-expanded='true'>Menu</button>", "<button aria-expanded='false'>Menu</button>"),
+        (
+            "[aria-expanded=true]",
+            "<button it='' aria-expanded='true'>Menu</button>",
+            "<button aria-expanded='false'>Menu</button>",
+        ),
         ("[data-phase=done]", "<p it='' data-phase='done'>Import</p>", "<p data-phase='queued'>Import</p>"),
-        (".loaded button", "<div class='loaded'><button it=''>Go</button></div>", "<div><button>Go</button></div>"),
+        (
+            ".loaded button",
+            "<div class='loaded'><button it=''>Go</button></div>",
+            "<div><button>Go</button></div>",
+        ),
         ("//p[text()='3 items']", "<p it=''>3 items</p>", "<p>2 items</p>"),
         ("//p[contains(., 'Saved')]", "<p it='' id='s'>Saved</p>", "<p id='s'>Saving</p>"),
-        ("li:nth-child(3) a", "<ul><li>A</li><li>B</li><li>C <a it=''>Open</a></li></ul>", "<ul><li>A</li><li>C <a>Open</a></li></ul>"),
-        ("#cart button", "<div id='cart'><button it=''>Go</button></div>", "<div id='cart'></div><div><button>Go</button></div>"),
+        (
+            "li:nth-child(3) a",
+            "<ul><li>A</li><li>B</li><li>C <a it=''>Open</a></li></ul>",
+            "<ul><li>A</li><li>C <a>Open</a></li></ul>",
+        ),
+        (
+            "#cart button",
+            "<div id='cart'><button it=''>Go</button></div>",
+            "<div id='cart'></div><div><button>Go</button></div>",
+        ),
     ]);
 }
 
 #[test]
 fn a_renamed_key_heals_while_its_condition_holds() {
     check(&[
-        ("#pay.ready", "<button it='' id='pay' class='ready'>Pay</button>", "<button it='' id='buy' class='ready'>Pay</button>"),
-        ("#terms:checked", "<label>Agree <input it='' id='terms' type='checkbox' checked=''/></label>", "<label>Agree <input it='' type='checkbox' checked=''/></label>"),
+        (
+            "#pay.ready",
+            "<button it='' id='pay' class='ready'>Pay</button>",
+            "<button it='' id='buy' class='ready'>Pay</button>",
+        ),
+        (
+            "#terms:checked",
+            "<label>Agree <input it='' id='terms' type='checkbox' checked=''/></label>",
+            "<label>Agree <input it='' type='checkbox' checked=''/></label>",
+        ),
         ("//button[text()='Pay']", "<button it=''>Pay</button>", "<a it='' href='/pay'>Pay</a>"),
-        ("#cart button", "<div id='cart'><button it=''>Go</button></div>", "<div id='basket'><button it=''>Go</button></div>"),
-        (".buy-button", "<button it='' class='btn buy-button'>Buy</button>", "<button it='' class='btn cta'>Buy</button>"),
-        ("input[name=user]", "<label>User <input it='' name='user'/></label>", "<label>User <input it='' name='login'/></label>"),
-        ("form.login button.primary", "<form class='login'><button it='' class='primary'>Go</button></form>", "<form class='auth'><button it='' class='main'>Go</button></form>"),
+        (
+            "#cart button",
+            "<div id='cart'><button it=''>Go</button></div>",
+            "<div id='basket'><button it=''>Go</button></div>",
+        ),
+        (
+            ".buy-button",
+            "<button it='' class='btn buy-button'>Buy</button>",
+            "<button it='' class='btn cta'>Buy</button>",
+        ),
+        (
+            "input[name=user]",
+            "<label>User <input it='' name='user'/></label>",
+            "<label>User <input it='' name='login'/></label>",
+        ),
+        (
+            "form.login button.primary",
+            "<form class='login'><button it='' class='primary'>Go</button></form>",
+            "<form class='auth'><button it='' class='main'>Go</button></form>",
+        ),
     ]);
 }
