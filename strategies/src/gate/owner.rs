@@ -72,8 +72,10 @@ impl Examiner<'_> {
     fn other_section(&self, seen: &Lookalike) -> Option<String> {
         let (tree, then, now) = (&self.painter.tree, &self.target.portrait, &seen.profile.portrait);
         let (old, new) = (Wording::new(&then.heading), Wording::new(&now.heading));
-        let counts_steps = old.numbers().all(|number| number.len() < 3);
-        let relation = if counts_steps { old.relation(&new, false) } else { Relation::Same };
+        let relation = match old.counts_steps() {
+            true => old.relation(&new, false),
+            false => old.without_data().relation(&new.without_data(), false),
+        };
         if old.is_empty() || new.is_empty() || relation <= Relation::Synonym {
             return None;
         }

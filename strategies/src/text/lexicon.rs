@@ -111,6 +111,7 @@ const QUANTIFIERS: &str =
 const FILLERS: &str = "a an the my your our now please here changes to this";
 /// Words that a field's label may gain or lose, as "Email" and "Enter email address" differ.
 const PADDING: &str = "enter type choose select full address number optional required valid";
+const STEP_WORDS: &str = "step stage phase part question schritt étape paso passo";
 const DATE_WORDS: &str = "january february march april may june july august september october november \
     december jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday \
     saturday sunday mon tue wed thu fri sat sun am pm";
@@ -170,6 +171,10 @@ pub(super) fn is_filler(word: &str) -> bool {
 
 pub(super) fn is_padding(word: &str) -> bool {
     lists(PADDING, word)
+}
+
+pub(super) fn is_step_word(word: &str) -> bool {
+    lists(STEP_WORDS, word)
 }
 
 pub(super) fn is_date_word(word: &str) -> bool {

@@ -55,6 +55,11 @@ impl Wording {
         self.concepts().iter().any(|concept| lexicon::action(concept).is_some())
     }
 
+    /// Whether a number in it says how far along a flow is, as in "Step 2 of 4".
+    pub fn counts_steps(&self) -> bool {
+        self.words.windows(2).any(|pair| lexicon::is_step_word(&pair[0]) && has_digit(&pair[1]))
+    }
+
     /// The words that hold a digit.
     pub fn numbers(&self) -> impl Iterator<Item = &str> {
         self.words.iter().map(String::as_str).filter(|word| has_digit(word))
