@@ -15,6 +15,7 @@ const CONTAINERS: [&str; 13] = [
     "form", "table", "tbody", "thead", "ul", "ol", "dl", "nav", "main", "header", "footer", "aside",
     "fieldset",
 ];
+const RELEASE_WORDS: [&str; 2] = ["old", "before"];
 /// The share of its words that a box of several parts must keep.
 const MOSTLY_THE_SAME: f32 = 0.6;
 
@@ -118,7 +119,10 @@ impl Examiner<'_> {
                 named && stem(ours) == stem(theirs) && !then.in_record && self.is_numbered_by_hand(ours);
             let other_choice = name == "value" && then.role == Role::Toggle && then.label.is_empty();
             let secret = name == "type" && (ours == "password" || theirs == "password");
-            if renumbered || other_choice || secret || (named && opposed(&tokens(ours), &tokens(theirs))) {
+            // In an id, "old" and "new" tell of the release, but for a password's.
+            let mut words = tokens(ours);
+            words.retain(|word| !RELEASE_WORDS.contains(&word.as_str()) || then.attribute("type") == Some("password"));
+            if renumbered || other_choice || secret || (named && opposed(&words, &tokens(theirs))) {
                 return Some(format!("its {name} is \"{theirs}\", not \"{ours}\""));
             }
         }

@@ -224,6 +224,15 @@ fn another_role_or_state_is_refused() {
 }
 
 #[test]
+fn a_key_that_says_the_opposite_is_refused() {
+    check(&[
+        ("#billing-city", "<input it='' id='billing-city' placeholder='City'/>", "<input id='shipping-city' placeholder='City'/>"),
+        ("#old-pass", "<input it='' id='old-pass' type='password'/>", "<input id='new-pass' type='password'/>"),
+        ("#old-save", "<button it='' id='old-save'>Save</button>", "<button it='' id='new-save'>Save</button>"),
+    ]);
+}
+
+#[test]
 fn twins_are_ambiguous() {
     let (twins, _) = case("#a", "<button it='' id='a'>Go</button>", "<button>Go</button><button>Go</button>");
     assert_eq!(decision(&twins).outcome, Outcome::Ambiguous);
