@@ -3,7 +3,7 @@
 use crate::locator::{Claims, Comparison, Compound, Locator, Test};
 use crate::native::{self, RAW};
 use crate::portrait::{Painter, Portrait};
-use crate::scene::{Node, Platform, States, Tree};
+use crate::scene::{Node, Platform, Role, States, Tree};
 use crate::settings::AttributeKind;
 use crate::text::{is_state_word, normalise, tokens};
 
@@ -120,6 +120,8 @@ impl<'a> Asserted<'a> {
             Test::Attribute(name, _, value) => match self.kind(name) {
                 AttributeKind::Class => tells_state(value),
                 AttributeKind::Other if name == "role" => false,
+                // The value of a choice is its key.
+                AttributeKind::Other if name == "value" && (self.tree.role(node) == Role::Toggle || self.tree.node(node).tag == "option") => false,
                 AttributeKind::Other => {
                     let by_name =
                         LABELS.contains(&name.as_str()) || FLAGS.contains(&name.as_str()) || name == "style";

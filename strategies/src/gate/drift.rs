@@ -3,7 +3,7 @@
 use crate::case::Case;
 use crate::decision::{Decision, Outcome, Rule};
 use crate::portrait::{Painter, Portrait};
-use crate::scene::Tree;
+use crate::scene::{Role, Tree};
 use crate::text::Wording;
 
 /// `Drifted` where `seek` finds the recorded element, unchanged in name, away from the match.
@@ -62,6 +62,10 @@ fn are_in_sibling_items(tree: &Tree<'_>, one: usize, other: usize) -> bool {
     let plain_items = !tree.role(ours).is_control() && tree.node(ours).classes().next().is_some();
     let same_kind = tree.node(ours).tag == tree.node(theirs).tag
         && tree.node(ours).classes().next() == tree.node(theirs).classes().next();
+    // The rows of a form are built alike, and hold no records.
+    if matches!(tree.role(one), Role::Field | Role::Select) && !tree.is_record(ours) {
+        return false;
+    }
     (tree.is_repeated(ours) && tree.is_repeated(theirs))
         || (same_kind && (plain_items || tree.node(ours).tag == "option"))
 }

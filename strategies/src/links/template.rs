@@ -1,6 +1,7 @@
 //! Is that picture somewhere else?
 
 use image::GrayImage;
+use image::imageops::{self, FilterType};
 
 use super::{Link, Proposals, Question};
 use crate::geometry::Rect;
@@ -9,6 +10,8 @@ use crate::reader::match_template;
 
 /// A weaker peak is not worth a closer look.
 const FAINTEST_PEAK: f32 = 0.3;
+/// A smaller difference in scale is rounding.
+const SAME_SCALE: f32 = 0.08;
 /// How far around a candidate its picture is sought.
 const SLACK: f32 = 3.0;
 
@@ -38,9 +41,17 @@ impl Link for Template {
 
 /// The correlation of the best match whose middle lies inside `rect`.
 fn best_peak(drawing: &GrayImage, ink: &Ink, screen: &Screen, rect: Rect) -> Result<f32, String> {
+    // A zoomed page, or a larger icon, shows the same drawing at another scale.
+    let longest = |image: &GrayImage| image.width().max(image.height()) as f32;
+    let scale = ink.drawing.as_ref().map_or(1.0, |now| longest(now) / longest(drawing));
+    let side = |length: u32| ((length as f32 * scale).round() as u32).max(1);
+    let drawing = &match (scale - 1.0).abs() > SAME_SCALE {
+        true => imageops::resize(drawing, side(drawing.width()), side(drawing.height()), FilterType::Triangle),
+        false => drawing.clone(),
+    };
     // A solid bar has no variance, and so no correlation, without some paper around it.
     let mut needle = GrayImage::new(drawing.width() + 2, drawing.height() + 2);
-    image::imageops::replace(&mut needle, drawing, 1, 1);
+    imageops::replace(&mut needle, drawing, 1, 1);
     let Some(around) = screen.crop(rect.grown(SLACK)) else { return Ok(0.0) };
     if around.width() < needle.width() || around.height() < needle.height() {
         return Ok(0.0);
