@@ -4,6 +4,8 @@
 //! each line of text by its edges, redraws it dark on white at the size that Tesseract's network
 //! takes, and has Tesseract read that line alone.
 
+#[cfg(not(all(feature = "opencv", feature = "tesseract")))]
+mod absent;
 mod layout;
 mod matching;
 #[cfg(feature = "tesseract")]
@@ -15,10 +17,14 @@ mod search;
 #[cfg(feature = "opencv")]
 mod template;
 
+#[cfg(not(feature = "opencv"))]
+pub use absent::find_picture;
+#[cfg(not(feature = "tesseract"))]
+pub use absent::{Memory, read_screen};
 pub use layout::{Line, Phrase, Reading};
 pub use matching::reads_as;
 #[cfg(feature = "tesseract")]
-pub use ocr::{read_crop, read_screen};
+pub use ocr::{Memory, read_crop, read_screen};
 #[cfg(feature = "opencv")]
 pub use picture::find_picture;
 pub use pixels::{MOST_PIXELS, decode, flatten, mark};
@@ -52,6 +58,9 @@ pub enum ReadError {
     /// The bytes are no usable image. The text says why.
     #[error("the image cannot be used: {0}")]
     Image(String),
+    /// The library that is needed was left out of this build.
+    #[error("this locum was built without its `{0}` feature; build it with the default features")]
+    NotBuilt(&'static str),
     /// Tesseract or OpenCV gave up.
     #[error("{library} failed: {cause}")]
     Library {

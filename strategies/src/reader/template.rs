@@ -1,7 +1,8 @@
 //! OpenCV's template matching, reduced to its peaks.
 
 use image::GrayImage;
-use opencv::core::{Mat, MatTraitConst, MatTraitConstManual, no_array};
+use opencv::boxed_ref::BoxedRef;
+use opencv::core::{BORDER_REPLICATE, Mat, MatTraitConst, MatTraitConstManual, Point, Size, no_array};
 use opencv::imgproc;
 
 use super::ReadError;
@@ -25,18 +26,37 @@ pub fn match_template(
     if is_flat || needle.width() > haystack.width() || needle.height() > haystack.height() {
         return Ok(Vec::new());
     }
-    let mut peaks = peaks(haystack, needle, threshold)
-        .map_err(|error| ReadError::Library { library: "OpenCV", cause: error.message })?;
+    let mut peaks = peaks(haystack, needle, threshold).map_err(failed)?;
     peaks.sort_by(|one, other| other.1.total_cmp(&one.1));
     peaks.truncate(MOST_PEAKS);
     Ok(suppress_overlaps(peaks, SAME_PLACE, |&peak| peak))
 }
 
+/// Scales an image and blurs it, so that thin lines correlate however they fall on the new pixels.
+pub(super) fn softened(image: &GrayImage, factor: f32) -> Result<GrayImage, ReadError> {
+    let [width, height] =
+        [image.width(), image.height()].map(|side| ((side as f32 * factor).round() as u32).max(1));
+    let soften = || {
+        let (mut scaled, mut soft) = (Mat::default(), Mat::default());
+        let size = Size::new(width as i32, height as i32);
+        imgproc::resize(&matrix(image)?, &mut scaled, size, 0.0, 0.0, imgproc::INTER_AREA)?;
+        let (kernel, centre) = (Mat::from_slice(&[0.25_f32, 0.5, 0.25])?, Point::new(-1, -1));
+        imgproc::sep_filter_2d(&scaled, &mut soft, -1, &kernel, &kernel, centre, 0.0, BORDER_REPLICATE)?;
+        Ok(soft.data_bytes()?.to_vec())
+    };
+    Ok(GrayImage::from_raw(width, height, soften().map_err(failed)?).unwrap_or_default())
+}
+
+fn matrix(image: &GrayImage) -> opencv::Result<BoxedRef<'_, Mat>> {
+    Mat::new_rows_cols_with_data(image.height() as i32, image.width() as i32, image.as_raw())
+}
+
+fn failed(error: opencv::Error) -> ReadError {
+    ReadError::Library { library: "OpenCV", cause: error.message }
+}
+
 fn peaks(haystack: &GrayImage, needle: &GrayImage, threshold: f32) -> opencv::Result<Vec<(Rect, f32)>> {
-    let (screen, picture) = (
-        Mat::new_rows_cols_with_data(haystack.height() as i32, haystack.width() as i32, haystack.as_raw())?,
-        Mat::new_rows_cols_with_data(needle.height() as i32, needle.width() as i32, needle.as_raw())?,
-    );
+    let (screen, picture) = (matrix(haystack)?, matrix(needle)?);
     let mut result = Mat::default();
     imgproc::match_template(&screen, &picture, &mut result, imgproc::TM_CCOEFF_NORMED, &no_array())?;
     let (scores, columns, rows) =

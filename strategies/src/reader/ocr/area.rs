@@ -29,6 +29,24 @@ impl Area {
         Self { left: x, top: y, right: x + 1, bottom: y + 1 }
     }
 
+    /// The box around some pixels.
+    pub fn around(pixels: impl Iterator<Item = (i32, i32)>) -> Option<Self> {
+        pixels.map(|(x, y)| Self::pixel(x, y)).reduce(Self::union)
+    }
+
+    pub fn size(self) -> i32 {
+        self.width() * self.height()
+    }
+
+    pub fn centre(self) -> (i32, i32) {
+        ((self.left + self.right) / 2, (self.top + self.bottom) / 2)
+    }
+
+    /// The place of one of its pixels in a list of them all, row by row.
+    pub fn index(self, x: i32, y: i32) -> usize {
+        ((y - self.top) * self.width() + x - self.left) as usize
+    }
+
     pub fn width(self) -> i32 {
         self.right - self.left
     }

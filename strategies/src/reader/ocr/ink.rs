@@ -1,17 +1,20 @@
 //! Redraws a run of text as Tesseract's network wants it: dark on white, 36 pixels high.
 
+use std::ops::Range;
+
 use image::{GrayImage, Luma, RgbImage};
 
 use super::area::Area;
 use super::colour;
 use super::runs::{Cluster, Run};
-use crate::geometry::Rect;
 
 const LINE_HEIGHT: u32 = 36;
+/// The least amount of ink that counts towards a box.
+const INKED: f32 = 0.25;
 /// Blank columns before and after the text.
-fn margin() -> f32 {
-    8.0
-}
+const MARGIN: f32 = 2.0;
+/// The row that the tall letters are centred on, which leaves room for those that descend.
+const MIDDLE: f32 = 14.5;
 
 /// How much ink, from 0 to 1, is on each pixel of a run. Nothing else of the screen is left.
 pub struct Ink {
@@ -19,6 +22,15 @@ pub struct Ink {
     amounts: Vec<f32>,
     /// The first row under the letters that do not descend.
     baseline: i32,
+}
+
+/// How large to draw a run.
+#[derive(Clone, Copy)]
+pub struct Size {
+    /// The height of its tall letters, in pixels.
+    pub ascent: f32,
+    /// How many times as wide as is true.
+    pub stretch: f32,
 }
 
 /// A redrawn line, and the way back from it to the screen.
@@ -31,13 +43,44 @@ pub struct Drawing {
 impl Ink {
     pub fn lift(image: &RgbImage, run: &Run) -> Self {
         let area = run.area.grown(1);
-        let mut ink = Self { area, amounts: vec![0.0; (area.width() * area.height()) as usize], baseline: 0 };
+        let mut ink = Self { area, amounts: vec![0.0; area.size() as usize], baseline: 0 };
         for cluster in &run.clusters {
             ink.add(image, cluster);
         }
         ink.erase_underline();
         ink.baseline = ink.find_baseline();
-        ink
+        ink.part(area.left, area.right).unwrap_or(ink)
+    }
+
+    /// The ink between two columns, as a run of its own.
+    pub fn part(&self, left: i32, right: i32) -> Option<Self> {
+        let area = self.extent(left, right)?.grown(1);
+        let amounts = area.pixels().map(|(x, y)| self.amount(x, y)).collect();
+        let mut part = Self { area, amounts, baseline: 0 };
+        part.baseline = part.find_baseline();
+        Some(part)
+    }
+
+    /// The pieces between the gaps that are wide enough to be spaces.
+    pub fn pieces(&self) -> Vec<Self> {
+        let gaps = self.gaps();
+        let widest = gaps.iter().map(Range::len).max().unwrap_or(0);
+        let space = (widest * 3 / 4).max((self.baseline - self.area.top) as usize * 3 / 10).max(3);
+        let spaces = gaps.iter().filter(|gap| gap.len() >= space).map(|gap| gap.end);
+        let cuts: Vec<i32> = [self.area.left].into_iter().chain(spaces).chain([self.area.right]).collect();
+        cuts.windows(2).filter_map(|pair| self.part(pair[0], pair[1])).collect()
+    }
+
+    /// The blank columns between inked ones.
+    fn gaps(&self) -> Vec<Range<i32>> {
+        let inked: Vec<i32> =
+            (self.area.left..self.area.right).filter(|&x| self.extent(x, x + 1).is_some()).collect();
+        inked.windows(2).map(|pair| pair[0] + 1..pair[1]).filter(|gap| !gap.is_empty()).collect()
+    }
+
+    /// The box around the ink between two columns.
+    fn extent(&self, left: i32, right: i32) -> Option<Area> {
+        Area::around(Area { left, right, ..self.area }.pixels().filter(|&(x, y)| self.amount(x, y) > INKED))
     }
 
     /// Ink is the part of a colour that leads from the background to the cluster's strongest colour.
@@ -52,7 +95,7 @@ impl Ink {
         let full = dot(strongest, strongest).max(1.0);
         for (x, y) in cluster.area.grown(1).within(Area::of_size(image.dimensions())).pixels() {
             let amount = (dot(offset((x, y)), strongest) / full - 0.04) / 0.96;
-            let index = ((y - self.area.top) * self.area.width() + x - self.area.left) as usize;
+            let index = self.area.index(x, y);
             self.amounts[index] = self.amounts[index].max(amount.min(1.0));
         }
     }
@@ -88,18 +131,17 @@ impl Ink {
         if !self.area.contains(Area::pixel(x, y)) {
             return 0.0;
         }
-        self.amounts[((y - self.area.top) * self.area.width() + x - self.area.left) as usize]
+        self.amounts[self.area.index(x, y)]
     }
 
-    /// Draws the run with its tall letters `ascent` pixels high, and `stretch` times as wide as is true.
-    pub fn draw(&self, ascent: f32, stretch: f32) -> Drawing {
+    pub fn draw(&self, Size { ascent, stretch }: Size) -> Drawing {
         let above = (self.baseline - self.area.top - 1).max(1) as f32;
         let below = (self.area.bottom - 1 - self.baseline).max(1) as f32;
-        let base = 14.5 + ascent / 2.0 - 0.0;
+        let base = MIDDLE + ascent / 2.0;
         let rise = (ascent / above).min((LINE_HEIGHT as f32 - base) / below);
         let zoom = rise * stretch;
-        let left = self.area.left as f32 - margin() / zoom;
-        let width = (self.area.width() as f32 * zoom + 2.0 * margin()) as u32;
+        let left = (self.area.left + 1) as f32 - MARGIN / zoom;
+        let width = ((self.area.width() - 2) as f32 * zoom + 2.0 * MARGIN) as u32;
         let top = self.baseline as f32 - base / rise;
         let rows: Vec<Vec<f32>> = (0..LINE_HEIGHT)
             .map(|y| {
@@ -109,29 +151,47 @@ impl Ink {
             })
             .collect();
         let mut image = GrayImage::new(width, LINE_HEIGHT);
-        let gamma = 1.0;
-        let gain = 1.0;
         for x in 0..width {
             let taps = taps(left + (x as f32 + 0.5) / zoom, zoom);
             for (y, row) in rows.iter().enumerate() {
                 let at = |x: i32| row.get((x - self.area.left) as usize).unwrap_or(&0.0);
                 let amount: f32 = taps.iter().map(|&(x, weight)| weight * at(x)).sum();
-                image.put_pixel(
-                    x,
-                    y as u32,
-                    Luma([(255.0 * (1.0 - gain * amount.max(0.0).powf(gamma))) as u8]),
-                );
+                image.put_pixel(x, y as u32, Luma([(255.0 * (1.0 - amount)) as u8]));
             }
         }
         Drawing { image, left, zoom }
     }
 
-    /// The box, on the screen, around the ink of a word that was read in `drawing`.
-    pub fn locate(&self, drawing: &Drawing, word: Rect) -> Option<Rect> {
-        let column = |x: f32| (drawing.left + x / drawing.zoom).round() as i32;
-        let columns = Area { left: column(word.x), right: column(word.right()), ..self.area };
-        let inked = columns.pixels().filter(|&(x, y)| self.amount(x, y) > 0.25);
-        inked.map(|(x, y)| Area::pixel(x, y)).reduce(Area::union).map(Area::rect)
+    /// The ink of each word that was read in `drawing`, given the column where Tesseract has it start.
+    ///
+    /// Tesseract's own boxes often cut a letter off, or run on to the end of a later word.
+    pub fn locate(&self, drawing: &Drawing, starts: impl Iterator<Item = f32>) -> Vec<Option<Area>> {
+        let gaps = self.gaps();
+        let reach = self.area.height() * 2 / 3;
+        let cut = |start: f32| {
+            let start = (drawing.left + start / drawing.zoom).round() as i32;
+            let distance = |gap: &Range<i32>| (gap.start - start).max(start - gap.end).max(0);
+            let near = gaps.iter().filter(|gap| distance(gap) <= reach);
+            near.max_by_key(|gap| 3 * gap.len() as i32 - distance(gap)).map_or(start, |gap| gap.end)
+        };
+        let cuts: Vec<i32> =
+            [self.area.left].into_iter().chain(starts.skip(1).map(cut)).chain([self.area.right]).collect();
+        cuts.windows(2).map(|pair| self.extent(pair[0], pair[1])).collect()
+    }
+
+    /// Whether `word` begins with a short, level stroke at half height.
+    pub fn starts_with_dash(&self, word: Area) -> bool {
+        let is_off_centre = |y: i32| !(3..8).contains(&(10 * (y - word.top) / word.height()));
+        let holds_only_a_dash = |&x: &i32| {
+            self.extent(x, x + 1).is_some_and(|ink| {
+                4 * ink.height() <= word.height() + 2
+                    && !is_off_centre(ink.top)
+                    && !is_off_centre(ink.bottom - 1)
+            })
+        };
+        let length = (word.left..word.right).take_while(holds_only_a_dash).count() as i32;
+        length >= (word.height() / 4).max(2)
+            && self.extent(word.left + length, word.left + length + 1).is_none()
     }
 }
 

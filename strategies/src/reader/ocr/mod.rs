@@ -6,6 +6,8 @@ mod colour;
 mod engine;
 mod ink;
 mod line;
+mod memory;
+mod patch;
 mod runs;
 mod shapes;
 
@@ -13,10 +15,11 @@ use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use image::RgbImage;
+use image::{GrayImage, RgbImage};
 
 use self::area::Area;
 use self::engine::Engine;
+pub use self::memory::Memory;
 use self::runs::Run;
 use super::{ReadError, Reading, Word};
 use crate::geometry::suppress_overlaps;
@@ -30,26 +33,42 @@ const MOST_THREADS: usize = 4;
 ///
 /// `languages` are Tesseract's names, such as `eng` and `deu`. None means English.
 pub fn read_crop(image: &RgbImage, languages: &[String]) -> Result<Vec<Word>, ReadError> {
-    Ok(read(image, languages, 1)?.words().cloned().collect())
+    Ok(read(image, languages, &Memory::default(), 1)?.words().cloned().collect())
 }
 
 /// Reads a whole screen, on several threads. `languages` are as for [`read_crop`].
 pub fn read_screen(image: &RgbImage, languages: &[String]) -> Result<Reading, ReadError> {
-    read(image, languages, thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS))
+    Memory::default().read_screen(image, languages)
 }
 
-fn read(image: &RgbImage, languages: &[String], threads: usize) -> Result<Reading, ReadError> {
+fn all_threads() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS)
+}
+
+fn read(
+    image: &RgbImage,
+    languages: &[String],
+    memory: &Memory,
+    threads: usize,
+) -> Result<Reading, ReadError> {
     if image.is_empty() {
         return Ok(Reading::default());
     }
     let tops: Vec<i32> = (0..image.height() as i32).step_by(TILE_HEIGHT as usize).collect();
-    let runs = share(&tops, threads, |tops| Ok(tops.flat_map(|&top| runs_in_tile(image, top)).collect()))?;
+    let runs = thread::scope(|scope| {
+        // An engine takes as long to start as the runs take to find. If it fails, it fails again below.
+        if threads > 1 {
+            scope.spawn(|| Engine::with(languages, |_| Ok(())));
+        }
+        share(&tops, threads, |tops| Ok(tops.flat_map(|&top| runs_in_tile(image, top)).collect()))
+    })?;
     let runs = suppress_overlaps(runs, 0.5, |run| (run.area.rect(), run.area.width() as f32));
     let words = share(&runs, threads, |runs| {
         Engine::with(languages, |engine| {
+            let mut recognise = |line: &GrayImage| memory.recall(line, languages, || engine.read_line(line));
             let mut words = Vec::new();
             for run in runs {
-                words.extend(line::read(engine, image, run)?);
+                words.extend(line::read(&mut recognise, image, run)?);
             }
             Ok(words)
         })

@@ -4,6 +4,7 @@ use image::RgbImage;
 
 use super::area::Area;
 use super::colour::{self, Colour};
+use super::patch::Patch;
 
 /// Lower than this, text cannot be read.
 const LOWEST_TEXT: i32 = 5;
@@ -18,18 +19,16 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    /// A dot, a bullet or an arrowhead: solid, and thicker than the stroke of any letter.
+    /// A dot, a bullet or an arrowhead: solid and convex, and not as thin as an `I`.
     fn is_blob(&self, image: &RgbImage) -> bool {
         let area = self.area;
-        let longest = area.width().max(area.height());
-        if area.width().min(area.height()) < LOWEST_TEXT.max(longest * 2 / 5) {
+        if area.width().min(area.height()) < LOWEST_TEXT.max(area.width().max(area.height()) * 2 / 5) {
             return false;
         }
-        let strength = |place| i32::from(colour::difference(colour::at(image, place), self.background));
-        let full = area.pixels().map(strength).max().unwrap_or(0);
-        let middle = Area::pixel((area.left + area.right) / 2, (area.top + area.bottom) / 2);
-        middle.grown((longest / 7).max(1)).pixels().all(|place| 3 * strength(place) >= 2 * full)
-            && (area.top..area.bottom).all(|y| colour::strokes(image, area, y, self.background) <= 1)
+        let full = colour::strongest(image, area, self.background);
+        let is_inked = |place| colour::difference(colour::at(image, place), self.background) > full / 2;
+        area.pixels().filter(|&place| is_inked(place)).count() as i32 >= area.size() * 2 / 5
+            && Patch::grow(area, area.centre(), is_inked).is_convex_across(area, 100)
     }
 }
 
@@ -43,6 +42,10 @@ impl Run {
     fn of(clusters: Vec<Cluster>) -> Option<Self> {
         let area = clusters.iter().map(|cluster| cluster.area).reduce(Area::union)?;
         Some(Self { area, clusters })
+    }
+
+    fn is_on_the_colour_of(&self, other: &Self) -> bool {
+        colour::difference(self.clusters[0].background, other.clusters[0].background) < 40
     }
 
     fn may_be_text(&self) -> bool {
@@ -60,9 +63,17 @@ pub fn find(image: &RgbImage, shapes: Vec<Area>) -> Vec<Run> {
             .partition(|cluster| cluster.is_blob(image));
     let runs = group(clusters, |cluster: &Cluster| cluster.area, in_one_run);
     let runs = runs.into_iter().flat_map(without_icons).chain(blobs.into_iter().map(|blob| vec![blob]));
-    let mut runs = attach_marks(image, runs.filter_map(Run::of).collect());
-    runs.retain(Run::may_be_text);
-    runs
+    let runs = attach_marks(image, runs.filter_map(Run::of).collect());
+    // A hyphen or a point may have bridged a gap that was too wide.
+    group(
+        runs,
+        |run| run.area,
+        |one, other| in_one_word(one.area, other.area) && one.is_on_the_colour_of(other),
+    )
+    .into_iter()
+    .filter_map(|runs| Run::of(runs.into_iter().flat_map(|run| run.clusters).collect()))
+    .filter(Run::may_be_text)
+    .collect()
 }
 
 fn heights(one: Area, other: Area) -> (i32, i32) {
@@ -82,7 +93,7 @@ fn in_one_run(one: &Cluster, other: &Cluster) -> bool {
     low >= LOWEST_TEXT
         && 10 * high <= 22 * low
         && 5 * one.area.shared_rows(other.area) >= 3 * low
-        && one.area.gap(other.area) as f32 <= 1.1 * high as f32
+        && 10 * one.area.gap(other.area) <= 9 * high
         && colour::difference(one.background, other.background) < 40
         && !is_icon_beside(one.area, other.area)
         && !is_icon_beside(other.area, one.area)
@@ -143,6 +154,8 @@ fn attach_marks(image: &RgbImage, mut runs: Vec<Run>) -> Vec<Run> {
                 |(letters, host)| host.area.gap(mark).max(0) + 2 * (-letters.shared_rows(mark)).max(0),
             );
         match nearest {
+            // The hole of a letter, or a piece of something else.
+            Some((_, host)) if !host.is_on_the_colour_of(&run) => {}
             Some((_, host)) => {
                 host.area = host.area.union(mark);
                 host.clusters.extend(run.clusters);

@@ -6,12 +6,12 @@
 mod compare;
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
-use image::imageops::{self, FilterType};
-use image::{GrayImage, RgbImage, RgbaImage};
+use image::{RgbImage, RgbaImage, imageops};
 
 use self::compare::Pattern;
-use super::template::SAME_PLACE;
+use super::template::{SAME_PLACE, softened};
 use super::{ReadError, flatten, match_template};
 use crate::geometry::{Rect, suppress_overlaps};
 
@@ -19,10 +19,11 @@ use crate::geometry::{Rect, suppress_overlaps};
 const SMALLEST_SIDE: f32 = 10.0;
 /// The screen is reduced by the largest of these that leaves the picture `SMALLEST_SIDE`.
 const REDUCTIONS: [u32; 6] = [1, 2, 3, 4, 6, 8];
-/// Thin lines that are half a pixel out of step correlate no better than about 0.7.
-const PROPOSED: f32 = 0.6;
-/// Proposals come best first. After this many in a row fail, so would the rest.
-const PATIENCE: usize = 40;
+/// Softened lines that are half a pixel out of step still correlate better than this.
+const PROPOSED: f32 = 0.55;
+/// Proposals come best first, but look-alikes that are in step come before a copy that is not. The
+/// search ends once this many pixels in a row have been compared in vain: about 1,000 small icons.
+const PATIENCE: f32 = 600_000.0;
 
 /// The places where `screen` shows `picture`, with their likeness from 0 to 1, best first.
 ///
@@ -45,8 +46,11 @@ pub fn find_picture(
         let leaves_enough = |&reduction: &u32| width.min(height) / reduction as f32 >= SMALLEST_SIDE;
         let reduction = REDUCTIONS.into_iter().rfind(leaves_enough).unwrap_or(1);
         let step = reduction as f32;
-        let haystack = reduced_screens.entry(reduction).or_insert_with(|| resized(&grey_screen, 1.0 / step));
-        let proposals = match_template(haystack, &resized(&grey_picture, zoom / step), PROPOSED)?;
+        let haystack = match reduced_screens.entry(reduction) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(unknown) => unknown.insert(softened(&grey_screen, 1.0 / step)?),
+        };
+        let proposals = match_template(haystack, &softened(&grey_picture, zoom / step)?, PROPOSED)?;
         let across = screen.width() as f32 / haystack.width() as f32;
         let down = screen.height() as f32 / haystack.height() as f32;
         let pattern = Pattern::new(picture, zoom);
@@ -60,17 +64,12 @@ pub fn find_picture(
             let confirmed = pattern.confirm(screen, place, step);
             failures = if confirmed.is_some() { 0 } else { failures + 1 };
             found.extend(confirmed);
-            if failures == PATIENCE {
+            if failures > 20 && failures as f32 * width * height / zoom.max(1.0).powi(2) > PATIENCE {
                 break;
             }
         }
     }
     Ok(suppress_overlaps(found, SAME_PLACE, |&place| place))
-}
-
-fn resized(image: &GrayImage, factor: f32) -> GrayImage {
-    let scaled = |side: u32| ((side as f32 * factor).round() as u32).max(1);
-    imageops::resize(image, scaled(image.width()), scaled(image.height()), FilterType::Triangle)
 }
 
 #[cfg(test)]
@@ -125,6 +124,18 @@ mod tests {
     fn a_look_alike_does_not_stand_in_for_a_missing_picture() {
         let screen = screen(1, &[(BLUE, false), ([150, 175, 230], true)]);
         assert_eq!(lefts(&screen, &icon(1, BLUE, true).convert(), 1.0), [0.0; 0]);
+    }
+
+    #[test]
+    fn a_copy_is_found_among_many_look_alikes_however_it_falls_on_the_grid() {
+        for (right, down) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
+            let mut screen = RgbImage::from_pixel(400, 400, Rgb([255; 3]));
+            for (x, y) in (0..100).map(|index| (index % 10 * 36, index / 10 * 36)) {
+                imageops::replace(&mut screen, &icon(1, BLUE, false), x, y);
+            }
+            imageops::replace(&mut screen, &icon(1, BLUE, true), 370 + right, 100 + down);
+            assert_eq!(lefts(&screen, &icon(1, BLUE, true).convert(), 1.0), [370.0 + right as f32]);
+        }
     }
 
     #[test]
