@@ -10,6 +10,7 @@ mod init;
 mod proxy;
 mod prune;
 mod replay;
+mod read;
 mod report;
 mod review;
 mod run;
@@ -64,6 +65,7 @@ enum Command {
     Replay(replay::Args),
     Tune(tune::Args),
     Config(config::Args),
+    Read(read::Args),
 }
 
 impl Command {
@@ -74,6 +76,7 @@ impl Command {
             Self::Proxy(args) => args.run(),
             Self::Doctor(args) => args.run(),
             Self::Completions(args) => args.run(),
+            Self::Read(args) => read::run(args),
             Self::Report(args) => report::run(args),
             Self::Review(args) => review::run(&args),
             Self::Accept(args) => verdict::run(&args, crate::review::Verdict::Accepted),
