@@ -15,6 +15,7 @@ mod proxy;
 mod report;
 mod review;
 mod source;
+pub mod screen;
 mod store;
 mod tune;
 mod wire;

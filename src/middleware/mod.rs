@@ -28,6 +28,7 @@ pub(crate) use engine::Engine;
 use memory::Memory;
 
 use crate::capture::{Device, Search, Surface, Web};
+use crate::screen::Strategies;
 use crate::wire::Fault;
 pub(crate) use crate::wire::{Answer, Command, Wire};
 
@@ -46,6 +47,7 @@ pub(crate) struct Session {
     device: Option<Device>,
     /// Held for the whole of a heal, so that finds sent together take turns.
     memory: Mutex<Memory>,
+    screen: Strategies,
 }
 
 impl Engine {
@@ -61,7 +63,8 @@ impl Engine {
         });
         let named = capabilities.get("locum:test").and_then(Value::as_str).map(str::to_owned);
         let device = Device::of(capabilities);
-        Session { engine: Arc::clone(self), test: named.or(test), mode, device, memory: Mutex::default() }
+        let screen = Strategies::new(self.config.clone(), capabilities);
+        Session { engine: Arc::clone(self), test: named.or(test), mode, device, memory: Mutex::default(), screen }
     }
 }
 
@@ -80,7 +83,7 @@ impl Session {
                 return Some(Answer::success(Value::Null));
             }
         }
-        None
+        self.screen.answer(command, wire).await
     }
 
     /// The answer to give in place of the driver's.

@@ -4,3 +4,4 @@ pub mod harness;
 
 mod rig;
 mod tuning;
+mod screen;

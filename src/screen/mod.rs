@@ -1,0 +1,28 @@
+//! Finds, clicks and waits for what has no locator, by its text or its picture.
+//!
+//! ```no_run
+//! use locum::screen::{ScreenQueryable, Target};
+//! # async fn test(driver: thirtyfour::WebDriver) -> thirtyfour::error::WebDriverResult<()> {
+//! driver.on_screen("Edit").right_of("Invoice 1042").click().await?;
+//! driver.on_screen(Target::image(std::fs::read("icons/save.png")?)).click().await?;
+//! driver.on_screen("Saving").wait_until_absent().await?;
+//! # Ok(()) }
+//! ```
+//!
+//! Other clients reach the same through the proxy, as the strategies `-locum text` and `-locum image`.
+
+mod error;
+mod finder;
+mod pointer;
+mod query;
+mod search;
+mod selector;
+mod strategies;
+mod survey;
+mod view;
+
+pub use error::ScreenError;
+pub use locum_strategies::geometry::Rect;
+pub use query::{ScreenMatch, ScreenQuery, ScreenQueryable};
+pub use search::Target;
+pub(crate) use strategies::Strategies;

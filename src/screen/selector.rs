@@ -1,0 +1,124 @@
+//! The value of a `-locum text` or `-locum image` locator.
+
+use locum_strategies::geometry::Rect;
+use serde::Deserialize;
+
+use super::ScreenError;
+use super::search::{Search, Side, Target};
+use super::view::from_base64;
+
+/// The locator strategies that locum answers itself.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Using {
+    Text,
+    Image,
+}
+
+impl Using {
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "-locum text" => Some(Self::Text),
+            "-locum image" => Some(Self::Image),
+            _ => None,
+        }
+    }
+}
+
+/// A locator's value as JSON, which can narrow the search.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Options {
+    text: Option<String>,
+    image: Option<String>,
+    partial: bool,
+    image_ratio: Option<f32>,
+    region: Option<Rect>,
+    near: Option<Landmark>,
+    left_of: Option<Landmark>,
+    right_of: Option<Landmark>,
+    above: Option<Landmark>,
+    below: Option<Landmark>,
+    nth: Option<usize>,
+    curve: Option<u64>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, deny_unknown_fields, expecting = r#"a landmark is a text, or {"image": BASE64}"#)]
+enum Landmark {
+    Text(String),
+    Image { image: String },
+}
+
+/// The search, and which of its matches is wanted. A value that starts with `{"` is JSON.
+pub(super) fn parse(using: Using, value: &str) -> Result<(Search, Option<usize>), ScreenError> {
+    let is_json = value.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
+    let options = match (is_json, using) {
+        (true, _) => serde_json::from_str(value)
+            .map_err(|error| ScreenError::Invalid(format!("the locator's JSON is not valid: {error}")))?,
+        (false, Using::Text) => Options { text: Some(value.into()), ..Options::default() },
+        (false, Using::Image) => Options { image: Some(value.into()), ..Options::default() },
+    };
+    let target = match (using, options.text, options.image) {
+        (Using::Text, Some(text), None) => Target::text(text),
+        (Using::Image, None, Some(base64)) => image(&base64)?,
+        _ => {
+            return Err(ScreenError::Invalid(
+                "-locum text takes the key `text`, and -locum image the key `image`".into(),
+            ));
+        }
+    };
+    let mut landmarks = Vec::new();
+    for (side, landmark) in [
+        (Side::Near, options.near),
+        (Side::LeftOf, options.left_of),
+        (Side::RightOf, options.right_of),
+        (Side::Above, options.above),
+        (Side::Below, options.below),
+    ] {
+        match landmark {
+            Some(Landmark::Text(text)) => landmarks.push((side, Target::text(text))),
+            Some(Landmark::Image { image: base64 }) => landmarks.push((side, image(&base64)?)),
+            None => {}
+        }
+    }
+    let Options { partial, image_ratio, region, curve, nth, .. } = options;
+    Ok((Search { target, partial, image_ratio, region, within: None, landmarks, curve }, nth))
+}
+
+fn image(base64: &str) -> Result<Target, ScreenError> {
+    let invalid =
+        |_| ScreenError::Invalid("an image is given as its file's bytes in base64, not as a path".into());
+    from_base64(base64).map(Target::image).map_err(invalid)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_is_the_text_itself_unless_it_is_a_json_object() {
+        let described = |value| parse(Using::Text, value).unwrap().0.to_string();
+        assert_eq!(described("{name}"), r#"the text "{name}""#);
+        assert_eq!(
+            described(r#" { "text": "Edit", "below": "Name" }"#),
+            r#"the text "Edit" below the text "Name""#
+        );
+    }
+
+    #[test]
+    fn a_bad_value_is_refused_with_its_cause() {
+        for (using, value, cause) in [
+            (Using::Text, r#"{"text": "Edit", "rightof": "x"}"#, "unknown field `rightof`"),
+            (Using::Text, r#"{"text": "Edit""#, "JSON is not valid"),
+            (Using::Text, r#"{"text": "Edit", "near": 5}"#, "a landmark is a text"),
+            (Using::Text, r#"{"image": "AAAA"}"#, "takes the key `text`"),
+            (Using::Text, " \n", "is empty"),
+            (Using::Text, r#"{"text": "a", "region": {"x": 0, "y": 0, "width": 0, "height": 9}}"#, "above 0"),
+            (Using::Image, r#"{"image": "AAAA", "image_ratio": 0}"#, "from 0.1 to 10"),
+            (Using::Image, "icons/save.png", "not as a path"),
+        ] {
+            let message = parse(using, value).and_then(|(search, _)| search.check()).unwrap_err().to_string();
+            assert!(message.contains(cause), "{value}: {message}");
+        }
+    }
+}

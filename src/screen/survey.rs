@@ -1,0 +1,147 @@
+//! Runs one search over one screenshot.
+
+use std::sync::LazyLock;
+
+use locum_strategies::geometry::Rect;
+use locum_strategies::reader::{self, Memory, Reading};
+
+use super::ScreenError;
+use super::search::{Search, Sought, Target};
+use super::view::View;
+
+/// The pixel ratios that a picture is taken to come from, when its own is not given.
+const USUAL_RATIOS: [f32; 5] = [1.0, 1.25, 1.5, 2.0, 3.0];
+/// Ink may overhang a box, or be rounded out of it, by this much.
+const OVERHANG: f32 = 2.0;
+
+/// Little changes between two looks at a screen, so most lines need not be read again.
+static MEMORY: LazyLock<Memory> = LazyLock::new(Memory::default);
+
+/// One place that matches, in page coordinates.
+#[derive(Clone, Debug)]
+pub(super) struct Place {
+    /// Empty for a picture.
+    pub text: String,
+    pub rect: Rect,
+    /// The part to click. The middle of a text that wraps may lie between its lines.
+    pub core: Rect,
+}
+
+/// What a search found on a screenshot.
+pub(super) struct Survey {
+    pub view: View,
+    /// What `places` are places of: the search, or a landmark that is missing or is not unique.
+    pub subject: String,
+    /// In reading order.
+    pub places: Vec<Place>,
+    /// With no places, the text that is most like the subject.
+    pub nearest: Option<String>,
+    /// Whether a landmark matched several places, so that the search has no answer.
+    pub undecided: bool,
+}
+
+impl Survey {
+    /// `container` is the box of the search's element.
+    pub fn new(
+        view: View,
+        search: &Search,
+        container: Option<Rect>,
+        languages: &[String],
+    ) -> Result<Self, ScreenError> {
+        let mut eye = Eye { view: &view, search, languages, reading: None };
+        let (scroll, visible) = (view.layout.scroll, view.layout.visible);
+        let region = search.region.map(|region| region.shifted(scroll.0, scroll.1));
+        let in_bounds = |place: Rect| {
+            [Some(visible), region, container]
+                .iter()
+                .flatten()
+                .all(|bound| bound.grown(OVERHANG).contains(place))
+        };
+        let mut landmarks = Vec::new();
+        for (side, target) in &search.landmarks {
+            // A landmark is sought inside the bounds first, and may also be a heading outside them.
+            let (mut places, mut nearest) = eye.find(target, &in_bounds)?;
+            if places.is_empty() {
+                (places, nearest) = eye.find(target, &|place| visible.grown(OVERHANG).contains(place))?;
+            }
+            let [landmark] = &places[..] else {
+                return Ok(Self {
+                    subject: target.to_string(),
+                    undecided: !places.is_empty(),
+                    view,
+                    places,
+                    nearest,
+                });
+            };
+            landmarks.push((*side, landmark.rect));
+        }
+        let allowed =
+            |place| in_bounds(place) && landmarks.iter().all(|&(side, landmark)| side.holds(place, landmark));
+        let (places, nearest) = eye.find(&search.target, &allowed)?;
+        Ok(Self { view, subject: search.to_string(), places, nearest, undecided: false })
+    }
+}
+
+/// Reads the screen once, and only if a text is sought.
+struct Eye<'a> {
+    view: &'a View,
+    search: &'a Search,
+    languages: &'a [String],
+    reading: Option<Reading>,
+}
+
+impl Eye<'_> {
+    /// The places of `target` that are `allowed`, or else the nearest text.
+    fn find(
+        &mut self,
+        target: &Target,
+        allowed: &dyn Fn(Rect) -> bool,
+    ) -> Result<(Vec<Place>, Option<String>), ScreenError> {
+        let view = self.view;
+        let allowed = |in_image| allowed(view.page_rect(in_image));
+        let place = |text, rect, core| Place { text, rect: view.page_rect(rect), core: view.page_rect(core) };
+        match &target.0 {
+            Sought::Text(text) => {
+                let reading = match &mut self.reading {
+                    Some(reading) => reading,
+                    unread => unread.insert(MEMORY.read_screen(&view.image, self.languages)?),
+                };
+                let mut found = reading.find(text);
+                found.retain(|found| (found.whole || self.search.partial) && allowed(found.rect));
+                let nearest = found.is_empty().then(|| reading.nearest(text, allowed)).flatten();
+                let places = found.into_iter().map(|found| place(found.text, found.rect, found.core));
+                Ok((places.collect(), nearest.map(reader::Phrase::text)))
+            }
+            Sought::Image(bytes) => {
+                let found = self.pictures(bytes)?.into_iter().filter(|&rect| allowed(rect));
+                Ok((found.map(|rect| place(String::new(), rect, rect)).collect(), None))
+            }
+        }
+    }
+
+    fn pictures(&self, bytes: &[u8]) -> Result<Vec<Rect>, ScreenError> {
+        let picture = reader::decode(bytes).map_err(|error| ScreenError::Invalid(error.to_string()))?;
+        if picture.pixels().all(|pixel| Some(pixel) == picture.pixels().next()) {
+            return Err(ScreenError::Invalid(
+                "the picture is all one colour; include the edge of what it shows".into(),
+            ));
+        }
+        let density = self.view.density();
+        let mut zooms: Vec<f32> = match self.search.image_ratio {
+            Some(ratio) => vec![density / ratio],
+            None => USUAL_RATIOS.iter().map(|ratio| density / ratio).chain([1.0]).collect(),
+        };
+        zooms.sort_by(f32::total_cmp);
+        zooms.dedup_by(|one, other| (*one - *other).abs() < 0.01);
+        let found = reader::find_picture(&self.view.image, &picture, &zooms)?;
+        Ok(in_reading_order(found.into_iter().map(|(rect, _)| rect).collect()))
+    }
+}
+
+fn in_reading_order(mut places: Vec<Rect>) -> Vec<Rect> {
+    places.sort_by(|one, other| one.y.total_cmp(&other.y));
+    for row in places.chunk_by_mut(|upper, lower| lower.y - upper.y < upper.height / 2.0) {
+        row.sort_by(|one, other| one.x.total_cmp(&other.x));
+    }
+    places
+}
