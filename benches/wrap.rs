@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use clap::Parser;
-use harness::{Outcome, Rig, page};
+use harness::{Outcome, Rig, capabilities, page};
 use locum::Mode;
 use thirtyfour::prelude::*;
 
@@ -87,7 +87,8 @@ async fn usual_seconds<T, E>(work: impl AsyncFn() -> Result<T, E>) -> Result<f64
 
 /// One browser, without locum and through it.
 async fn clients(rig: &Rig, mode: Mode) -> Outcome<(WebDriver, WebDriver)> {
-    let bare = rig.bare().await?;
+    let bare = WebDriver::new(rig.driver.url(), capabilities(1.0)).await?;
+    bare.goto(rig.site.url("/")).await?;
     Ok((bare.clone(), locum::wrap_with(bare, rig.config(mode)).await?))
 }
 
@@ -133,7 +134,7 @@ async fn broken(rig: &Rig, rows: usize) -> Outcome<Ratios> {
         .into())
 }
 
-#[tokio::main(flavor = "current_thread")]
+#[tokio::main]
 async fn main() -> Outcome {
     let options = Options::parse();
     let mut figures = BTreeMap::<_, Vec<_>>::new();

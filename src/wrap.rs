@@ -52,7 +52,7 @@ pub async fn wrap_with(driver: WebDriver, config: Config) -> WebDriverResult<Web
         has_quit: OnceLock::new(),
         inner: driver.clone(),
     });
-    let client = Client { shared: Arc::clone(&shared), transport: Arc::clone(&driver.handle().client) };
+    let client = Client { shared: Arc::clone(&shared), is_dropping: false };
     let wrapped = WebDriver::builder(driver.server_url().as_str(), driver.capabilities().clone())
         .client(client)
         .await?;
@@ -101,7 +101,8 @@ impl Drop for Shared {
 
 struct Client {
     shared: Arc<Shared>,
-    transport: Arc<dyn HttpClient>,
+    /// thirtyfour asks for a new client only to end the session of a driver that is being dropped.
+    is_dropping: bool,
 }
 
 #[async_trait]
@@ -114,7 +115,7 @@ impl HttpClient for Client {
             return response(Answer::success(started));
         }
         let (method, uri) = (request.method().clone(), request.uri().to_string());
-        let Some(path) = uri.strip_prefix(address) else { return self.transport.send(request).await };
+        let Some(path) = uri.strip_prefix(address) else { return inner.client.send(request).await };
         if path.is_empty() && method == Method::DELETE {
             return self.quit().await;
         }
@@ -127,12 +128,12 @@ impl HttpClient for Client {
         if let Some(answer) = session.before(command, &wire).await {
             return response(answer);
         }
-        let theirs = self.transport.send(request).await?;
+        let theirs = inner.client.send(request).await?;
         session.after(command, &answer(&theirs), &wire).await.map_or(Ok(theirs), response)
     }
 
     async fn new(&self) -> Arc<dyn HttpClient> {
-        Arc::new(Self { shared: Arc::clone(&self.shared), transport: self.transport.new().await })
+        Arc::new(Self { shared: Arc::clone(&self.shared), is_dropping: true })
     }
 }
 
@@ -140,7 +141,10 @@ impl Client {
     async fn quit(&self) -> WebDriverResult<Response<Bytes>> {
         let shared = Arc::clone(&self.shared);
         let _ = tokio::task::spawn_blocking(move || shared.session.close()).await;
-        self.shared.inner.clone().quit().await?;
+        // On this borrowed runtime the inner client may hang, so the inner driver's own drop ends the session.
+        if !self.is_dropping {
+            self.shared.inner.clone().quit().await?;
+        }
         let _ = self.shared.has_quit.set(());
         response(Answer::success(Value::Null))
     }
@@ -161,7 +165,7 @@ impl Wire for Aside<'_> {
         let mut request =
             Request::builder().method(&method).uri(uri).body(Body::from(body)).map_err(|_| failed())?;
         *request.headers_mut() = self.headers.clone();
-        self.client.transport.send(request).await.as_ref().map(answer).map_err(|_| failed())
+        self.client.shared.inner.client.send(request).await.as_ref().map(answer).map_err(|_| failed())
     }
 }
 

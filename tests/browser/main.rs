@@ -2,6 +2,12 @@
 
 pub mod harness;
 
+mod changes;
+mod commands;
+mod finds;
+mod lifecycle;
+mod modes;
 mod rig;
 mod tuning;
 mod screen;
+mod waits;

@@ -65,7 +65,7 @@ impl Rig {
 
     /// Starts a browser through the WebDriver server at `url`, and opens the site's "/".
     pub async fn connect(&self, url: &str, capabilities: Capabilities) -> Outcome<WebDriver> {
-        let driver = WebDriver::new(url, capabilities).await?;
+        let driver = start_browser(url, capabilities).await?;
         driver.goto(self.site.url("/")).await?;
         Ok(driver)
     }
@@ -89,7 +89,7 @@ impl Rig {
 
     /// Like [`wrapped`](Self::wrapped), with other capabilities, such as another pixel ratio.
     pub async fn wrapped_with(&self, mode: Mode, capabilities: Capabilities) -> Outcome<WebDriver> {
-        let driver = WebDriver::new(self.driver.url(), capabilities).await?;
+        let driver = start_browser(self.driver.url(), capabilities).await?;
         let driver = locum::wrap_with(driver, self.config(mode)).await?;
         driver.goto(self.site.url("/")).await?;
         Ok(driver)
@@ -120,6 +120,14 @@ impl Rig {
             command
         })
     }
+}
+
+/// Starts a browser through the WebDriver server at `url`, without locum.
+///
+/// A failing test drops its driver. On a one-thread runtime thirtyfour's own client then waits two
+/// minutes for a connection that nothing drives, and [`Counter`] opens a new one.
+pub async fn start_browser(url: &str, capabilities: Capabilities) -> WebDriverResult<WebDriver> {
+    WebDriver::builder(url, capabilities).client(Counter::default()).await
 }
 
 /// Runs a script in the page, and gives its value.
