@@ -11,6 +11,8 @@ mod fix;
 mod journal;
 mod key;
 mod middleware;
+#[cfg(test)]
+mod properties;
 mod proxy;
 mod report;
 mod review;

@@ -21,6 +21,8 @@ pub mod locator;
 pub mod native;
 pub mod picture;
 pub mod portrait;
+#[cfg(test)]
+mod properties;
 pub mod reader;
 pub mod record;
 pub mod scene;

@@ -11,3 +11,5 @@ mod rig;
 mod tuning;
 mod screen;
 mod waits;
+mod page_faults;
+mod proxied;

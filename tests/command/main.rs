@@ -8,3 +8,6 @@ pub mod mock;
 mod proxy;
 mod settings;
 mod usage;
+mod run;
+mod store_faults;
+mod upstream_faults;

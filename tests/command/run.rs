@@ -1,0 +1,179 @@
+//! `locum run`, `locum doctor`, and the habits that people expect of any command.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use serde_json::json;
+
+use crate::harness::{Finished, Project};
+use crate::mock::{Client, Mock, Reply, Stage};
+
+/// `locum run` around a shell script.
+fn run(project: &Project, upstream: &Mock, script: &str) -> Command {
+    project.command(&["run", "--upstream", &upstream.url(), "--", "sh", "-c", script])
+}
+
+/// Finds one button as the suite, which never quits its browser, and ends that suite with code 7.
+fn suite(project: &Project, upstream: &Mock) -> Finished {
+    let mut command = run(project, upstream, "echo $LOCUM_URL >&2; read -r line; exit 7");
+    let mut locum =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().expect("locum");
+    let url =
+        BufReader::new(locum.stderr.take().expect("a pipe")).lines().flatten().next().expect("an address");
+    assert_eq!(Client::connect(url.trim_start_matches("http://")).open().find("#btn-export"), "export");
+    let output = locum.wait_with_output().expect("an end");
+    Finished {
+        code: output.status.code(),
+        stdout: String::from_utf8_lossy(&output.stdout).into(),
+        stderr: url,
+    }
+}
+
+/// A project whose latest run has one heal, and what `locum run` printed of it.
+fn healed() -> (Project, Finished) {
+    let (project, stage) = (Project::new(), Stage::default());
+    let upstream = stage.serve();
+    assert!(!suite(&project, &upstream).stdout.contains("export"));
+    stage.release();
+    let finished = suite(&project, &upstream);
+    (project, finished)
+}
+
+#[test]
+fn run_heals_prints_the_report_and_exits_as_its_command_did_though_stderr_is_closed() {
+    let (project, finished) = healed();
+    assert_eq!(finished.code, Some(7));
+    assert!(finished.stdout.contains("#button-export"), "{finished:?}");
+    assert_eq!(project.outcomes(), ["healed"]);
+}
+
+#[test]
+fn run_exits_as_a_shell_would() {
+    let (project, upstream) = (Project::new(), Stage::default().serve());
+    let shared = r#"[ "$LOCUM_URL" = "$SELENIUM_REMOTE_URL" ] && [ -n "$LOCUM_RUN" ] && cd / && [ -d "$LOCUM_DIR/runs" ]"#;
+    Finished::of(&mut run(&project, &upstream, shared)).success();
+    Finished::of(&mut run(&project, &upstream, "kill -9 $$")).failure(137);
+    let said = project.locum(&["run", "--upstream", &upstream.url(), "--", "./no-such-suite"]).failure(127);
+    assert!(said.contains("no-such-suite"), "{said}");
+}
+
+#[test]
+fn run_passes_a_request_to_stop_on_and_waits_for_the_clean_up() {
+    let (project, upstream) = (Project::new(), Stage::default().serve());
+    let script = "trap 'exit 9' TERM; kill $PPID; for _ in $(seq 600); do sleep 0.1; done";
+    Finished::of(&mut run(&project, &upstream, script)).failure(9);
+}
+
+#[test]
+fn a_missing_or_failing_driver_is_explained_and_the_command_does_not_run() {
+    let project = Project::new();
+    let said = Finished::of(project.command(&["run", "--", "/bin/sh", "-c", ": > ran"]).env("PATH", "none"))
+        .failure(2);
+    assert!(said.contains("install chromedriver"), "{said}");
+    let said = project.locum(&["run", "--driver", "false", "--", "touch", "ran"]).failure(2);
+    assert!(said.contains("cannot start false: it ended with"), "{said}");
+    assert!(project.files("").is_empty());
+}
+
+#[test]
+fn doctor_passes_a_sound_project_and_writes_nothing() {
+    let (project, _) = healed();
+    let before = project.files("");
+    let printed = project.locum(&["doctor", "--upstream", &Stage::default().serve().url()]).success();
+    for check in ["ok    settings", "ok    store", "with 1 baseline", "opencv", "tesseract", "ok    driver"] {
+        assert!(printed.contains(check), "{printed}");
+    }
+    assert_eq!(project.files(""), before);
+}
+
+#[test]
+fn doctor_gives_the_remedy_for_each_failure() {
+    let ready = Reply::value(200, json!({ "ready": true }));
+    let mut cases = vec![
+        ("locum.toml", "[gate]\nmargn = 1", ready.clone(), "settings", "margin"),
+        (
+            ".locum/baselines/page/a.json",
+            "<<<<<<< HEAD",
+            ready.clone(),
+            "store",
+            "restore it from version control",
+        ),
+        (".locum", "a file", ready.clone(), "store", "set LOCUM_DIR"),
+        ("none", "", Reply::Drop(Vec::new()), "driver", "correct --upstream"),
+        ("none", "", Reply::http(401, "", ""), "driver", "USER:PASSWORD@"),
+        ("none", "", Reply::http(200, "", "<html>"), "driver", "/wd/hub"),
+    ];
+    if cfg!(feature = "tesseract") {
+        cases.push((
+            "locum.toml",
+            "strategies.ocr.languages = ['eng', 'zzz']",
+            ready,
+            "tesseract",
+            "tesseract-ocr-zzz",
+        ));
+    }
+    for (file, contents, reply, check, remedy) in cases {
+        let project = Project::new();
+        project.write(file, contents);
+        let finished = project.locum(&["doctor", "--upstream", &Mock::start(move |_| reply.clone()).url()]);
+        assert_eq!((finished.code, finished.stdout.matches("FAIL").count()), (Some(1), 1), "{finished:?}");
+        assert!(
+            finished.stdout.contains(&format!("FAIL  {check}")) && finished.stdout.contains(remedy),
+            "{finished:?}"
+        );
+    }
+}
+
+#[test]
+fn every_subcommand_has_examples_and_completions() {
+    let project = Project::new();
+    let help = project.locum(&["--help"]).success();
+    assert!(help.contains("Examples:"));
+    let listed =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let names: Vec<_> = listed
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|name| !["", "help"].contains(name))
+        .collect();
+    assert!(names.contains(&"proxy"), "{help}");
+    for name in names {
+        let help = project.locum(&[name, "--help"]).success();
+        assert!(
+            help.split_once("Examples:").is_some_and(|(_, rest)| rest.contains(&format!("locum {name}"))),
+            "{help}"
+        );
+    }
+    project.write("locum.bash", project.locum(&["completions", "bash"]).success());
+    let complete = ". ./locum.bash; COMP_WORDS=(locum proxy --ups); COMP_CWORD=2; _locum locum --ups proxy; echo $COMPREPLY";
+    assert_eq!(Finished::of(project.program("bash").args(["-c", complete])).success(), "--upstream\n");
+}
+
+#[test]
+fn no_color_and_a_closed_pipe_are_respected() {
+    let (project, _) = healed();
+    let upstream = Stage::default().serve().url();
+    let doctor = ["doctor", "--upstream", &upstream];
+    for arguments in [&["--help"][..], &["report"], &doctor] {
+        // `script` gives the command a terminal.
+        let line = format!("\"$BINARY\" {}", arguments.join(" "));
+        let mut terminal = project.program("script");
+        terminal
+            .args(["-qec", &line, "/dev/null"])
+            .env("BINARY", env!("CARGO_BIN_EXE_locum"))
+            .env("TERM", "xterm");
+        assert!(!Finished::of(&mut terminal).success().contains('\x1b'), "{arguments:?}");
+        assert!(Finished::of(terminal.env_remove("NO_COLOR")).success().contains('\x1b'), "{arguments:?}");
+    }
+    for arguments in [
+        &["--help"][..],
+        &["report"],
+        &["report", "--format", "json"],
+        &["config"],
+        &["completions", "zsh"],
+        &doctor,
+    ] {
+        let closed = std::io::pipe().unwrap().1;
+        let finished = Finished::of(project.command(arguments).stdout(closed));
+        assert_eq!((finished.code, &*finished.stderr), (Some(0), ""), "{arguments:?}");
+    }
+}
