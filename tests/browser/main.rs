@@ -13,3 +13,7 @@ mod screen;
 mod waits;
 mod page_faults;
 mod proxied;
+mod html_report;
+mod rig;
+mod verdicts;
+mod whole_loop;

@@ -7,6 +7,9 @@ pub mod mock;
 
 mod proxy;
 mod settings;
+mod fixes;
+mod reports;
+mod runs;
 mod usage;
 mod run;
 mod store_faults;

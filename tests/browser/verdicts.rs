@@ -1,0 +1,114 @@
+//! What `review`, `accept`, `reject` and `prune` do to the runs that follow.
+
+use locum::Mode;
+use thirtyfour::prelude::*;
+
+use crate::harness::{Finished, Outcome, Rig, assert_is, page, refusal};
+
+fn shop(buy: &str, help: &str) -> String {
+    page(&format!("<button id={buy}>Buy now</button><p><a id={help} href=/faq>Read the questions</a></p>"))
+}
+
+/// A rig whose latest run has healed `#buy` and `#help`.
+async fn healed() -> Outcome<Rig> {
+    let rig = Rig::new();
+    rig.record(shop("buy", "help"), &["#buy", "#help"]).await?;
+    rig.site.show(shop("order", "faq"));
+    let driver = rig.wrapped(Mode::Heal).await?;
+    driver.find(By::Css("#buy")).await?;
+    driver.find(By::Css("#help")).await?;
+    driver.quit().await?;
+    Ok(rig)
+}
+
+fn id(rig: &Rig, locator: &str) -> String {
+    rig.project.signal(locator)["id"].as_str().expect("an id").to_owned()
+}
+
+fn recorded(rig: &Rig, text: &str) -> bool {
+    rig.project.baselines().values().any(|bytes| String::from_utf8_lossy(bytes).contains(text))
+}
+
+#[tokio::test]
+async fn an_accepted_heal_goes_on_and_a_rejected_one_is_never_made_again() -> Outcome {
+    let rig = healed().await?;
+    rig.project.write("answers", "what\nr\r\na\n");
+    let answers = std::fs::File::open(rig.project.path().join("answers"))?;
+    let shown = Finished::of(rig.project.command(&["review"]).stdin(answers)).success();
+    assert!(
+        shown.contains("now     button \"Buy now\"") && shown.contains("1 accepted, 1 rejected, 0 left."),
+        "{shown}"
+    );
+    assert_eq!(rig.project.signal("#buy")["verdict"], "rejected");
+    assert!(recorded(&rig, r#""id": "faq""#));
+
+    rig.project.write("shop.js", "By.css('#buy'); By.css('#help')");
+    assert!(rig.project.locum(&["fix"]).failure(0).contains("skipped #buy: its heal on / was rejected"));
+
+    // A rejection outlasts another change of id.
+    rig.site.show(shop("purchase", "faq"));
+    let driver = rig.wrapped(Mode::Heal).await?;
+    refusal(&driver, By::Css("#buy")).await?;
+    assert_is(&driver, &driver.find(By::Css("#help")).await?, "#faq").await?;
+    driver.quit().await?;
+    assert_eq!(rig.project.signal("#buy")["rule"], "rejected");
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_verdict_undoes_the_one_before() -> Outcome {
+    let rig = healed().await?;
+    let (project, buy) = (&rig.project, id(&rig, "#buy"));
+    project.locum(&["reject", &buy]).success();
+    let rejected = project.baselines();
+    project.locum(&["accept", &buy]).success();
+    assert!(!recorded(&rig, "rejected") && recorded(&rig, r#""id": "order""#));
+    project.locum(&["reject", &buy]).success();
+    assert_eq!(project.baselines(), rejected);
+
+    project.locum(&["accept", "--all"]).success();
+    assert_eq!(project.signal("#buy")["verdict"], "rejected");
+    assert_eq!(project.signal("#help")["verdict"], "accepted");
+    Ok(())
+}
+
+#[tokio::test]
+async fn prune_shows_first_and_distrusts_a_part_of_the_suite() -> Outcome {
+    let rig = Rig::new();
+    let project = &rig.project;
+    assert!(project.locum(&["prune", "--write"]).failure(2).contains("there is no run"));
+    rig.record(shop("buy", "help"), &["#buy", "#help", "header"]).await?;
+    let all = project.baselines();
+
+    rig.record(shop("buy", "help"), &["#buy"]).await?;
+    assert!(project.locum(&["prune", "--write"]).failure(2).contains("only 1 of 3"));
+    rig.record(shop("buy", "help"), &["#buy", "header"]).await?;
+    assert_eq!(project.locum(&["prune"]).success(), "#help on /\n");
+    assert_eq!(project.baselines(), all);
+
+    project.locum(&["prune", "--write"]).success();
+    let mut kept = all.clone();
+    kept.retain(|path, _| !path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("help-")));
+    assert_eq!((all.len() - kept.len(), project.baselines()), (2, kept), "its file and its picture go");
+    Ok(())
+}
+
+#[tokio::test]
+async fn fix_waits_for_every_page_on_which_a_locator_was_recorded() -> Outcome {
+    let rig = Rig::new();
+    rig.site.show(shop("buy", "help"));
+    let driver = rig.wrapped(Mode::Record).await?;
+    driver.find(By::Css("#buy")).await?;
+    driver.goto(rig.site.url("/cart")).await?;
+    driver.find(By::Css("#buy")).await?;
+    driver.quit().await?;
+
+    rig.site.show(shop("order", "help"));
+    let driver = rig.wrapped(Mode::Heal).await?;
+    driver.find(By::Css("#buy")).await?;
+    driver.quit().await?;
+    rig.project.write("shop.js", "By.css('#buy')");
+    assert!(rig.project.locum(&["fix", "--write"]).failure(0).contains("also recorded on /cart"));
+    assert_eq!(rig.project.read("shop.js"), "By.css('#buy')");
+    Ok(())
+}

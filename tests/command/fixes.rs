@@ -1,0 +1,93 @@
+//! `locum fix`: what it changes, and what it leaves alone.
+
+use serde_json::json;
+
+use crate::harness::Finished;
+use crate::runs::{decided, event, gone, healed, matched, project_with};
+
+#[test]
+fn only_the_bytes_of_the_locator_change() {
+    let project = project_with(&[healed("/", "[id=\"buy\"]", "#go"), healed("/cart", "[id=\"buy\"]", "#go")]);
+    let source =
+        |id| format!("\u{feff}# By.ID, 'buy' é\r\nfind( By.ID ,\t'{id}' )  \r\nbuy = (By.ID, \"{id}\")");
+    project.write("tests/shop.py", source("buy"));
+    let before = project.files("");
+    let diff = project.locum(&["fix"]).success();
+    assert!(diff.starts_with("--- a/tests/shop.py\n+++ b/tests/shop.py\n"), "{diff}");
+    assert_eq!(project.files(""), before);
+
+    project.locum(&["fix", "--write"]).success();
+    assert_eq!(project.read("tests/shop.py"), source("go"));
+
+    project.write("fix.diff", diff);
+    Finished::of(project.program("git").args(["apply", "--reverse", "fix.diff"])).success();
+    assert_eq!(project.read("tests/shop.py"), source("buy"));
+}
+
+#[test]
+fn a_locator_is_left_alone_unless_all_its_uses_agree() {
+    let heal = healed("/", "#a", "#b");
+    for (other, reason) in [
+        (matched("/cart", "#a"), "it still works on /cart"),
+        (matched("/", "#a"), "it still works on /"),
+        (gone("/cart", "#a"), "it is gone on /cart"),
+        (healed("/cart", "#a", "#c"), "its pages need different locators"),
+        (healed("/", "#a", "#c"), "suggested different locators"),
+        (event("/", "#a", json!("suspect")), "is suspect"),
+        (decided("/cart", "#a", "drifted", Some("#b")), "it drifted on /cart"),
+        (decided("/cart", "#a", "healed", None), "no locator singles its element out"),
+    ] {
+        let project = project_with(&[heal.clone(), other]);
+        project.write("shop.rs", "By::Css(\"#a\")");
+        let said = project.locum(&["fix", "--write"]).failure(0);
+        assert!(said.contains("skipped #a: ") && said.contains(reason), "{said}");
+        assert_eq!(project.read("shop.rs"), "By::Css(\"#a\")");
+    }
+}
+
+#[test]
+fn a_drift_is_fixed_when_it_is_named_and_nothing_else_is() {
+    let project = project_with(&[decided("/", "#a", "drifted", Some("#b")), healed("/", "#c", "#d")]);
+    project.write("shop.js", "By.css('#a'); By.css('#c')");
+    project.locum(&["fix", "--write", project.signal("#a")["id"].as_str().unwrap()]).success();
+    assert_eq!(project.read("shop.js"), "By.css('#b'); By.css('#c')");
+}
+
+#[test]
+fn an_unsure_place_is_named_and_the_sure_ones_are_fixed() {
+    let project = project_with(&[healed("/", "#a", "#b"), healed("/", "#built", "#c")]);
+    project.write("tests/a.rs", "By::Css(\"#a\");\nclick(\"#a\");");
+    project.write("tests/Old.java", b"/* caf\xe9 */ By.id(\"a\")");
+    let said = project.locum(&["fix", "--write"]).failure(0);
+    for expected in [
+        "#a at tests/a.rs:2: the text is not",
+        "Old.java:1: the file is not UTF-8",
+        "#built: it was not found",
+    ] {
+        assert!(said.contains(expected), "{said}");
+    }
+    assert_eq!(project.read("tests/a.rs"), "By::Css(\"#b\");\nclick(\"#a\");");
+    assert_eq!(project.files("tests/Old.java").into_values().next().unwrap(), b"/* caf\xe9 */ By.id(\"a\")");
+}
+
+#[cfg(unix)]
+#[test]
+fn permissions_are_kept_and_a_read_only_file_stops_every_change() {
+    use std::fs::{Permissions, set_permissions};
+    use std::os::unix::fs::PermissionsExt;
+
+    let project = project_with(&[healed("/", "#a", "#b")]);
+    let set =
+        |name: &str, mode| set_permissions(project.path().join(name), Permissions::from_mode(mode)).unwrap();
+    for (name, mode) in [("a.js", 0o755), ("b.js", 0o444)] {
+        project.write(name, "By.css('#a')");
+        set(name, mode);
+    }
+    let before = project.files("");
+    assert!(project.locum(&["fix", "--write"]).failure(2).contains("cannot rewrite b.js: it is read-only"));
+    assert_eq!(project.files(""), before);
+    set("b.js", 0o644);
+    project.locum(&["fix", "--write"]).success();
+    assert_eq!(project.read("a.js"), "By.css('#b')");
+    assert_eq!(project.path().join("a.js").metadata().unwrap().permissions().mode() & 0o777, 0o755);
+}
