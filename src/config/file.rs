@@ -10,6 +10,7 @@ use toml::{Spanned, Value};
 use wildmatch::WildMatch;
 
 use super::{Assignment, Layer, Source, schema};
+use crate::report::visible;
 
 /// The name of the settings file.
 pub(crate) const NAME: &str = "locum.toml";
@@ -50,7 +51,7 @@ pub(super) fn parse(text: &str, name: &str) -> Result<Vec<Layer>, String> {
     let mut reader = Reader { name, newlines, layers: Vec::new(), faults: Vec::new() };
     let document = DeTable::parse(text).map_err(|error| {
         let at = error.span().map_or(0, |span| span.start);
-        let line = text.lines().nth(reader.line(at) - 1).unwrap_or_default().trim();
+        let line = visible(text.lines().nth(reader.line(at) - 1).unwrap_or_default().trim());
         format!("{}: not valid TOML: {}, in `{line:.80}`", reader.source(at), error.message())
     })?;
     reader.section(document.get_ref(), None);
