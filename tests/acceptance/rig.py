@@ -59,7 +59,7 @@ def call(url: str, body: Any = None) -> Any:
 
 
 @contextmanager
-def _server(command: list[str], port: int, **options: Any) -> Iterator[str]:
+def server(command: list[str], port: int, **options: Any) -> Iterator[str]:
     url = f"http://127.0.0.1:{port}"
     quiet = None if os.environ.get("VERBOSE") else subprocess.DEVNULL
     process = subprocess.Popen(command, stdout=quiet, stderr=quiet, **options)
@@ -85,7 +85,7 @@ def _server(command: list[str], port: int, **options: Any) -> Iterator[str]:
 @contextmanager
 def chromedriver() -> Iterator[str]:
     port = free_port()
-    with _server([shutil.which("chromedriver") or "chromedriver", f"--port={port}"], port) as url:
+    with server([shutil.which("chromedriver") or "chromedriver", f"--port={port}"], port) as url:
         yield url
 
 
@@ -99,7 +99,7 @@ def proxy(upstream: str, home: Path, mode: str) -> Iterator[str]:
     port = free_port()
     command = [*LOCUM, "proxy", "--upstream", upstream, "--listen", f"127.0.0.1:{port}"]
     environment = _environment(home, LOCUM_MODE=mode, LOCUM_RUN=uuid.uuid4().hex)
-    with _server(command, port, cwd=home, env=environment) as url:
+    with server(command, port, cwd=home, env=environment) as url:
         yield url
 
 
