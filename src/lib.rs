@@ -1,8 +1,8 @@
 //! Self-healing locators for WebDriver tests that refuse rather than guess.
 
+mod capture;
 #[doc(hidden)]
 pub mod cli;
-mod capture;
 mod config;
 mod doctor;
 mod error;
@@ -16,8 +16,8 @@ mod properties;
 mod proxy;
 mod report;
 mod review;
-mod source;
 pub mod screen;
+mod source;
 mod store;
 mod tune;
 mod wire;

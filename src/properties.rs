@@ -28,8 +28,12 @@ fn key(text: &'static str) -> impl Strategy<Value = Key> {
     let locator = move || (text, text).prop_map(|(using, value)| Locator::new(using, value));
     // A frame's page is never empty.
     let frame = option::of(text.prop_map(|path| format!("/{path}")));
-    (text, frame, vec(locator(), 0..3), locator())
-        .prop_map(|(page, frame, scope, locator)| Key { page, frame, scope, locator })
+    (text, frame, vec(locator(), 0..3), locator()).prop_map(|(page, frame, scope, locator)| Key {
+        page,
+        frame,
+        scope,
+        locator,
+    })
 }
 
 fn portrait() -> impl Strategy<Value = Portrait> {
@@ -46,12 +50,16 @@ fn portrait() -> impl Strategy<Value = Portrait> {
 }
 
 fn variant() -> impl Strategy<Value = Variant> {
-    let rect = proptest::array::uniform4(-1e6_f32..1e6).prop_map(|[x, y, width, height]| Rect::new(x, y, width, height));
-    (portrait(), rect, option::of(vec(any::<u8>(), 18)), vec(portrait(), 0..3)).prop_map(|(element, place, pixels, rivals)| {
-        let image = pixels.and_then(|pixels| RgbImage::from_raw(3, 2, pixels));
-        let picture = image.map(|image| Picture { element: place, image: Arc::new(image), ..Picture::default() });
-        Variant { element, place, picture, rivals, ..Variant::default() }
-    })
+    let rect = proptest::array::uniform4(-1e6_f32..1e6)
+        .prop_map(|[x, y, width, height]| Rect::new(x, y, width, height));
+    (portrait(), rect, option::of(vec(any::<u8>(), 18)), vec(portrait(), 0..3)).prop_map(
+        |(element, place, pixels, rivals)| {
+            let image = pixels.and_then(|pixels| RgbImage::from_raw(3, 2, pixels));
+            let picture =
+                image.map(|image| Picture { element: place, image: Arc::new(image), ..Picture::default() });
+            Variant { element, place, picture, rivals, ..Variant::default() }
+        },
+    )
 }
 
 proptest! {

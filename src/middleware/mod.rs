@@ -64,7 +64,14 @@ impl Engine {
         let named = capabilities.get("locum:test").and_then(Value::as_str).map(str::to_owned);
         let device = Device::of(capabilities);
         let screen = Strategies::new(self.config.clone(), capabilities);
-        Session { engine: Arc::clone(self), test: named.or(test), mode, device, memory: Mutex::default(), screen }
+        Session {
+            engine: Arc::clone(self),
+            test: named.or(test),
+            mode,
+            device,
+            memory: Mutex::default(),
+            screen,
+        }
     }
 }
 

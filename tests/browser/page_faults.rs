@@ -15,12 +15,15 @@ use crate::harness::{Outcome, Rig, Server, Site, assert_is, capabilities, page, 
 /// A form whose button has the id `save` in the old release, and none in the new.
 fn form(is_old: bool) -> String {
     let id = if is_old { "id=save" } else { "" };
-    format!("<form><h1>Profile</h1><label>Name <input name=who></label><button {id} name=go>Save profile</button></form>")
+    format!(
+        "<form><h1>Profile</h1><label>Name <input name=who></label><button {id} name=go>Save profile</button></form>"
+    )
 }
 
 /// Shows each page at its own path, and runs one browser through the proxy.
 async fn browse(rig: &Rig, mode: Mode, pages: &[(&str, &str)]) -> Outcome<(WebDriver, Server)> {
-    let with_form = |&(path, extra): &(&str, &str)| (path.to_owned(), page(&(form(mode == Mode::Record) + extra)));
+    let with_form =
+        |&(path, extra): &(&str, &str)| (path.to_owned(), page(&(form(mode == Mode::Record) + extra)));
     rig.site.show_pages(pages.iter().map(with_form).chain([("/".to_owned(), page(""))]));
     let proxy = rig.proxy(mode);
     Ok((rig.connect(proxy.url(), capabilities(1.0)).await?, proxy))
@@ -29,7 +32,12 @@ async fn browse(rig: &Rig, mode: Mode, pages: &[(&str, &str)]) -> Outcome<(WebDr
 async fn warnings(driver: WebDriver, mut proxy: Server) -> Outcome<Vec<String>> {
     driver.quit().await?;
     assert!(proxy.stop().success());
-    Ok(proxy.output().lines().filter(|line| line.contains("warning") || line.contains("panicked")).map(str::to_owned).collect())
+    Ok(proxy
+        .output()
+        .lines()
+        .filter(|line| line.contains("warning") || line.contains("panicked"))
+        .map(str::to_owned)
+        .collect())
 }
 
 #[tokio::test]
@@ -43,7 +51,10 @@ async fn strict_policies_patched_built_ins_and_lone_surrogates_do_not_stop_a_hea
         ),
         ("/to-json", "<script>Array.prototype.toJSON = function () { return `[${this.length}]` }</script>"),
         ("/frozen", "<script>Math.random = () => 0.5; Date.now = () => 0; setTimeout = () => 0</script>"),
-        ("/shadowed", "<script>const capture = 1, glance = 2, resolve = 3; var parent = null, Node = 4</script>"),
+        (
+            "/shadowed",
+            "<script>const capture = 1, glance = 2, resolve = 3; var parent = null, Node = 4</script>",
+        ),
         (
             "/surrogates",
             r"<p></p><script>const p = document.querySelector('p'), half = '\ud83d';
@@ -71,7 +82,9 @@ async fn a_page_that_breaks_locums_script_keeps_the_drivers_answers_with_one_war
     let rig = Rig::new();
     rig.record(page(&form(true)), &["#save"]).await?;
     let (driver, proxy) = browse(&rig, Mode::Heal, &[]).await?;
-    rig.site.show(page(&(form(false) + "<script>Element.prototype.getAttributeNames = () => { throw Error('no') }</script>")));
+    rig.site.show(page(
+        &(form(false) + "<script>Element.prototype.getAttributeNames = () => { throw Error('no') }</script>"),
+    ));
     driver.refresh().await?;
     for _ in 0..2 {
         refusal(&driver, By::Css("#save")).await?;
@@ -104,7 +117,9 @@ async fn a_frame_of_another_origin_heals_inside_and_outside() -> Outcome {
 async fn past_the_limits_of_size_and_depth_it_declines_and_says_why() -> Outcome {
     let hidden = "<div hidden></div><script>let box = document.querySelector('[hidden]');";
     let wide = format!("{hidden} box.innerHTML = '<i></i>'.repeat(100000)</script>");
-    let deep = format!("{hidden} for (let n = 0; n < 5000; n++) box = box.appendChild(document.createElement('b'))</script>");
+    let deep = format!(
+        "{hidden} for (let n = 0; n < 5000; n++) box = box.appendChild(document.createElement('b'))</script>"
+    );
     let rig = Rig::new();
     let (driver, proxy) = browse(&rig, Mode::Record, &[("/wide", ""), ("/deep", "")]).await?;
     for path in ["/wide", "/deep"] {
@@ -119,7 +134,8 @@ async fn past_the_limits_of_size_and_depth_it_declines_and_says_why() -> Outcome
         refusal(&driver, By::Css("#save")).await?;
         assert_is(&driver, &driver.find(By::Css("[name=who]")).await?, "input").await?;
         // The limits hold for what is searched, so a find under a smaller parent still heals.
-        assert_is(&driver, &driver.find(By::Tag("form")).await?.find(By::Css("#save")).await?, "button").await?;
+        assert_is(&driver, &driver.find(By::Tag("form")).await?.find(By::Css("#save")).await?, "button")
+            .await?;
     }
     let warnings = warnings(driver, proxy).await?;
     let says_why = matches!(&warnings[..], [wide, deep] if wide.contains("50000 elements") && deep.contains("1000 levels"));
@@ -160,7 +176,8 @@ async fn navigation_between_any_two_of_its_commands_never_gives_the_next_pages_e
     for mode in [Mode::Record, Mode::Heal] {
         let next = page(&(form(false) + "<style>button { background: red }</style>"));
         rig.site.show_pages([("/", page(&form(mode == Mode::Record))), ("/next", next)]);
-        let driver = WebDriver::builder(rig.driver.url(), capabilities(1.0)).client(navigator.clone()).await?;
+        let driver =
+            WebDriver::builder(rig.driver.url(), capabilities(1.0)).client(navigator.clone()).await?;
         let driver = locum::wrap_with(driver, rig.config(mode)).await?;
         for passing in 1.. {
             // Each turn has a page of its own, so that each is recorded and healed afresh.
@@ -184,7 +201,11 @@ async fn navigation_between_any_two_of_its_commands_never_gives_the_next_pages_e
     for (path, bytes) in rig.project.baselines() {
         assert!(!path.to_string_lossy().contains("next"), "{}", path.display());
         let picture = image::load_from_memory(&bytes).unwrap_or_default().into_rgb8();
-        assert!(picture.pixels().all(|pixel| pixel.0 != [255, 0, 0]), "{} shows the next page", path.display());
+        assert!(
+            picture.pixels().all(|pixel| pixel.0 != [255, 0, 0]),
+            "{} shows the next page",
+            path.display()
+        );
     }
     Ok(())
 }

@@ -15,16 +15,24 @@ fn converse(address: &str, message: &Value) -> Outcome<Value> {
     let (host, path) = (&url[Position::BeforeHost..Position::AfterPort], url.path());
     let mut stream = BufReader::new(TcpStream::connect(host)?);
     let upgrade = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13";
-    let head = format!("GET {path} HTTP/1.1\r\nHost: {host}\r\n{upgrade}\r\nSec-WebSocket-Key: {}==\r\n\r\n", "A".repeat(22));
+    let head = format!(
+        "GET {path} HTTP/1.1\r\nHost: {host}\r\n{upgrade}\r\nSec-WebSocket-Key: {}==\r\n\r\n",
+        "A".repeat(22)
+    );
     stream.get_mut().write_all(head.as_bytes())?;
-    let head: Vec<_> = (&mut stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let head: Vec<_> =
+        (&mut stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     assert!(head[0].contains(" 101 "), "{head:?}");
     let text = message.to_string();
     // A text frame, under a mask of zeros.
     stream.get_mut().write_all(&[&[0x81, 0x80 | text.len() as u8, 0, 0, 0, 0], text.as_bytes()].concat())?;
     let mut two = [0; 2];
     stream.read_exact(&mut two)?;
-    let length = if two[1] == 126 { stream.read_exact(&mut two).map(|()| u16::from_be_bytes(two))? } else { two[1].into() };
+    let length = if two[1] == 126 {
+        stream.read_exact(&mut two).map(|()| u16::from_be_bytes(two))?
+    } else {
+        two[1].into()
+    };
     Ok(serde_json::from_reader(stream.take(length.into()))?)
 }
 
@@ -42,15 +50,24 @@ async fn bidi_cdp_and_vendor_commands_work_as_without_locum() -> Outcome {
     let session = format!("{}/session/{}", proxy.url(), created["sessionId"].as_str().unwrap());
 
     let tree = json!({ "id": 1, "method": "browsingContext.getTree", "params": {} });
-    assert_eq!(converse(created["capabilities"]["webSocketUrl"].as_str().unwrap(), &tree)?["type"], "success");
+    assert_eq!(
+        converse(created["capabilities"]["webSocketUrl"].as_str().unwrap(), &tree)?["type"],
+        "success"
+    );
     if Browser::chosen() == Browser::Chromium {
         // chromedriver serves BiDi on its own port, so a client may ask the proxy for it as well.
         assert_eq!(converse(&session, &tree)?["type"], "success");
         let evaluate = json!({ "cmd": "Runtime.evaluate", "params": { "expression": "6 * 7" } });
-        assert_eq!(call(http.post(format!("{session}/goog/cdp/execute")).json(&evaluate)).await?["result"]["value"], 42);
+        assert_eq!(
+            call(http.post(format!("{session}/goog/cdp/execute")).json(&evaluate)).await?["result"]["value"],
+            42
+        );
         let debugger = created["capabilities"]["goog:chromeOptions"]["debuggerAddress"].as_str().unwrap();
         let version: Value = http.get(format!("http://{debugger}/json/version")).send().await?.json().await?;
-        let reply = converse(version["webSocketDebuggerUrl"].as_str().unwrap(), &json!({ "id": 2, "method": "Browser.getVersion" }))?;
+        let reply = converse(
+            version["webSocketDebuggerUrl"].as_str().unwrap(),
+            &json!({ "id": 2, "method": "Browser.getVersion" }),
+        )?;
         assert_eq!(reply["result"]["product"], version["Browser"]);
     } else {
         assert_eq!(call(http.get(format!("{session}/moz/context"))).await?, "content");

@@ -5,12 +5,12 @@ pub mod harness;
 #[path = "../support/mock/mod.rs"]
 pub mod mock;
 
-mod proxy;
-mod settings;
 mod fixes;
+mod proxy;
 mod reports;
-mod runs;
-mod usage;
 mod run;
+mod runs;
+mod settings;
 mod store_faults;
 mod upstream_faults;
+mod usage;

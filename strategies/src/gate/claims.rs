@@ -121,7 +121,12 @@ impl<'a> Asserted<'a> {
                 AttributeKind::Class => tells_state(value),
                 AttributeKind::Other if name == "role" => false,
                 // The value of a choice is its key.
-                AttributeKind::Other if name == "value" && (self.tree.role(node) == Role::Toggle || self.tree.node(node).tag == "option") => false,
+                AttributeKind::Other
+                    if name == "value"
+                        && (self.tree.role(node) == Role::Toggle || self.tree.node(node).tag == "option") =>
+                {
+                    false
+                }
                 AttributeKind::Other => {
                     let by_name =
                         LABELS.contains(&name.as_str()) || FLAGS.contains(&name.as_str()) || name == "style";

@@ -121,7 +121,9 @@ impl Examiner<'_> {
             let secret = name == "type" && (ours == "password" || theirs == "password");
             // In an id, "old" and "new" tell of the release, but for a password's.
             let mut words = tokens(ours);
-            words.retain(|word| !RELEASE_WORDS.contains(&word.as_str()) || then.attribute("type") == Some("password"));
+            words.retain(|word| {
+                !RELEASE_WORDS.contains(&word.as_str()) || then.attribute("type") == Some("password")
+            });
             if renumbered || other_choice || secret || (named && opposed(&words, &tokens(theirs))) {
                 return Some(format!("its {name} is \"{theirs}\", not \"{ours}\""));
             }

@@ -53,7 +53,10 @@ impl<'a> Examiner<'a> {
 
     pub fn examine(&self, seen: &Lookalike) -> Result<(), Veto> {
         // The markup of an icon may be rewritten whole.
-        let is_its_picture = self.target.portrait.is_nameless() && self.target.portrait.role.is_pressed() && self.variant.picture.is_some() && seen.profile.portrait.is_nameless();
+        let is_its_picture = self.target.portrait.is_nameless()
+            && self.target.portrait.role.is_pressed()
+            && self.variant.picture.is_some()
+            && seen.profile.portrait.is_nameless();
         if seen.likeness.whole < self.painter.settings.gate.likeness && !is_its_picture {
             return Err(veto(Rule::Likeness, "it is too unlike the recorded element"));
         }

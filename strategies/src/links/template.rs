@@ -46,7 +46,9 @@ fn best_peak(drawing: &GrayImage, ink: &Ink, screen: &Screen, rect: Rect) -> Res
     let scale = ink.drawing.as_ref().map_or(1.0, |now| longest(now) / longest(drawing));
     let side = |length: u32| ((length as f32 * scale).round() as u32).max(1);
     let drawing = &match (scale - 1.0).abs() > SAME_SCALE {
-        true => imageops::resize(drawing, side(drawing.width()), side(drawing.height()), FilterType::Triangle),
+        true => {
+            imageops::resize(drawing, side(drawing.width()), side(drawing.height()), FilterType::Triangle)
+        }
         false => drawing.clone(),
     };
     // A solid bar has no variance, and so no correlation, without some paper around it.

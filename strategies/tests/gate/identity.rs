@@ -226,9 +226,21 @@ fn another_role_or_state_is_refused() {
 #[test]
 fn a_key_that_says_the_opposite_is_refused() {
     check(&[
-        ("#billing-city", "<input it='' id='billing-city' placeholder='City'/>", "<input id='shipping-city' placeholder='City'/>"),
-        ("#old-pass", "<input it='' id='old-pass' type='password'/>", "<input id='new-pass' type='password'/>"),
-        ("#old-save", "<button it='' id='old-save'>Save</button>", "<button it='' id='new-save'>Save</button>"),
+        (
+            "#billing-city",
+            "<input it='' id='billing-city' placeholder='City'/>",
+            "<input id='shipping-city' placeholder='City'/>",
+        ),
+        (
+            "#old-pass",
+            "<input it='' id='old-pass' type='password'/>",
+            "<input id='new-pass' type='password'/>",
+        ),
+        (
+            "#old-save",
+            "<button it='' id='old-save'>Save</button>",
+            "<button it='' id='new-save'>Save</button>",
+        ),
     ]);
 }
 

@@ -57,7 +57,9 @@ fn another_picture_in_the_same_place_is_refused() {
 
 #[test]
 fn what_only_a_picture_names_is_not_guessed_without_one() {
-    for (before, after) in [("icon", "icon-moved"), ("painted", "painted-restyled"), ("caption", "caption-reordered")] {
+    for (before, after) in
+        [("icon", "icon-moved"), ("painted", "painted-restyled"), ("caption", "caption-reordered")]
+    {
         let (case, mut sight, _) = saved::case(before, after);
         sight.turns = Some(0);
         let decision = decide(&case, &Settings::default(), &mut sight);
