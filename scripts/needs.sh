@@ -81,6 +81,18 @@ need_node() {
     install_missing
 }
 
+# need_packages FOLDER: what its package.json names.
+need_packages() {
+    need_node
+    npm install --silent --no-audit --no-fund --no-package-lock --prefix "$1"
+}
+
+need_firefox() {
+    want firefox-esr has firefox
+    install_missing
+    need_tool geckodriver
+}
+
 # need_tool PROGRAM: a Rust program that Debian lacks. conda-forge has it prebuilt, and cargo can build it.
 need_tool() {
     ! has "$1" || return 0

@@ -12,6 +12,10 @@ use crate::report::{counted, visible};
 use crate::store::Store;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  locum fix
+  locum fix --write
+  locum fix 3fa9 --source tests --from artifacts/locum")]
 pub(super) struct Args {
     /// Fix only these signals' locators [default: every heal]
     #[arg(value_name = "ID")]

@@ -10,6 +10,9 @@ use crate::report::{counted, setting, visible};
 use crate::store::Store;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  locum prune
+  locum prune --write")]
 pub(super) struct Args {
     /// Remove the baselines that are listed
     #[arg(long)]

@@ -1,6 +1,5 @@
 //! `locum read`: the words in an image.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -10,15 +9,21 @@ use locum_strategies::reader::{self, Phrase, Reading};
 use serde_json::{Value, json};
 
 use super::CommandResult;
+use super::choice::Form;
+use super::signals::print;
 use crate::{Config, files};
 
 /// The largest file that is opened. No screenshot comes near it.
 const MOST_MEGABYTES: u64 = 300;
 
-/// Reads the words in a screenshot
+/// Read the words in a screenshot
 ///
 /// With --find, the exit code is 1 if the text is not there.
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  locum read screen.png
+  locum read screen.png --find 'Save as' --highlight found.png
+  locum read screen.png --format json")]
 pub(super) struct Args {
     /// A PNG or a JPEG
     image: PathBuf,
@@ -29,14 +34,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "OUT.png")]
     highlight: Option<PathBuf>,
     /// How to print them
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
+    #[arg(long, value_enum, default_value_t)]
+    format: Form,
 }
 
 /// A word, or a match.
@@ -63,21 +62,18 @@ pub(super) fn run(args: Args) -> CommandResult {
             .map_err(|error| format!("cannot write {}: {error}", out.display()))?;
     }
     let output = match (args.format, &args.find) {
-        (Format::Json, _) => {
+        (Form::Json, _) => {
             format!("{}\n", json!({ "words": items.iter().map(Item::json).collect::<Vec<_>>() }))
         }
-        (Format::Text, Some(_)) => items.iter().map(Item::line).collect(),
-        (Format::Text, None) => {
+        (Form::Text, Some(_)) => items.iter().map(Item::line).collect(),
+        (Form::Text, None) => {
             let line = |line: &reader::Line| {
                 line.phrases.iter().map(Phrase::text).collect::<Vec<_>>().join("\t") + "\n"
             };
             reading.lines.iter().map(line).collect()
         }
     };
-    match std::io::stdout().write_all(output.as_bytes()) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => return Err(error.into()),
-        _ => {}
-    }
+    print(|out| out.write_all(output.as_bytes()))?;
     let Some(missing) = args.find.filter(|_| items.is_empty()) else { return Ok(ExitCode::SUCCESS) };
     let nearest = reading
         .nearest(&missing, |_| true)

@@ -15,6 +15,12 @@ use crate::store::Store;
 const GATE_FAILED: u8 = 1;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  locum report
+  locum report --format html --output report.html
+  locum report artifacts/* --fail-on gone ambiguous --max-heals 10
+
+Exits with 1 if the gate fails, and with 2 if the report cannot be made.")]
 pub(super) struct Args {
     /// Locum folders or CI artifacts to merge [default: this project's]
     #[arg(value_name = "DIR")]

@@ -13,6 +13,9 @@ use crate::report::{self, Signal, visible};
 use crate::review::{self, Verdict};
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  locum review
+  locum review --from artifacts/shard-1 --from artifacts/shard-2")]
 pub(super) struct Args {
     #[command(flatten)]
     which: Which,

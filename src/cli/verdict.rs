@@ -11,6 +11,10 @@ use crate::report::{Signal, visible};
 use crate::review::{self, Verdict};
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  locum accept 3fa9 b071
+  locum accept --all --from artifacts/locum
+  locum reject 3fa9")]
 pub(super) struct Args {
     /// The signals' ids, or their first few digits
     #[arg(value_name = "ID", required_unless_present = "all", conflicts_with = "all")]

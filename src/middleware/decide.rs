@@ -17,9 +17,10 @@ use serde_json::Value;
 use tokio::sync::oneshot;
 
 use super::find::Find;
+use super::memory::Memory;
 use crate::capture::{Capture, Choice, Resolution, Shot};
-use crate::journal::Finding;
 use crate::journal::saved::SavedCase;
+use crate::journal::{Event, Finding};
 use crate::wire::Fault;
 
 /// A decision, with what follows from it.
@@ -122,11 +123,35 @@ impl Find<'_> {
         self.surface.resolve(self.wire, &self.search, choice).await
     }
 
-    /// Saves a verdict's case, and says what it means to a person.
-    pub async fn conclude(&self, verdict: Verdict, suggestion: Option<Locator>) -> Finding {
+    /// Saves a verdict's case, and signals it: to the journal first, and then to `tracing`.
+    pub async fn signal(
+        &self,
+        memory: &mut Memory,
+        verdict: Verdict,
+        suggestion: Option<Locator>,
+    ) -> Result<Finding, Fault> {
         let Decision { outcome, strategy, confidence, rule, reason, .. } = verdict.decision().clone();
-        let case = self.engine.save(verdict.saved).await;
-        Finding { outcome, strategy, confidence, rule, reason, suggestion, changes: verdict.changes, case }
+        let (case, changes) = (self.engine.save(verdict.saved).await, verdict.changes);
+        let finding = Finding { outcome, strategy, confidence, rule, reason, suggestion, changes, case };
+        self.note(Event::Decided(Box::new(finding.clone())))?;
+        tracing::warn!(
+            target: "locum::signal",
+            id = self.key.id(),
+            %outcome,
+            locator = %self.key.locator,
+            page = self.key.page,
+            test = self.test,
+            strategy = strategy.map(tracing::field::display),
+            confidence,
+            suggestion = finding.suggestion.as_ref().map(tracing::field::display),
+            "{}",
+            finding.reason
+        );
+        let latest = &mut memory.history(&self.key).finding;
+        if !outcome.is_refusal() || latest.as_ref().is_none_or(|earlier| earlier.outcome.is_refusal()) {
+            *latest = Some(finding.clone());
+        }
+        Ok(finding)
     }
 }
 

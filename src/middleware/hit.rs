@@ -111,10 +111,7 @@ impl Find<'_> {
             return Ok(());
         }
         if let Resolution::Found { suggestion, .. } = self.resolve(&verdict, false).await? {
-            let finding = self.conclude(verdict, suggestion).await;
-            self.note(Event::Decided(Box::new(finding.clone())))?;
-            tracing::warn!("{} has drifted: {}", self.key.locator, finding.reason);
-            memory.history(&self.key).finding = Some(finding);
+            self.signal(memory, verdict, suggestion).await?;
         }
         Ok(())
     }

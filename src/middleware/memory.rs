@@ -35,14 +35,21 @@ pub(super) struct History {
     pub matched: bool,
     /// Whether a miss that the chain never saw is in the journal.
     pub miss_noted: bool,
+    pub lacked_baseline: bool,
     /// Whether it missed in `record` mode.
     pub missed_recording: bool,
     /// The matches that were recorded or checked for drift: the root, the mark, and whether there were several.
     pub examined: Vec<(Value, String, bool)>,
     /// The rules whose refusals are in the journal.
     pub refusals: Vec<Rule>,
-    /// Its latest heal or drift.
+    /// Its latest heal or drift, or else its latest refusal.
     pub finding: Option<Finding>,
+}
+
+impl History {
+    pub fn heal(&self) -> Option<&Finding> {
+        self.finding.as_ref().filter(|finding| finding.outcome == Outcome::Healed)
+    }
 }
 
 pub(super) struct Refusal {
@@ -66,27 +73,7 @@ impl Memory {
         missed.map(|(key, _)| key).collect()
     }
 
-    /// One line for whoever watches the run, if there is anything to tell.
-    pub fn summary(&self, test: Option<&str>) -> Option<String> {
-        let count = |is: &dyn Fn(&History) -> bool| self.keys.values().filter(|history| is(history)).count();
-        let outcome = |history: &History| history.finding.as_ref().map(|finding| finding.outcome);
-        let counts = [
-            (count(&|history| outcome(history) == Some(Outcome::Healed)), "healed"),
-            (count(&|history| outcome(history) == Some(Outcome::Drifted)), "drifted"),
-            (
-                count(&|history| {
-                    history.finding.is_none() && !history.matched && !history.refusals.is_empty()
-                }),
-                "refused",
-            ),
-        ];
-        let parts: Vec<_> = counts
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, what)| format!("{count} {what}"))
-            .collect();
-        let place = test.map(|test| format!(" in {}", super::engine::printable(test))).unwrap_or_default();
-        (!parts.is_empty())
-            .then(|| format!("locum: {}{place}; `locum report` has the details", parts.join(", ")))
+    pub fn histories(&self) -> impl Iterator<Item = (&Key, &History)> {
+        self.keys.iter()
     }
 }

@@ -29,7 +29,7 @@ impl Find<'_> {
             history.missed_recording = true;
             return self.leave(memory, Event::Absent);
         }
-        if let Some(finding) = history.finding.as_ref().filter(|_| !self.glance.healed.is_empty()) {
+        if let Some(finding) = history.heal().filter(|_| !self.glance.healed.is_empty()) {
             if self.mode != Mode::Strict {
                 self.note(Event::Decided(Box::new(finding.clone())))?;
             }
@@ -48,6 +48,7 @@ impl Find<'_> {
             return self.leave(memory, Event::Absent);
         }
         if baseline.variants.is_empty() {
+            memory.history(&self.key).lacked_baseline = true;
             return self.leave(memory, Event::NoBaseline);
         }
         self.heal(memory, baseline, missed).await
@@ -80,15 +81,12 @@ impl Find<'_> {
             }
             match self.resolve(&verdict, wary).await? {
                 Resolution::Found { elements, suggestion } => {
-                    let finding = self.conclude(verdict, suggestion).await;
-                    self.note(Event::Decided(Box::new(finding.clone())))?;
-                    tracing::warn!("{}", self.advice(&finding));
-                    let answer = self.healed(&finding, &elements, missed);
-                    let is_first = memory.history(&self.key).finding.replace(finding.clone()).is_none();
+                    let is_first = memory.history(&self.key).heal().is_none();
+                    let finding = self.signal(memory, verdict, suggestion).await?;
                     if is_first && self.mode == Mode::Strict {
                         self.explain_empty_list(&self.advice(&finding));
                     }
-                    return Ok(answer);
+                    return Ok(self.healed(&finding, &elements, missed));
                 }
                 Resolution::Changed => {}
                 Resolution::Arrived => break,
@@ -113,7 +111,7 @@ impl Find<'_> {
                 self.explain_empty_list(&reason);
             }
             refusals.push(rule);
-            self.note(Event::Decided(Box::new(self.conclude(verdict, None).await)))?;
+            self.signal(memory, verdict, None).await?;
         }
         let answer = self.failed(missed, &reason);
         memory.refusal = Some(Refusal { key: self.key.clone(), revision, reason, at: Instant::now() });
@@ -128,13 +126,11 @@ impl Find<'_> {
         }
     }
 
+    /// What `strict` mode says in place of a heal.
     fn advice(&self, finding: &Finding) -> String {
-        let state =
-            if self.mode == Mode::Strict { "is broken, and strict mode does not heal" } else { "was healed" };
-        match &finding.suggestion {
-            Some(better) => format!("{} {state}; use {better}", self.key.locator),
-            None => format!("{} {state}: {}", self.key.locator, finding.reason),
-        }
+        let remedy =
+            finding.suggestion.as_ref().map_or(finding.reason.clone(), |better| format!("use {better}"));
+        format!("{} is broken, and strict mode does not heal; {remedy}", self.key.locator)
     }
 
     /// The driver's error, with locum's reason after its first line. An empty list has no room for one.

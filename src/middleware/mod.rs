@@ -11,6 +11,7 @@ mod memory;
 mod miss;
 mod optional;
 mod scopes;
+mod summary;
 mod worker;
 
 use std::io::Write;
@@ -152,7 +153,7 @@ impl Session {
         if let Err(error) = optional::mark(&self.engine, memory.never_found()) {
             self.engine.warn(error);
         }
-        if let Some(summary) = memory.summary(self.test.as_deref()) {
+        if let Some(summary) = summary::summary(memory.histories(), self.test.as_deref()) {
             // A test runner hides what `eprintln!` writes when the test passes.
             let _ = writeln!(std::io::stderr(), "{summary}");
         }

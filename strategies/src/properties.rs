@@ -75,8 +75,8 @@ fn path() -> impl Strategy<Value = Path> {
 
 fn likeness(one: &Path, other: &Path) -> f32 {
     static SETTINGS: std::sync::LazyLock<Settings> = std::sync::LazyLock::new(Settings::default);
-    let weights = &SETTINGS.strategies.lcs.attributes;
-    align(one, other, weights, weights.position)
+    let lcs = &SETTINGS.strategies.lcs;
+    align(one, other, lcs, lcs.attributes.position)
 }
 
 /// The best pairing in order, found by trying them all.

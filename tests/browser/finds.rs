@@ -96,6 +96,31 @@ async fn a_refusal_is_no_such_element_with_the_reason_and_is_on_disk_at_once() -
 }
 
 #[tokio::test]
+async fn a_heal_and_a_refusal_are_structured_warnings() -> Outcome {
+    let rig = Rig::new();
+    rig.record(account("old"), &["#old-export", "#old-terms"]).await?;
+    rig.site.show(account("new").replace("<button id=new-export>Export my data</button>", ""));
+    let log = std::fs::File::create(rig.project.path().join("log"))?;
+    let subscriber = tracing_subscriber::fmt().with_writer(log).with_max_level(tracing::Level::WARN).finish();
+    let _listening = tracing::subscriber::set_default(subscriber);
+
+    let driver = rig.wrapped(Mode::Heal).await?;
+    driver.find(By::Css("#old-terms")).await?;
+    refusal(&driver, By::Css("#old-export")).await?;
+    driver.quit().await?;
+
+    let log = rig.project.read("log");
+    let [heal, refusal] = log.lines().collect::<Vec<_>>()[..] else { panic!("{log}") };
+    for (line, locator, outcome) in [(heal, "#old-terms", "healed"), (refusal, "#old-export", "gone")] {
+        let id = &rig.project.signal(locator)["id"];
+        assert!(line.contains("WARN locum::signal"), "{line}");
+        assert!(line.contains(&format!("id={id} outcome={outcome} locator=")), "{line}");
+    }
+    assert!(heal.contains("strategy=") && heal.contains("#new-terms"), "{heal}");
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_miss_without_a_baseline_and_a_bad_selector_get_the_drivers_own_errors() -> Outcome {
     let rig = Rig::new();
     rig.site.show(account("new"));

@@ -108,7 +108,7 @@ async fn ignored_locators_and_pages_are_neither_healed_nor_recorded() -> Outcome
 async fn plain_wrap_follows_the_environment_and_sums_up_past_the_test_runners_capture() -> Outcome {
     const NAME: &str = "modes::plain_wrap_follows_the_environment_and_sums_up_past_the_test_runners_capture";
     if let (Ok(server), Ok(site)) = (std::env::var("WEBDRIVER_URL"), std::env::var("SITE_UNDER_TEST")) {
-        let driver = locum::wrap(start_browser(server, capabilities(1.0)).await?).await?;
+        let driver = locum::wrap(start_browser(&server, capabilities(1.0)).await?).await?;
         driver.goto(site).await?;
         refusal(&driver, By::Css("#never-recorded")).await?;
         driver.find(By::Css("#save")).await?;

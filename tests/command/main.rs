@@ -7,6 +7,7 @@ pub mod mock;
 
 mod fixes;
 mod proxy;
+mod read;
 mod reports;
 mod run;
 mod runs;

@@ -84,7 +84,9 @@ fn https_works_with_a_trusted_certificate_and_only_then() {
     }
     let certificate = CertificateDer::from_pem_file(project.path().join("own.pem")).unwrap();
     let key = PrivateKeyDer::from_pem_file(project.path().join("own.key")).unwrap();
-    let tls = rustls::ServerConfig::builder().with_no_client_auth().with_single_cert(vec![certificate], key);
+    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
+    let builder = rustls::ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
+    let tls = builder.unwrap().with_no_client_auth().with_single_cert(vec![certificate], key);
     let (tls, served) = (Arc::new(tls.unwrap()), stage.clone());
     let layer = move |stream| {
         rustls::StreamOwned::new(rustls::ServerConnection::new(Arc::clone(&tls)).unwrap(), stream)
