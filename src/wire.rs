@@ -79,6 +79,8 @@ pub(crate) enum Fault {
     /// The page is past a limit, or gets in the way.
     #[error("{0}")]
     Page(String),
+    #[error("the browser went to another page")]
+    Navigated,
     #[error("locum panicked, which is a bug")]
     Bug,
     #[error(transparent)]
@@ -88,15 +90,14 @@ pub(crate) enum Fault {
 impl Fault {
     /// Whether it only means that the page moved on while locum was looking.
     pub fn is_passing(&self) -> bool {
-        [
+        let codes = [
             "stale element reference",
             "detached shadow root",
             "no such element",
             "no such frame",
             "no such window",
-        ]
-        .iter()
-        .any(|code| self.is(code))
+        ];
+        matches!(self, Self::Navigated) || codes.iter().any(|code| self.is(code))
     }
 
     /// Whether the driver answered with this error code.

@@ -57,6 +57,8 @@ pub(crate) struct Glance {
 #[serde(default)]
 pub(crate) struct Capture {
     pub scene: Arc<Scene>,
+    /// The address of the document, where that can change.
+    pub address: Option<String>,
     /// Names the document.
     pub document: String,
     /// Names this capture of it.
@@ -102,6 +104,11 @@ pub(crate) trait Surface: Send + Sync {
 
     /// Runs after every find, so it must be quick. `matches` is empty after a miss.
     async fn glance(&self, wire: &dyn Wire, search: &Search, matches: &[Value]) -> Result<Glance, Fault>;
+
+    /// Whether the driver still shows the document of a capture, where that is quick to tell.
+    async fn shows(&self, _wire: &dyn Wire, _document: &str) -> Result<bool, Fault> {
+        Ok(true)
+    }
 
     /// `private` holds selectors of elements whose text must not be captured.
     async fn capture(

@@ -105,10 +105,11 @@ impl Find<'_> {
             let _ = give.send(Shot::take(self.wire, scene).await?);
         }
         let verdict = verdict.await?;
-        for (link, cause) in
+        // The links that a build lacks were named when the run began.
+        for (_, cause) in
             verdict.decision().skipped.iter().filter(|(link, _)| link.missing_feature().is_none())
         {
-            self.engine.warn(format!("the `{link}` link was skipped: {cause}"));
+            self.engine.warn(format!("a heal could not look at the screen: {cause}"));
         }
         Ok(Some(verdict))
     }

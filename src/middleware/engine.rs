@@ -80,9 +80,21 @@ impl Engine {
 
     /// Says something once.
     pub fn warn(&self, warning: impl Display) {
-        let warning = self.secrets(self.config.settings()).scrub(&warning.to_string());
+        self.warn_about(&warning.to_string(), warning);
+    }
+
+    /// Tells of a fault in the files. A full disk fails every write, and is one fault.
+    pub(super) fn warn_of(&self, error: &Error) {
+        match error {
+            Error::File { source, .. } => self.warn_about(&source.kind().to_string(), error),
+            _ => self.warn(error),
+        }
+    }
+
+    fn warn_about(&self, topic: &str, warning: impl Display) {
         let mut warned = lock(&self.warned);
-        if warned.len() < MOST_WARNINGS && warned.insert(warning.clone()) {
+        if warned.len() < MOST_WARNINGS && warned.insert(topic.to_owned()) {
+            let warning = self.secrets(self.config.settings()).scrub(&warning.to_string());
             tracing::warn!("{warning}");
             let _ = writeln!(std::io::stderr(), "locum: warning: {}", printable(&warning));
         }
@@ -132,7 +144,7 @@ impl Engine {
         let (engine, file) = (Arc::clone(self), name.clone());
         let save = move || match case.write(&engine.run, &file) {
             Ok(bytes) => drop(BYTES.fetch_add(bytes as u64, Ordering::Relaxed)),
-            Err(error) => engine.warn(error),
+            Err(error) => engine.warn_of(&error),
         };
         self.saver.run(save).await;
         Some(name)

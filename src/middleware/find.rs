@@ -119,6 +119,11 @@ impl Find<'_> {
     pub async fn capture(&self, matches: &[Value]) -> Result<Capture, Fault> {
         let mut capture =
             self.surface.capture(self.wire, &self.search, matches, &self.settings.redact.selectors).await?;
+        let page = |address| page_of(address, &self.settings.pages);
+        let asked_on = self.glance.frame.as_deref().unwrap_or(&self.glance.address);
+        if capture.address.as_deref().is_some_and(|address| page(address) != page(asked_on)) {
+            return Err(Fault::Navigated);
+        }
         let mut secrets = self.secrets.clone();
         std::mem::take(&mut capture.secrets).iter().for_each(|secret| secrets.add(secret));
         Arc::make_mut(&mut capture.scene).redact(&secrets);

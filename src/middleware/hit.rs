@@ -77,7 +77,7 @@ impl Find<'_> {
                 baseline.matched_in.extend(test.filter(|_| baseline.optional));
             };
             if let Err(error) = engine.store.update(&key, learn) {
-                engine.warn(error);
+                engine.warn_of(&error);
             }
         };
         self.engine.recorder.run(write).await;
@@ -95,7 +95,9 @@ impl Find<'_> {
         let Some(region) = record::region(scene, nodes, &self.settings) else { return Ok(None) };
         let serves = |(of, shot): &(String, Arc<Shot>)| *of == document && shot.still_shows(scene, region);
         if !memory.shot.as_ref().is_some_and(serves) {
-            memory.shot = Some((document, Arc::new(Shot::take(self.wire, Arc::clone(scene)).await?)));
+            let shot = Shot::take(self.wire, Arc::clone(scene)).await?;
+            // A picture of the next page would be wrong, and its fields would not be blanked.
+            memory.shot = self.surface.shows(self.wire, &document).await?.then(|| (document, Arc::new(shot)));
         }
         Ok(memory.shot.as_ref().map(|(_, shot)| Arc::clone(shot)))
     }

@@ -77,6 +77,11 @@ impl Find<'_> {
         for wary in [true, false] {
             let Some(verdict) = self.decide(baseline.clone(), &[]).await? else { break };
             if verdict.decision().outcome.is_refusal() {
+                // A refusal saves its screenshot, which must not be of the next page.
+                let is_pictured = verdict.saved.sight.screen.is_some();
+                if is_pictured && !self.surface.shows(self.wire, &verdict.capture.document).await? {
+                    break;
+                }
                 return self.refuse(memory, verdict, missed).await;
             }
             match self.resolve(&verdict, wary).await? {

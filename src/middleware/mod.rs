@@ -102,6 +102,7 @@ impl Session {
         match AssertUnwindSafe(self.follow(command, answer, wire)).catch_unwind().await {
             Ok(Ok(answer)) => return answer,
             Ok(Err(fault)) if fault.is_passing() => tracing::debug!("the page changed under locum: {fault}"),
+            Ok(Err(Fault::Files(error))) => self.engine.warn_of(&error),
             Ok(Err(fault)) => self.engine.warn(format!("a find was neither recorded nor healed: {fault}")),
             Err(_) => self.engine.warn("a find was neither recorded nor healed, because of a bug in locum"),
         }
@@ -151,7 +152,7 @@ impl Session {
             self.memory.try_lock().map(|mut memory| std::mem::take(&mut *memory)).unwrap_or_default();
         self.engine.flush();
         if let Err(error) = optional::mark(&self.engine, memory.never_found()) {
-            self.engine.warn(error);
+            self.engine.warn_of(&error);
         }
         if let Some(summary) = summary::summary(memory.histories(), self.test.as_deref()) {
             // A test runner hides what `eprintln!` writes when the test passes.

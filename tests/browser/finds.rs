@@ -100,9 +100,10 @@ async fn a_heal_and_a_refusal_are_structured_warnings() -> Outcome {
     let rig = Rig::new();
     rig.record(account("old"), &["#old-export", "#old-terms"]).await?;
     rig.site.show(account("new").replace("<button id=new-export>Export my data</button>", ""));
+    // A subscriber for one thread misses events that another thread met first.
     let log = std::fs::File::create(rig.project.path().join("log"))?;
     let subscriber = tracing_subscriber::fmt().with_writer(log).with_max_level(tracing::Level::WARN).finish();
-    let _listening = tracing::subscriber::set_default(subscriber);
+    tracing::subscriber::set_global_default(subscriber)?;
 
     let driver = rig.wrapped(Mode::Heal).await?;
     driver.find(By::Css("#old-terms")).await?;
@@ -110,7 +111,8 @@ async fn a_heal_and_a_refusal_are_structured_warnings() -> Outcome {
     driver.quit().await?;
 
     let log = rig.project.read("log");
-    let [heal, refusal] = log.lines().collect::<Vec<_>>()[..] else { panic!("{log}") };
+    let ours = log.lines().filter(|line| line.contains("test=\"finds::a_heal_and_a_refusal"));
+    let [heal, refusal] = ours.collect::<Vec<_>>()[..] else { panic!("{log}") };
     for (line, locator, outcome) in [(heal, "#old-terms", "healed"), (refusal, "#old-export", "gone")] {
         let id = &rig.project.signal(locator)["id"];
         assert!(line.contains("WARN locum::signal"), "{line}");

@@ -53,15 +53,21 @@ async fn record_never_heals_and_only_record_refreshes_a_baseline() -> Outcome {
 async fn off_as_a_mode_or_a_capability_heals_nothing_and_writes_nothing() -> Outcome {
     let rig = released().await?;
     let files = rig.project.files("");
-    let mut opted_out = capabilities(1.0);
+    let driver = rig.wrapped(Mode::Off).await?;
+    driver.find(By::Tag("h1")).await?;
+    refusal(&driver, By::Css("#save")).await?;
+    driver.quit().await?;
+    assert!(rig.project.files("") == files, "a file was written");
+
+    // chromedriver does not give a capability back, so only the proxy can see it.
+    let (proxy, recorded, mut opted_out) =
+        (rig.proxy(Mode::Heal), rig.project.baselines(), capabilities(1.0));
     opted_out.set("locum:mode", "off")?;
-    for (mode, capabilities) in [(Mode::Off, capabilities(1.0)), (Mode::Heal, opted_out)] {
-        let driver = rig.wrapped_with(mode, capabilities).await?;
-        driver.find(By::Tag("h1")).await?;
-        refusal(&driver, By::Css("#save")).await?;
-        driver.quit().await?;
-        assert!(rig.project.files("") == files, "a file was written in {mode:?}");
-    }
+    let driver = rig.connect(proxy.url(), opted_out).await?;
+    driver.find(By::Tag("h1")).await?;
+    refusal(&driver, By::Css("#save")).await?;
+    driver.quit().await?;
+    assert!(rig.project.baselines() == recorded && rig.project.signals().is_empty());
     Ok(())
 }
 

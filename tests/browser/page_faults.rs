@@ -166,7 +166,7 @@ impl HttpClient for Navigator {
     }
 
     async fn new(&self) -> Arc<dyn HttpClient> {
-        Arc::new(self.clone())
+        Arc::new(Self::default())
     }
 }
 

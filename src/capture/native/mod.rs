@@ -211,7 +211,14 @@ impl Surface for Device {
         }
         state.latest = Some((Arc::new(layout), root));
         let document = format!("screen {}", state.actions);
-        Ok(Capture { scene: Arc::new(scene), revision: document.clone(), document, nodes, secrets })
+        Ok(Capture {
+            scene: Arc::new(scene),
+            address: None,
+            revision: document.clone(),
+            document,
+            nodes,
+            secrets,
+        })
     }
 
     async fn resolve(

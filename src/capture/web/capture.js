@@ -79,9 +79,20 @@ function capture(scope, matches, limits) {
     scroll: [scrollX, scrollY],
     private: blanks.map((box) => boxOf(box.x + view.x, box.y + view.y, box.width, box.height)),
   };
-  const whole = { scene, document: state.id, revision: captured.revision, nodes: nodes.includes(undefined) ? [] : nodes, secrets };
+  const whole = { scene, address: location.href, document: state.id, revision: captured.revision, nodes: nodes.includes(undefined) ? [] : nodes, secrets };
   // Half a surrogate pair is escaped, and is not Unicode.
-  return JSON.stringify({ whole }).replace(/\\ud[89a-f][0-9a-f]{2}/g, "\\ufffd");
+  const json = JSON.stringify({ whole }, "toJSON" in rows ? asItIs : undefined);
+  return json.replace(/\\(?:ud[89a-f][0-9a-f]{2}|(\\))/g, (escaped, backslash) => (backslash ? escaped : "\\ufffd"));
+}
+
+/**
+ * Undoes the `toJSON` that some libraries give to every array.
+ * @this {Record<string, unknown>}
+ * @param {string} key
+ * @returns {unknown}
+ */
+function asItIs(key) {
+  return this[key];
 }
 
 /**

@@ -60,6 +60,11 @@ impl Surface for Web {
         Ok(glance)
     }
 
+    async fn shows(&self, wire: &dyn Wire, document: &str) -> Result<bool, Fault> {
+        let script = concat!(include_str!("state.js"), "return stateOf()?.id === arguments[0]");
+        wire.execute(script, json!([document])).await
+    }
+
     async fn capture(
         &self,
         wire: &dyn Wire,

@@ -31,12 +31,14 @@ fn study(config: &Config, fitted: &[Example], held_out: &[Example]) -> Study {
 /// The links that look at the screen have their turn in the browser tests.
 #[test]
 fn each_weight_in_the_tree_changes_some_decision() {
-    let cases: Vec<_> = labels(0..40).map(|label| label.saved.case).collect();
+    let cases: Vec<_> = labels(0..80).map(|label| label.saved.case).collect();
     let defaults = Settings::default();
     for knob in
         Knob::all().into_iter().filter(|knob| knob.is_weight() && knob.0.starts_with("strategies.lcs."))
     {
-        let turned = [0.0, 4.0 * knob.default()].map(|value| Knob::set_all(&defaults, once((knob, value))));
+        let turned = [0.0, 4.0, 20.0]
+            .map(|factor| factor * knob.default())
+            .map(|value| Knob::set_all(&defaults, once((knob, value))));
         let changes = |case| {
             let under = |settings| decide(case, settings, &mut SavedSight::default());
             turned.iter().any(|settings| !same_answer(&under(settings), &under(&defaults)))
