@@ -44,6 +44,7 @@ pub(crate) struct Session {
     test: Option<String>,
     /// The mode that this browser asked for, in place of the settings'.
     mode: Option<Mode>,
+    web: Web,
     /// For an Appium session, what tells its app from its web views.
     device: Option<Device>,
     /// Held for the whole of a heal, so that finds sent together take turns.
@@ -69,6 +70,7 @@ impl Engine {
             engine: Arc::clone(self),
             test: named.or(test),
             mode,
+            web: Web::new(capabilities),
             device,
             memory: Mutex::default(),
             screen,
@@ -121,6 +123,7 @@ impl Session {
             return self.found(&mut memory, search, answer, wire).await;
         }
         match route[..] {
+            ["frame", ..] => self.web.changed_frame(),
             ["element", host, "shadow"] => memory.scopes.opened(host, answer),
             ["element", field, "value"] if memory.scopes.is_password(field) => {
                 self.engine.keep_secret(command.body["text"].as_str().unwrap_or_default());
@@ -140,7 +143,7 @@ impl Session {
     async fn surface(&self, search: &Search, wire: &dyn Wire) -> Option<&dyn Surface> {
         match &self.device {
             Some(device) => device.surface(wire, &search.locator).await,
-            None => Some(&Web),
+            None => Some(&self.web),
         }
     }
 

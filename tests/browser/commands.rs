@@ -39,7 +39,9 @@ async fn a_passing_find_with_a_baseline_adds_at_most_one_small_script_and_other_
         let element = driver.find(By::Css(control)).await?;
         match &counter.take()[..] {
             [find] => assert_eq!(find.name, "element"),
-            [_, script] => assert!(script.name == "sync" && script.bytes <= SMALL, "{script:?}"),
+            [_, script] => {
+                assert!(["sync", "execute"].contains(&&*script.name) && script.bytes <= SMALL, "{script:?}")
+            }
             sent => panic!("finding {control} sent {sent:?}"),
         }
         element.click().await?;

@@ -34,6 +34,7 @@ pub(crate) struct Device {
     display: Display,
     /// Whether it shows an app, should its driver have no contexts.
     starts_native: bool,
+    web_view: Web,
     state: Mutex<State>,
 }
 
@@ -74,6 +75,7 @@ impl Device {
             address: format!("app:{platform}{}", app.map(|app| format!("/{app}")).unwrap_or_default()),
             display: Display { density: density.unwrap_or_default() as f32, size: size.unwrap_or_default() },
             starts_native: text("browserName").is_none(),
+            web_view: Web::default(),
             state: Mutex::default(),
         })
     }
@@ -85,7 +87,7 @@ impl Device {
     /// The surface of the present context, unless locum can do nothing for this find.
     pub async fn surface(&self, wire: &dyn Wire, locator: &Locator) -> Option<&dyn Surface> {
         if !self.is_native(wire).await {
-            return Some(&Web);
+            return Some(&self.web_view);
         }
         (is_followed(locator) && !self.state().is_foreign).then_some(self)
     }

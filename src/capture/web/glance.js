@@ -1,10 +1,12 @@
 /**
  * Runs after every find. It changes nothing, and on a page that was never captured it forces no layout.
  * @param {Search} search
- * @param {Element[]} matches
- * @returns {object} The fields of `Glance`.
+ * @param {Element[] | number} found The first matches, or how many of them to find again.
+ * @returns {object | null} The fields of `Glance`, unless the matches could not be found again.
  */
-function glance(search, matches) {
+function glance(search, found) {
+  const matches = /** @type {Element[]} */ (typeof found === "number" ? matchesOf(search.locator, document).slice(0, found) : found);
+  if (typeof found === "number" && matches.length < found) return null;
   /** @type {Record<string, unknown>} */
   const seen = { frame: window.top === window ? null : location.href };
   try {

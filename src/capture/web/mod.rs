@@ -1,10 +1,13 @@
 //! Scenes from a document, through three scripts.
 
+mod devtools;
+
 use async_trait::async_trait;
 use locum_strategies::scene::{MAX_DEPTH, MAX_NODES};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use self::devtools::DevTools;
 use super::{Capture, Choice, Glance, Resolution, Search, Surface};
 use crate::wire::{Fault, Wire};
 
@@ -25,7 +28,21 @@ macro_rules! script {
 const MOST_GLANCED: usize = 8;
 
 /// A browser's page, or a web view.
-pub(crate) struct Web;
+#[derive(Default)]
+pub(crate) struct Web {
+    devtools: DevTools,
+}
+
+impl Web {
+    pub fn new(capabilities: &Value) -> Self {
+        Self { devtools: DevTools::of(capabilities) }
+    }
+
+    /// Notes that the test has selected a frame. The next glance finds out which.
+    pub fn changed_frame(&self) {
+        self.devtools.set_at_top(false);
+    }
+}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -44,6 +61,12 @@ fn argument(search: &Search) -> Value {
 impl Surface for Web {
     async fn glance(&self, wire: &dyn Wire, search: &Search, matches: &[Value]) -> Result<Glance, Fault> {
         let first = &matches[..matches.len().min(MOST_GLANCED)];
+        if search.root.is_null() && !first.is_empty() {
+            let arguments = json!([argument(search), first.len()]);
+            if let Some(glance) = self.devtools.execute(wire, script!("glance"), &arguments).await? {
+                return Ok(glance);
+            }
+        }
         let mut glance: Glance = match wire.execute(script!("glance"), json!([argument(search), first])).await
         {
             // The match has already been replaced, and it still counts as one.
@@ -53,6 +76,7 @@ impl Surface for Web {
             }
             glance => glance?,
         };
+        self.devtools.set_at_top(glance.frame.is_none());
         // A frame of another origin may not read the window's address.
         if glance.address.is_empty() {
             glance.address = wire.get("url").await?;

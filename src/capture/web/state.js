@@ -51,3 +51,23 @@ function lookOf(element, keyed) {
   for (let up = element.parentElement; up; up = up.parentElement) parts.push(`${up.getAttribute("class")}`);
   return parts.join();
 }
+
+/**
+ * What the driver would find. A locator that the page cannot run finds nothing.
+ * @param {Locator} locator
+ * @param {Root | Document} within
+ * @returns {(Node | null)[]}
+ */
+function matchesOf({ using, value }, within) {
+  try {
+    if (using === "xpath") {
+      const found = document.evaluate(value, within, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+      return Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index));
+    }
+    if (!using.endsWith("link text")) return [...within.querySelectorAll(value)];
+    const links = [...within.querySelectorAll("a")].filter((link) => link.getClientRects().length);
+    return links.filter((link) => (using === "link text" ? link.innerText.trim() === value : link.innerText.includes(value)));
+  } catch {
+    return [];
+  }
+}

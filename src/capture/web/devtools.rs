@@ -1,0 +1,53 @@
+//! A quicker way to run a script in Chromium. chromedriver's own takes twice as long.
+//!
+//! It reaches only the window's own document, and takes no elements.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::wire::{Fault, Wire};
+
+#[derive(Default)]
+pub(super) struct DevTools {
+    /// Whether the driver has the command. A grid may not pass it on.
+    works: AtomicBool,
+    /// Whether the session is known to be outside any frame.
+    is_at_top: AtomicBool,
+}
+
+impl DevTools {
+    pub fn of(capabilities: &Value) -> Self {
+        Self { works: capabilities.get("goog:chromeOptions").is_some().into(), is_at_top: false.into() }
+    }
+
+    pub fn set_at_top(&self, is_at_top: bool) {
+        self.is_at_top.store(is_at_top, Relaxed);
+    }
+
+    /// What the script returns, or none if it must be run in the usual way.
+    pub async fn execute<T: DeserializeOwned>(
+        &self,
+        wire: &dyn Wire,
+        script: &str,
+        arguments: &Value,
+    ) -> Result<Option<T>, Fault> {
+        if !self.works.load(Relaxed) || !self.is_at_top.load(Relaxed) {
+            return Ok(None);
+        }
+        // JSON is a JavaScript literal, so its texts stay text.
+        let expression = format!("(function () {{{script}}})(...{arguments})");
+        let command = json!({ "cmd": "Runtime.evaluate", "params": { "expression": expression, "returnByValue": true } });
+        match wire.post::<Value>("goog/cdp/execute", &command).await {
+            Ok(mut answer) => {
+                Ok(answer.pointer_mut("/result/value").and_then(|value| T::deserialize(value.take()).ok()))
+            }
+            Err(fault @ Fault::Transport(_)) => Err(fault),
+            Err(fault) => {
+                self.works.store(fault.is_passing(), Relaxed);
+                Ok(None)
+            }
+        }
+    }
+}
