@@ -1,4 +1,39 @@
 //! Self-healing locators for WebDriver tests that refuse rather than guess.
+//!
+//! ```no_run
+//! # use thirtyfour::prelude::*;
+//! # async fn test() -> WebDriverResult<()> {
+//! let driver = WebDriver::new("http://localhost:9515", DesiredCapabilities::chrome()).await?;
+//! let driver = locum::wrap(driver).await?;
+//!
+//! // While this matches, locum records what it means. When it misses, locum looks for that element.
+//! driver.find(By::Id("buy")).await?.click().await?;
+//! driver.quit().await
+//! # }
+//! ```
+//!
+//! A find that matches leaves a baseline under `.locum/baselines/`, which you commit. A find that
+//! misses gets the recorded element if it is still there and cannot be taken for another. Otherwise it
+//! fails as usual, with the reason. Either way it leaves a signal, which `locum report` shows and
+//! `locum fix` turns into a change to the test.
+//!
+//! | `LOCUM_MODE` | Does |
+//! | --- | --- |
+//! | `heal` (default) | heals, and records what has no baseline |
+//! | `strict` | fails, with the suggested locator in the message |
+//! | `record` | refreshes the baselines, and never heals |
+//! | `off` | nothing |
+//!
+//! - [`wrap`] takes its settings from `locum.toml` and the environment, and [`wrap_with`] from a [`Config`].
+//! - [`pause`] and [`resume`] leave some steps to the driver alone.
+//! - [`screen`] finds, clicks and waits by text or picture, where there is no locator.
+//!
+//! # Features
+//!
+//! | Feature | Links | Adds |
+//! | --- | --- | --- |
+//! | `opencv` (default) | OpenCV 4 | healing an element that moved by its picture, and finding by picture |
+//! | `tesseract` (default) | Tesseract 5 | healing by painted text, and finding by text |
 
 mod capture;
 #[doc(hidden)]

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::ScreenError;
 use crate::wire::Wire;
 
-const MEASURE: &str = include_str!("view.js");
+const MEASURE: &str = concat!(include_str!("view.js"), "return measure(...arguments)");
 /// A screenshot may differ from the viewport by this part of its height, through rounding.
 const MISFIT: f32 = 0.02;
 
