@@ -78,7 +78,8 @@ impl Gate<'_> {
             other.seen.node != best.seen.node && best.seen.profile.is_twin(&other.seen.profile)
         };
         let (then, now) = (self.examiner.variant.twins, self.contenders().filter(is_twin).count());
-        let open: Vec<_> = field.iter().copied().filter(is_twin).collect();
+        let open: Vec<_> =
+            field.iter().copied().filter(|other| is_twin(other) || self.passes_for(best, *other)).collect();
         let target = &self.examiner.target;
         let (name, nameless) = (&best.seen.profile.portrait, target.portrait.is_nameless());
         let looks_differ = |other: Contender<'_>| {
@@ -107,6 +108,21 @@ impl Gate<'_> {
             0 => format!("{name} had a twin, and nothing tells which of them is left"),
             twins => format!("{} elements are {name}, and nothing tells them apart", twins + 1),
         })
+    }
+
+    /// Whether `other` is a namesake beside `best`, whose markup differs only in what is new to both.
+    /// Then `best` is ahead by its order alone, as a twin would be.
+    fn passes_for(&self, best: Contender<'_>, other: Contender<'_>) -> bool {
+        let (ours, theirs) = (&best.seen.profile.portrait, &other.seen.profile.portrait);
+        let lead = best.seen.likeness.structure - other.seen.likeness.structure;
+        other.seen.node != best.seen.node
+            && !ours.label.is_empty()
+            && !best.seen.profile.label.is_bare_value()
+            && best.seen.profile.is_namesake(&other.seen.profile)
+            && (&ours.tag, &ours.owner, &ours.heading) == (&theirs.tag, &theirs.owner, &theirs.heading)
+            && !self.examiner.painter.tree.nested(best.seen.node, other.seen.node)
+            && lead / 2.0 < self.examiner.painter.settings.gate.margin
+            && self.examiner.support(best.seen) != Support::Strong
     }
 
     /// Whether a link saw this candidate's picture or painted label, and not merely a lookalike's.

@@ -251,6 +251,22 @@ fn twins_are_ambiguous() {
 }
 
 #[test]
+fn one_that_became_two_is_ambiguous_unless_one_keeps_what_it_had() {
+    for (tag, key) in [("button", "onclick"), ("a", "href"), ("button", "name"), ("button", "class")] {
+        let one = |more: &str| format!("<p><{tag} {more}>Save for later</{tag}></p>");
+        let page =
+            |choices: String| format!("<section><h2>Not sure?</h2>{choices}</section><h2>Delivery</h2>");
+        let before = page(one(&format!("it='' id='later' {key}='keep'")));
+        let both_new = page(one(&format!("{key}='device'")) + one(&format!("{key}='account'")).as_str());
+        assert_eq!(decision(&case("#later", &before, &both_new).0).outcome, Outcome::Ambiguous, "{key}");
+        if key == "href" || key == "name" {
+            let kept = one(&format!("it='' {key}='keep'")) + one(&format!("{key}='account'")).as_str();
+            check(&[("#later", before, page(kept))]);
+        }
+    }
+}
+
+#[test]
 fn another_locators_element_is_a_rival() {
     let step = |id: &str| format!("<button it='' id='{id}'>Next</button>");
     let (mut waiting, _) = case("#to-payment", &step("to-payment"), &step("to-address"));
