@@ -72,16 +72,22 @@ impl Finder {
         }
     }
 
+    /// Where the pointer must go for a match, and how far it may stray.
+    pub async fn aim(&self, wire: &dyn Wire, sighting: &Sighting) -> Result<(Rect, Rect), ScreenError> {
+        let (core, layout) = self.confirm(wire, sighting).await?;
+        Ok((layout.for_pointer(core)?, layout.for_pointer(layout.visible)?))
+    }
+
     /// Searches again, and gives the part to click if the match is where it was.
     ///
     /// Its pixels alone would not do: when a row goes, the next row's button takes their place.
-    pub async fn confirm(&self, wire: &dyn Wire, sighting: &Sighting) -> Result<(Rect, Layout), ScreenError> {
+    async fn confirm(&self, wire: &dyn Wire, sighting: &Sighting) -> Result<(Rect, Layout), ScreenError> {
         let survey = self.survey(wire, &sighting.search).await?;
         let (x, y) = sighting.place.core.centre();
         let is_same = |place: &&Place| (place.core.centre().0 - x).hypot(place.core.centre().1 - y) <= STILL;
         let same = survey.places.iter().find(is_same).filter(|_| !survey.undecided);
         let place = same.ok_or_else(|| ScreenError::Stale(sighting.search.to_string()))?;
-        Ok((survey.view.layout.for_pointer(place.core), survey.view.layout))
+        Ok((place.core, survey.view.layout))
     }
 
     pub async fn is_displayed(&self, wire: &dyn Wire, sighting: &Sighting) -> Result<bool, ScreenError> {
@@ -93,15 +99,15 @@ impl Finder {
 
     pub async fn click(&self, wire: &dyn Wire, sighting: &Sighting) -> Result<(), ScreenError> {
         let pointer = if self.platform.touch { Pointer::Finger } else { Pointer::Mouse };
-        let (mut target, layout) = self.confirm(wire, sighting).await?;
+        let (mut target, bounds) = self.aim(wire, sighting).await?;
         let mut path = Vec::new();
         // A finger does not hover, so it has no path.
         if let Some(seed) = sighting.search.curve.filter(|_| pointer == Pointer::Mouse) {
-            path = pointer::curve(seed, target, layout.for_pointer(layout.visible));
+            path = pointer::curve(seed, target, bounds);
             let approach: Vec<_> = path.drain(..pointer::approach(&path, target)).collect();
             wire.post::<Value>("actions", &pointer.travel(&approach)).await?;
             // On its way, the pointer may have opened a menu over the target.
-            target = self.confirm(wire, sighting).await?.0;
+            target = self.aim(wire, sighting).await?.0;
         }
         path.push(target.centre());
         wire.post::<Value>("actions", &pointer.click(&path)).await?;

@@ -107,7 +107,7 @@ impl Strategies {
         for source in body["actions"].as_array_mut().into_iter().flatten() {
             for step in source.get_mut("actions").and_then(Value::as_array_mut).into_iter().flatten() {
                 let Some(id) = own_id(&step["origin"]) else { continue };
-                let (x, y) = self.finder.confirm(wire, &self.recall(id)?).await?.0.centre();
+                let (x, y) = self.finder.aim(wire, &self.recall(id)?).await?.0.centre();
                 for (axis, middle) in [("x", x), ("y", y)] {
                     step[axis] = json!((f64::from(middle) + step[axis].as_f64().unwrap_or(0.0)) as i64);
                 }

@@ -12,7 +12,8 @@ function measure(childIndex) {
   const ancestors = [];
   /** @type {Window} */
   let view = window;
-  for (; view.frameElement; view = view.parent) ancestors.push(/** @type {HTMLElement} */ (view.frameElement));
+  for (; view.frameElement; view = view.parent)
+    ancestors.push(/** @type {HTMLElement} */ (view.frameElement));
   const complete = view === view.top;
   const siblings = Array.from({ length: complete ? 0 : window.parent.length }, (_, at) => window.parent[at]);
   return {

@@ -14,6 +14,8 @@ use crate::wire::Wire;
 const MEASURE: &str = concat!(include_str!("view.js"), "return measure(...arguments)");
 /// A screenshot may differ from the viewport by this part of its height, through rounding.
 const MISFIT: f32 = 0.02;
+/// A frame's scale may differ from 1 by this much, as its `offsetWidth` is rounded.
+const UNSCALED: f32 = 0.005;
 
 /// What kind of thing a session drives.
 #[derive(Clone, Copy, Debug)]
@@ -26,10 +28,13 @@ impl Platform {
     pub fn of(capabilities: &Value) -> Self {
         let text =
             |name: &str| capabilities[name].as_str().or(capabilities[format!("appium:{name}")].as_str());
-        let touch = text("platformName")
-            .is_some_and(|name| ["android", "ios"].iter().any(|mobile| name.eq_ignore_ascii_case(mobile)));
+        let is_one_of = |names: &[&str]| {
+            text("platformName").is_some_and(|ours| names.iter().any(|name| ours.eq_ignore_ascii_case(name)))
+        };
+        let is_phone = is_one_of(&["android", "ios"]);
         let has_browser = text("browserName").is_some_and(|name| !name.is_empty());
-        Self { appium: text("automationName").is_some() || touch && !has_browser, touch }
+        let appium = text("automationName").is_some() || is_phone && !has_browser;
+        Self { appium, touch: is_phone || appium && !is_one_of(&["mac", "macos", "windows", "linux"]) }
     }
 
     /// An Appium session can change between an app and its web views. A desktop one has no contexts.
@@ -138,11 +143,18 @@ impl Layout {
     }
 
     /// A box on the page, as pointer actions from the origin `viewport` measure it.
-    pub fn for_pointer(&self, in_page: Rect) -> Rect {
-        match self.points_in_outermost {
-            true => self.outermost_rect(in_page),
-            false => in_page.shifted(-self.scroll.0, -self.scroll.1),
+    pub fn for_pointer(&self, in_page: Rect) -> Result<Rect, ScreenError> {
+        if self.points_in_outermost {
+            return Ok(self.outermost_rect(in_page));
         }
+        // Firefox adds the frame's corner and ignores its scale, which the standard does not settle.
+        if (self.scale - 1.0).abs() > UNSCALED {
+            return Err(ScreenError::Unreadable(
+                "this frame is scaled, so a click could miss in this browser; search from the page that holds it"
+                    .into(),
+            ));
+        }
+        Ok(in_page.shifted(-self.scroll.0, -self.scroll.1))
     }
 }
 

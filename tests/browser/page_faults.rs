@@ -47,7 +47,7 @@ async fn strict_policies_patched_built_ins_and_lone_surrogates_do_not_stop_a_hea
             "/policy",
             r#"<script>addEventListener('securitypolicyviolation', () => document.title = 'violated');
             document.head.insertAdjacentHTML('beforeend', `<meta http-equiv=Content-Security-Policy
-            content="default-src 'none'; require-trusted-types-for 'script'">`)</script>"#,
+            content="default-src 'none'; img-src 'self'; require-trusted-types-for 'script'">`)</script>"#,
         ),
         ("/to-json", "<script>Array.prototype.toJSON = function () { return `[${this.length}]` }</script>"),
         ("/frozen", "<script>Math.random = () => 0.5; Date.now = () => 0; setTimeout = () => 0</script>"),

@@ -24,8 +24,9 @@ fn converse(address: &str, message: &Value) -> Outcome<Value> {
         (&mut stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     assert!(head[0].contains(" 101 "), "{head:?}");
     let text = message.to_string();
-    // A text frame, under a mask of zeros.
-    stream.get_mut().write_all(&[&[0x81, 0x80 | text.len() as u8, 0, 0, 0, 0], text.as_bytes()].concat())?;
+    // A text frame. Firefox refuses a mask of zeros.
+    let masked: Vec<u8> = text.bytes().map(|byte| byte ^ 1).collect();
+    stream.get_mut().write_all(&[&[0x81, 0x80 | text.len() as u8, 1, 1, 1, 1], &masked[..]].concat())?;
     let mut two = [0; 2];
     stream.read_exact(&mut two)?;
     let length = if two[1] == 126 {

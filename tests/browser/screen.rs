@@ -9,7 +9,7 @@ use locum::{Config, Mode};
 use serde_json::{Value, json};
 use thirtyfour::prelude::*;
 
-use crate::harness::{Outcome, Rig, Site, capabilities, fixture, script};
+use crate::harness::{Browser, Outcome, Rig, Site, capabilities, fixture, script};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 const INTERVAL: Duration = Duration::from_millis(50);
@@ -171,10 +171,13 @@ async fn a_click_lands_in_scrolled_and_scaled_frames_of_any_origin() -> Outcome 
         )
     };
     middle.show(holding(&inner.url("/"), "width:780px;height:330px"));
-    let scaled = "width:900px;height:520px;transform:scale(0.9);transform-origin:0 0";
+    let plain = "width:900px;height:520px";
+    let scaled = format!("{plain};transform:scale(0.9);transform-origin:0 0");
+    let follows_scale = Browser::chosen() == Browser::Chromium;
+    let style = if follows_scale { &scaled } else { plain };
     rig.site.show_pages([
-        ("/", holding(&middle.url("/"), scaled)),
-        ("/near", holding("/far", scaled)),
+        ("/", holding(&middle.url("/"), style)),
+        ("/near", holding("/far", &scaled)),
         ("/far", holding("", "")),
     ]);
     let driver = locum::wrap_with(
@@ -196,7 +199,15 @@ async fn a_click_lands_in_scrolled_and_scaled_frames_of_any_origin() -> Outcome 
     driver.goto(rig.site.url("/near")).await?;
     driver.enter_frame(0).await?;
     script(&driver, "own.onclick = () => own.remove()").await?;
-    driver.on_screen("Cancel").click().await?;
+    let clicked = driver.on_screen("Cancel").click().await;
+    if follows_scale {
+        clicked?;
+    } else {
+        assert!(clicked.unwrap_err().to_string().contains("search from the page that holds it"));
+        driver.enter_default_frame().await?;
+        driver.find(By::Tag("iframe")).await?.on_screen("Cancel").click().await?;
+        driver.enter_frame(0).await?;
+    }
     assert_eq!(script(&driver, "return document.querySelectorAll('#own').length").await?, 0);
     Ok(driver.quit().await?)
 }
