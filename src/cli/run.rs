@@ -108,7 +108,8 @@ fn exit_code(status: ExitStatus) -> ExitCode {
 }
 
 fn report(config: &Config) -> Result<(), Box<dyn std::error::Error>> {
-    let run = super::signals::Which { from: Vec::new(), run: Some(config.run()) }.read(config)?;
+    let mut run = super::signals::Which { from: Vec::new(), run: Some(config.run()) }.read(config)?;
+    super::signals::Search::default().run(config, &run.signals)?.mark(&mut run.signals);
     let (text, coloured) = (crate::report::Format::Text, console::colors_enabled());
     let store = crate::store::Store::new(config.dir());
     Ok(super::signals::print(|out| crate::report::write(text, &run.signals, &store, coloured, out))?)

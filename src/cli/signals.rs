@@ -36,7 +36,7 @@ impl Which {
 }
 
 /// Where to look for the places where locators are written.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(super) struct Search {
     /// Search this folder or file for locators; may be repeated [default: the folder of locum.toml, or this one]
     #[arg(long, value_name = "PATH")]

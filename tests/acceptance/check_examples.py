@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -20,9 +21,11 @@ def heals(language: str, command: list[str]) -> None:
         for release in ["old", "new"]:
             settings = {"LOCUM_DIR": f"{home}/.locum", "LOCUM_RUN": release, "SHOP_RELEASE": release}
             folder = ROOT / "examples" / language
-            subprocess.run([*rig.LOCUM, "run", "--", *command], cwd=folder, env=os.environ | settings, check=True)
+            run = [*rig.LOCUM, "run", "--", *command]
+            printed = subprocess.check_output(run, cwd=folder, env=os.environ | settings, text=True)
         (signal,) = rig.signals(Path(home))
     assert signal["outcome"] == "healed" and "checkout" in signal["tests"][0], signal
+    assert re.search(r"at +\S*shop\S*:\d+", printed), f"the report does not say where the locator is:\n{printed}"
 
 
 def clicks_the_canvas() -> None:
