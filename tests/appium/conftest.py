@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-import rig
 from appium import webdriver
 from appium.options.common import AppiumOptions
+
+import rig
 
 HERE = Path(__file__).parent
 

@@ -64,7 +64,10 @@ def test_a_moved_view_heals(project):
 
 
 def test_a_view_of_another_class_heals_by_class_name(project):
-    locator = (AppiumBy.CLASS_NAME, "XCUIElementTypeTable" if project.ios else "androidx.recyclerview.widget.RecyclerView")
+    locator = (
+        AppiumBy.CLASS_NAME,
+        "XCUIElementTypeTable" if project.ios else "androidx.recyclerview.widget.RecyclerView",
+    )
 
     def notes(kind):
         return basket(widget(kind, text("Wrapped as a gift"), id="notes", key="notes"))

@@ -7,10 +7,11 @@ import re
 import subprocess
 from urllib.parse import quote, urlparse
 
-import rig
 from appium.webdriver.common.appiumby import AppiumBy
 from PIL import Image
 from sketch import basket, button, by_id, log, screen, show, tapped, text, widget
+
+import rig
 
 PASSWORD = "correct-horse-9"
 
@@ -84,7 +85,7 @@ def test_the_html_report_shows_the_screen_and_fix_rewrites_appium_by(project):
         driver.find_element(using, value)
     locum(project, "report", "--format", "html", "--output", "report.html")
     sizes = [Image.open(io.BytesIO(picture)).size for picture in embedded(project.home / "report.html")]
-    assert any(abs(width / height - 390 / 844) < 0.01 for width, height in sizes), sizes
+    assert [width for width, _ in sizes] == [386, 390], "the button before, and the screen's whole width after"
 
     locum(project, "fix", "--write")
     better = "checkout" if project.ios else "Pay by card"

@@ -19,7 +19,8 @@ async fn visit(rig: &Rig, mode: Mode, html: &str, selectors: &[impl AsRef<str>])
 }
 
 fn json(project: &Project, arguments: &[&str]) -> Value {
-    serde_json::from_str(&project.locum(&[arguments, &["--format", "json"]].concat()).success()).unwrap()
+    serde_json::from_str(&project.locum(&[arguments, &["--format", "json"]].concat()).success())
+        .expect("JSON")
 }
 
 /// Each link heals one of the first four. Of the others one is gone, one has a twin and one is a list.

@@ -18,8 +18,11 @@ fn suite(project: &Project, upstream: &Mock) -> Finished {
     let mut command = run(project, upstream, "echo $LOCUM_URL >&2; read -r line; exit 7");
     let mut locum =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().expect("locum");
-    let url =
-        BufReader::new(locum.stderr.take().expect("a pipe")).lines().flatten().next().expect("an address");
+    let url = BufReader::new(locum.stderr.take().expect("a pipe"))
+        .lines()
+        .map_while(Result::ok)
+        .next()
+        .expect("an address");
     assert_eq!(Client::connect(url.trim_start_matches("http://")).open().find("#btn-export"), "export");
     let output = locum.wait_with_output().expect("an end");
     Finished {

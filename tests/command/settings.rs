@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::harness::{Finished, Project};
 
 fn shown(command: &mut std::process::Command) -> Value {
-    serde_json::from_str(&Finished::of(command.args(["--format", "json"])).success()).unwrap()
+    serde_json::from_str(&Finished::of(command.args(["--format", "json"])).success()).expect("JSON")
 }
 
 #[test]

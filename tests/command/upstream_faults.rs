@@ -172,7 +172,7 @@ fn survives(fault: &Reply, errands: &[&'static str]) {
         is_failing.store(true, Ordering::Relaxed);
         assert_eq!(proxy.client().open().find("#btn-print"), "print", "{errand}");
         stage.release();
-        let answer = proxy.client().open().try_find("#btn-export").unwrap().json();
+        let answer = proxy.client().open().try_find("#btn-export").expect("an answer").json();
         // Without a screenshot, the tree may still be enough.
         if !(errand == "screenshot" && project.outcomes() == ["healed"]) {
             assert_eq!(

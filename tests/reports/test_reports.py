@@ -16,8 +16,9 @@ from pathlib import Path
 
 import jsonschema
 import junitparser
-import rig
 from markdown_it import MarkdownIt
+
+import rig
 
 ROOT = Path(__file__).resolve().parents[2]
 BOOKSHOP = ROOT / "fixtures/bookshop"
@@ -126,7 +127,9 @@ class PageText(Project):
         self.assertEqual(self.run_in_project("node", "a.js"), AWKWARD + "\n")
 
     def test_stays_text_in_rust(self):
-        self.fixed("a.rs", 'enum By { XPath(&\'static str) } fn main() { let By::XPath(x) = By::Css("#old"); print!("{x}") }')
+        self.fixed(
+            "a.rs", 'enum By { XPath(&\'static str) } fn main() { let By::XPath(x) = By::Css("#old"); print!("{x}") }'
+        )
         self.run_in_project("rustc", "a.rs")
         self.assertEqual(self.run_in_project("./a"), AWKWARD)
 

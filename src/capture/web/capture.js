@@ -9,7 +9,15 @@ const FIELDS =
   "textarea,select,[contenteditable]:not([contenteditable=false])";
 const LONGEST = 400;
 /** The bits of `States`. */
-const BITS = { hidden: 1, ":disabled": 2, ":checked": 4, ":focus": 8, ":hover": 16, ":invalid": 32, private: 64 };
+const BITS = {
+  hidden: 1,
+  ":disabled": 2,
+  ":checked": 4,
+  ":focus": 8,
+  ":hover": 16,
+  ":invalid": 32,
+  private: 64,
+};
 
 /**
  * Describes every element under a root.
@@ -35,7 +43,14 @@ function capture(scope, matches, limits) {
   /** @type {Row[]} */
   const rows = [];
   /** @type {Captured} */
-  const captured = { revision: `${Math.random()}`, root, nodes: [], boxes: [], changes: state.changes, rewritten: new Set() };
+  const captured = {
+    revision: `${Math.random()}`,
+    root,
+    nodes: [],
+    boxes: [],
+    changes: state.changes,
+    rewritten: new Set(),
+  };
 
   /** @type {(node: Root, parent: number, depth: number, mute: boolean) => Row | null} */
   const walk = (node, parent, depth, mute) => {
@@ -45,11 +60,24 @@ function capture(scope, matches, limits) {
     const { x, y, width, height } = element.getBoundingClientRect();
     const hush = hushed.get(element);
     const silent = mute || hush === true;
-    const bits = (states.get(element) ?? 0) | (isHidden(element) ? BITS.hidden : 0) | (hush === undefined ? 0 : BITS.private);
+    const bits =
+      (states.get(element) ?? 0) |
+      (isHidden(element) ? BITS.hidden : 0) |
+      (hush === undefined ? 0 : BITS.private);
     const tag = element === node ? element.localName : "#shadow-root";
     const attributes = element === node ? attributesOf(element, hush !== undefined, silent) : {};
     /** @type {Row} */
-    const row = [parent, tag, null, attributes, "", "", boxOf(x + view.x, y + view.y, width, height), bits, state.taken.get(node) ?? null];
+    const row = [
+      parent,
+      tag,
+      null,
+      attributes,
+      "",
+      "",
+      boxOf(x + view.x, y + view.y, width, height),
+      bits,
+      state.taken.get(node) ?? null,
+    ];
     rows.push(row);
     captured.nodes.push(node);
     captured.boxes.push([x, y, width, height]);
@@ -65,12 +93,22 @@ function capture(scope, matches, limits) {
     }
     return row;
   };
-  if (!walk(root, 0, 0, [...hushed].some(([element, hush]) => hush && holds(element, root)))) return '"too_deep"';
+  if (
+    !walk(
+      root,
+      0,
+      0,
+      [...hushed].some(([element, hush]) => hush && holds(element, root)),
+    )
+  )
+    return '"too_deep"';
   state.captured = captured;
 
   const indices = new Map(matches.length ? captured.nodes.map((node, index) => [node, index]) : []);
   const nodes = matches.map((match) => indices.get(match));
-  const blanks = [...hushed.keys()].map((element) => element.getBoundingClientRect()).filter((box) => box.width);
+  const blanks = [...hushed.keys()]
+    .map((element) => element.getBoundingClientRect())
+    .filter((box) => box.width);
   const scene = {
     platform: "web",
     nodes: rows,
@@ -79,10 +117,19 @@ function capture(scope, matches, limits) {
     scroll: [scrollX, scrollY],
     private: blanks.map((box) => boxOf(box.x + view.x, box.y + view.y, box.width, box.height)),
   };
-  const whole = { scene, address: location.href, document: state.id, revision: captured.revision, nodes: nodes.includes(undefined) ? [] : nodes, secrets };
+  const whole = {
+    scene,
+    address: location.href,
+    document: state.id,
+    revision: captured.revision,
+    nodes: nodes.includes(undefined) ? [] : nodes,
+    secrets,
+  };
   // Half a surrogate pair is escaped, and is not Unicode.
   const json = JSON.stringify({ whole }, "toJSON" in rows ? asItIs : undefined);
-  return json.replace(/\\(?:ud[89a-f][0-9a-f]{2}|(\\))/g, (escaped, backslash) => (backslash ? escaped : "\\ufffd"));
+  return json.replace(/\\(?:ud[89a-f][0-9a-f]{2}|(\\))/g, (escaped, backslash) =>
+    backslash ? escaped : "\\ufffd",
+  );
 }
 
 /**
@@ -117,7 +164,12 @@ function watch(root) {
     }),
   };
   Object.defineProperty(document, Symbol.for("locum"), { value: state });
-  state.observer.observe(root.getRootNode(), { subtree: true, childList: true, attributes: true, characterData: true });
+  state.observer.observe(root.getRootNode(), {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    characterData: true,
+  });
   return state;
 }
 
@@ -136,9 +188,17 @@ function viewOf() {
     const across = box.x + frame.clientLeft + Number.parseFloat(style.paddingLeft);
     const down = box.y + frame.clientTop + Number.parseFloat(style.paddingTop);
     [x, y, left, top] = [x + across, y + down, Math.max(left + across, 0), Math.max(top + down, 0)];
-    [right, bottom] = [Math.min(right + across, view.parent.innerWidth), Math.min(bottom + down, view.parent.innerHeight)];
+    [right, bottom] = [
+      Math.min(right + across, view.parent.innerWidth),
+      Math.min(bottom + down, view.parent.innerHeight),
+    ];
   }
-  return { x, y, screen: view.innerWidth, port: boxOf(left, top, Math.max(right - left, 0), Math.max(bottom - top, 0)) };
+  return {
+    x,
+    y,
+    screen: view.innerWidth,
+    port: boxOf(left, top, Math.max(right - left, 0), Math.max(bottom - top, 0)),
+  };
 }
 
 /**
@@ -159,11 +219,17 @@ function privateParts(selectors) {
       if (shadow) trees.push(shadow);
     }
     // A list's choices are the page's words. Only which one shows is the user's.
-    for (const field of tree.querySelectorAll(`${FIELDS},iframe,frame`)) hushed.set(field, field.localName !== "select");
-    for (const selector of selectors) for (const named of tree.querySelectorAll(selector)) hushed.set(named, true);
+    for (const field of tree.querySelectorAll(`${FIELDS},iframe,frame`))
+      hushed.set(field, field.localName !== "select");
+    for (const selector of selectors)
+      for (const named of tree.querySelectorAll(selector)) hushed.set(named, true);
     for (const input of tree.querySelectorAll("input")) {
-      const isToken = input.type === "hidden" && /token|csrf|xsrf|secret|nonce|key/i.test(input.name) && input.value.length >= 8;
-      if (isToken || input.type === "password" || /password/.test(input.autocomplete)) secrets.push(input.value);
+      const isToken =
+        input.type === "hidden" &&
+        /token|csrf|xsrf|secret|nonce|key/i.test(input.name) &&
+        input.value.length >= 8;
+      if (isToken || input.type === "password" || /password/.test(input.autocomplete))
+        secrets.push(input.value);
     }
   }
   return { hushed, secrets };

@@ -5,7 +5,9 @@
  * @returns {object | null} The fields of `Glance`, unless the matches could not be found again.
  */
 function glance(search, found) {
-  const matches = /** @type {Element[]} */ (typeof found === "number" ? matchesOf(search.locator, document).slice(0, found) : found);
+  const matches = /** @type {Element[]} */ (
+    typeof found === "number" ? matchesOf(search.locator, document).slice(0, found) : found
+  );
   if (typeof found === "number" && matches.length < found) return null;
   /** @type {Record<string, unknown>} */
   const seen = { frame: window.top === window ? null : location.href };
@@ -51,13 +53,17 @@ function glance(search, found) {
  * @returns {string}
  */
 function markOf(element, keyed) {
-  const names = ["name", "aria-label", "placeholder", "title", "alt"].map((name) => element.getAttribute(name));
+  const names = ["name", "aria-label", "placeholder", "title", "alt"].map((name) =>
+    element.getAttribute(name),
+  );
   if (element instanceof HTMLInputElement && /submit|button|reset/.test(element.type)) {
     names.push(element.value);
   } else if (element.matches("input,textarea,select,[contenteditable]")) {
     names.push(Reflect.get(element, "labels")?.[0]?.firstChild?.textContent);
   } else if (!keyed || element.matches("a,button,[role=button],[role=link]")) {
-    names.push(element.textContent?.trim().slice(0, 200) || element.firstElementChild?.getAttribute("class") || "");
+    names.push(
+      element.textContent?.trim().slice(0, 200) || element.firstElementChild?.getAttribute("class") || "",
+    );
   }
   const text = `${element.localName}${names}`.replace(/[\d\s]+/g, "");
   let hash = 0x811c9dc5;

@@ -1,4 +1,4 @@
-//! Scenes from a document, through three scripts.
+//! Scenes from a document, through four scripts.
 
 mod devtools;
 
@@ -85,8 +85,7 @@ impl Surface for Web {
     }
 
     async fn shows(&self, wire: &dyn Wire, document: &str) -> Result<bool, Fault> {
-        let script = concat!(include_str!("state.js"), "return stateOf()?.id === arguments[0]");
-        wire.execute(script, json!([document])).await
+        wire.execute(script!("shows"), json!([document])).await
     }
 
     async fn capture(

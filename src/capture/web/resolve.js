@@ -24,7 +24,11 @@ function resolve(search, choice) {
     const heals = state.heals.get(captured.root) ?? new Map();
     // Focus and hover change unseen, and any change may add a member to a list.
     const look = /:(focus|hover|active)/.test(search.locator.value) ? "" : lookOf(first, search.keyed);
-    heals.set(nameOf(search.locator), { elements, look, changes: elements.length > 1 ? captured.changes : -1 });
+    heals.set(nameOf(search.locator), {
+      elements,
+      look,
+      changes: elements.length > 1 ? captured.changes : -1,
+    });
     state.heals.set(captured.root, heals);
     if (elements.length === 1) state.taken.set(first, choice.anchor);
   }

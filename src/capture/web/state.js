@@ -66,7 +66,9 @@ function matchesOf({ using, value }, within) {
     }
     if (!using.endsWith("link text")) return [...within.querySelectorAll(value)];
     const links = [...within.querySelectorAll("a")].filter((link) => link.getClientRects().length);
-    return links.filter((link) => (using === "link text" ? link.innerText.trim() === value : link.innerText.includes(value)));
+    return links.filter((link) =>
+      using === "link text" ? link.innerText.trim() === value : link.innerText.includes(value),
+    );
   } catch {
     return [];
   }

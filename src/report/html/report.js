@@ -8,7 +8,11 @@ const total = summary.textContent;
 
 const cards = [...document.querySelectorAll("article")].map((element) => {
   const parts = [...element.querySelectorAll(".searched")].map((part) => part.textContent);
-  return { element, text: parts.join(" ").toLowerCase(), signals: element.querySelectorAll("section").length };
+  return {
+    element,
+    text: parts.join(" ").toLowerCase(),
+    signals: element.querySelectorAll("section").length,
+  };
 });
 
 /** Shows the cards that have a ticked outcome and every word that was typed. */
@@ -17,7 +21,8 @@ function filter() {
   const words = search.value.toLowerCase().split(/\s+/);
   let shown = 0;
   for (const { element, text, signals } of cards) {
-    const fits = outcomes.includes(element.dataset.outcome ?? "") && words.every((word) => text.includes(word));
+    const fits =
+      outcomes.includes(element.dataset.outcome ?? "") && words.every((word) => text.includes(word));
     element.hidden = !fits;
     shown += fits ? signals : 0;
   }
@@ -47,7 +52,9 @@ function toggleEvidence() {
 
 function toggleTheme() {
   const { dataset } = document.documentElement;
-  const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = dataset.theme
+    ? dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   dataset.theme = isDark ? "light" : "dark";
 }
 
@@ -84,7 +91,8 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   action();
 });
-for (const { element } of cards) element.querySelector("button")?.addEventListener("click", () => copy(element));
+for (const { element } of cards)
+  element.querySelector("button")?.addEventListener("click", () => copy(element));
 document.getElementById("theme")?.addEventListener("click", toggleTheme);
 filters.addEventListener("input", filter);
 filters.hidden = false;

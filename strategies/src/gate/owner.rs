@@ -5,6 +5,7 @@ use super::veto;
 use super::vetoes::Examiner;
 use crate::decision::{Rule, Veto};
 use crate::likeness::{Lookalike, Profile};
+use crate::native::Landmarks;
 use crate::scene::Role;
 use crate::settings::AttributeKind;
 use crate::text::{Relation, Wording, tokens};
@@ -48,9 +49,10 @@ impl Examiner<'_> {
     /// Whether its label says which it is wherever it stands, as "Remove" or "Street" does not.
     fn names_itself(&self) -> bool {
         let label = &self.target.label;
+        let words = label.word_count();
         match self.target.portrait.role {
-            Role::Link | Role::Heading => label.len() > 0 && (!label.names_action() || label.len() > 3),
-            Role::Button => label.len() > if label.names_action() { 3 } else { 2 },
+            Role::Link | Role::Heading => words > if label.names_action() { 3 } else { 0 },
+            Role::Button => words > if label.names_action() { 3 } else { 2 },
             _ => false,
         }
     }
@@ -76,7 +78,9 @@ impl Examiner<'_> {
             true => old.relation(&new, false),
             false => old.without_data().relation(&new.without_data(), false),
         };
-        if old.is_empty() || new.is_empty() || relation <= Relation::Synonym {
+        let is_known_screen =
+            !self.variant.screens.is_empty() && Landmarks::is_title(&now.heading, self.painter);
+        if old.is_empty() || new.is_empty() || relation <= Relation::Synonym || is_known_screen {
             return None;
         }
         // As in `remove-lamp`, under "Lamp".

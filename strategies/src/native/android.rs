@@ -118,16 +118,16 @@ fn part(element: &Element, parent: &Element, grandparent: &Element, screen: Rect
 fn role(element: &Element, part: Option<Part>, contents: Contents) -> Role {
     let class = class(element);
     let is = |ends: &[&str]| ends.iter().any(|end| class.ends_with(end));
+    // Rows and cards are clickable too, but their texts must be free to name them.
+    let acts_as_button =
+        element.is("clickable") && contents.controls == 0 && contents.texts <= 1 && part.is_none();
     if element.is("password") || is(&["EditText", "AutoCompleteTextView", "SeekBar", "RatingBar"]) {
         Role::Field
     } else if element.is("checkable") || is(&["CheckBox", "RadioButton", "ToggleButton", "Switch"]) {
         Role::Toggle
     } else if is(&["Spinner"]) {
         Role::Select
-    } else if is(&["Button"]) {
-        Role::Button
-    // Rows and cards are clickable too, but their texts must be free to name them.
-    } else if element.is("clickable") && contents.controls == 0 && contents.texts <= 1 && part.is_none() {
+    } else if is(&["Button"]) || acts_as_button {
         Role::Button
     } else if is(&["ImageView", "Image"]) {
         Role::Image

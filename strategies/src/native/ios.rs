@@ -129,7 +129,7 @@ fn hidden(elements: &[Element]) -> Vec<bool> {
         let ((list, holder), own) = (around[element.parent], rect(element));
         let scrolled_away = list.is_some_and(|list| own.area() > 0.0 && !list.contains(own));
         let is_caption = kind(element) == "StaticText" && own.area() > 0.0;
-        hidden[index] &= !scrolled_away && !(is_caption && holder.is_some_and(|holder| holder.contains(own)));
+        hidden[index] &= !(scrolled_away || is_caption && holder.is_some_and(|holder| holder.contains(own)));
         let shown = (!hidden[index]).then_some(own);
         around[index] = match kind(element) {
             "Table" | "CollectionView" | "ScrollView" => (shown, None),

@@ -64,6 +64,11 @@ impl Landmarks {
         })
     }
 
+    /// Whether a heading is the screen's title, which [`elsewhere`](Self::elsewhere) has judged already.
+    pub(crate) fn is_title(heading: &str, painter: &Painter<'_>) -> bool {
+        heading == title(painter)
+    }
+
     /// Gives a fresh variant, and the known ones that it repeats, every screen that either was seen on.
     pub(crate) fn share(known: &mut [Variant], fresh: &mut Variant, is_list: bool) {
         let Some(screen) = fresh.screens.first().cloned() else { return };

@@ -45,8 +45,7 @@ impl Wording {
         self.words.is_empty() && self.signs.is_empty()
     }
 
-    /// How many words it has.
-    pub fn len(&self) -> usize {
+    pub fn word_count(&self) -> usize {
         self.words.len()
     }
 

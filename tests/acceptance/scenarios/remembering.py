@@ -71,7 +71,9 @@ def a_list_of_one_never_heals_to_a_part_of_itself(t: Trial) -> None:
     assert not t.released or len(found) in (0, 2), "WRONG ELEMENT: a part of the list"
 
 
-PANEL = "<section id=%s><h2>Billing</h2><button class=%s>Edit</button></section><section><h2>Team</h2><button>Edit</button>"
+PANEL = (
+    "<section id=%s><h2>Billing</h2><button class=%s>Edit</button></section><section><h2>Team</h2><button>Edit</button>"
+)
 
 
 @scenario(PANEL % ("billing", "edit"), PANEL % ("w4", "edit"), "healed")
@@ -79,7 +81,9 @@ def a_find_under_a_healed_parent(t: Trial) -> None:
     t.is_at(t.find(".edit", within=t.find("#billing")), "section button")
 
 
-CLOCK = "<p id=clock></p><script>setInterval(() => clock.textContent = Date.now(), 20)</script><button id=%s>Stop</button>"
+CLOCK = (
+    "<p id=clock></p><script>setInterval(() => clock.textContent = Date.now(), 20)</script><button id=%s>Stop</button>"
+)
 
 
 @scenario(CLOCK % "stop", CLOCK % "w4", "healed")
@@ -87,7 +91,7 @@ def on_a_page_that_never_rests(t: Trial) -> None:
     t.heals("#stop", to="#w4")
 
 
-QUOTED = "<button %s>Say \"it's\" &lt;b&gt;</button><button>Say no</button>"
+QUOTED = '<button %s>Say "it\'s" &lt;b&gt;</button><button>Say no</button>'
 
 
 @scenario(QUOTED % "id=say", QUOTED % "", "healed")

@@ -72,12 +72,21 @@ const xcuitest = {
 
 const hierarchy = (views) =>
   `<hierarchy index="0" class="hierarchy" rotation="0" width="${WIDTH * SCALE}" height="${HEIGHT * SCALE - SYSTEM_BAR}">${views}</hierarchy>`;
-const SELECTED_BY = { text: "text", resourceId: "resource-id", description: "content-desc", className: "class" };
+const SELECTED_BY = {
+  text: "text",
+  resourceId: "resource-id",
+  description: "content-desc",
+  className: "class",
+};
 
 const uiautomator2 = {
   unit: SCALE,
   window: { x: 0, y: 0, width: WIDTH * SCALE, height: HEIGHT * SCALE - SYSTEM_BAR },
-  capabilities: { appPackage: PACKAGE, pixelRatio: `${SCALE}`, deviceScreenSize: `${WIDTH * SCALE}x${HEIGHT * SCALE}` },
+  capabilities: {
+    appPackage: PACKAGE,
+    pixelRatio: `${SCALE}`,
+    deviceScreenSize: `${WIDTH * SCALE}x${HEIGHT * SCALE}`,
+  },
   attributes({ kind, id, text = "", description, typed, box }, index) {
     const corner = (x, y) => `[${x * SCALE},${y * SCALE}]`;
     return {

@@ -148,7 +148,8 @@ export class SketchDriver extends BaseDriver {
         if (action.type === "pointerMove") point = action;
         if (action.type !== "pointerUp") continue;
         const [x, y] = [point.x / this.dialect.unit, point.y / this.dialect.unit];
-        const isUnder = ({ box }) => x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;
+        const isUnder = ({ box }) =>
+          x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;
         this.notes.taps.push({ on: this.widgets.findLast(isUnder)?.key, by: parameters.pointerType });
       }
     }

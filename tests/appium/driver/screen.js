@@ -43,11 +43,14 @@ function words(text, { x, y, height }, colour) {
   const lines = text.split("\n");
   const top = y + height / 2 + 6 - 9 * (lines.length - 1);
   const style = `font-family="Liberation Sans" font-size="16" fill="${colour}"`;
-  return lines.map((line, index) => `<text x="${x + 12}" y="${top + 18 * index}" ${style}>${escapeXml(line)}</text>`).join("");
+  return lines
+    .map((line, index) => `<text x="${x + 12}" y="${top + 18 * index}" ${style}>${escapeXml(line)}</text>`)
+    .join("");
 }
 
 function drawing({ kind, text = "", icon, typed, box }) {
-  const frame = (style) => `<rect x="${box.x}" y="${box.y}" width="${box.width}" height="${box.height}" rx="8" ${style}/>`;
+  const frame = (style) =>
+    `<rect x="${box.x}" y="${box.y}" width="${box.width}" height="${box.height}" rx="8" ${style}/>`;
   switch (kind) {
     case "button":
       return frame('fill="#1558c0"') + words(text, box, "#fff");

@@ -1,7 +1,7 @@
 //! A stand-in for a driver and its page, where a test needs more browsers or faults than real ones give.
 //!
 //! The page is a grid of buttons. The one labelled "export" is the element `export`, and has the id
-//! `btn-export` until the release, and `button-export` after it. This file answers locum's three page
+//! `btn-export` until the release, and `button-export` after it. This file answers locum's page
 //! scripts in their place, so it changes when what they return does.
 
 use std::io::Cursor;
@@ -69,10 +69,10 @@ impl Stage {
         *self.address.lock().expect("a sound lock") = Some(address.to_owned());
     }
 
-    /// What locum asks for in a request of its own: `glance`, `capture`, `resolve` or `screenshot`.
+    /// What locum asks for in a request of its own: `glance`, `capture`, `resolve`, `shows` or `screenshot`.
     pub fn errand(request: &Message) -> Option<&'static str> {
         let body = request.text();
-        let script = ["glance", "capture", "resolve"]
+        let script = ["glance", "capture", "resolve", "shows"]
             .into_iter()
             .find(|name| body.contains(&format!("return {name}(")));
         script.or(request.asked().ends_with("/screenshot").then_some("screenshot"))
@@ -92,6 +92,7 @@ impl Stage {
                 let label = LABELS[choice["nodes"][0].as_u64().expect("a node") as usize - ANCESTORS];
                 json!({ "is": "found", "elements": [{ ELEMENT: label }], "suggestion": choice["suggestions"][0] })
             }
+            Some("shows") => true.into(),
             Some(_) => return SCREENSHOT.clone(),
             None if request.asked().ends_with("/session") => {
                 let id = format!("s{}", self.sessions.fetch_add(1, Ordering::Relaxed));
