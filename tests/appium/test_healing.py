@@ -147,7 +147,7 @@ def test_one_locator_is_recorded_on_each_of_its_screens(project):
         show(driver, address("Billing", "next"))
         driver.find_element(*by_id(project, "next"))
     for title in ["Shipping", "Billing"]:
-        assert heals_to(project, address(title, "onward"), by_id(project, "next"))[0] == title
+        assert heals_to(project, address(title, f"leave_{title}"), by_id(project, "next"))[0] == title
 
 
 def test_rows_that_move_during_a_heal_do_not_give_the_wrong_one(project):
