@@ -83,5 +83,6 @@ impl fmt::Display for Knob {
 
 /// To two decimals, as a person would write it.
 pub(super) fn rounded(value: f64) -> f64 {
-    (value * 100.0).round() / 100.0
+    // Adding zero drops the sign of a zero.
+    (value * 100.0).round() / 100.0 + 0.0
 }

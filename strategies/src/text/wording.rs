@@ -153,7 +153,9 @@ impl Wording {
         let on_both = |test: fn(&str) -> bool| lost.iter().any(|w| test(w)) && gained.iter().any(|w| test(w));
         let on_one = |test: fn(&str) -> bool| lost.iter().any(|w| test(w)) != gained.iter().any(|w| test(w));
         let numbered = self.numbers().next().is_some() && new.numbers().next().is_some();
-        if numbered && !self.numbers().eq(new.numbers()) {
+        // Once numbers are taken for data, it does not matter how many there are.
+        let are_data = self.numbers().chain(new.numbers()).all(|number| number == DATA);
+        if numbered && !are_data && !self.numbers().eq(new.numbers()) {
             Some("another number")
         } else if on_both(|word| word.chars().count() == 1) {
             Some("another letter")
