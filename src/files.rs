@@ -84,10 +84,16 @@ pub(crate) fn list(folder: &Path) -> Vec<PathBuf> {
 ///
 /// It is safe on Windows and on disks that ignore letter case, and never leaves its folder.
 pub(crate) fn name(text: &str, digest: &str) -> String {
+    let slug = slug(text);
+    format!("{}-{digest}", if slug.is_empty() { "root" } else { &slug })
+}
+
+/// The words with which a text's [`name`] starts.
+pub(crate) fn slug(text: &str) -> String {
     let words = text.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let mut slug = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
     slug.truncate(40);
-    format!("{}-{digest}", if slug.is_empty() { "root" } else { slug.trim_end_matches('-') })
+    slug.trim_end_matches('-').to_owned()
 }
 
 /// An image as PNG. `small` takes longer.

@@ -28,6 +28,12 @@ impl Key {
         let place = [&*self.page, self.frame.as_deref().unwrap_or_default()];
         digest(&place.into_iter().chain(locators).collect::<Vec<_>>())
     }
+
+    /// The same key, on the same document at an address with no hash route.
+    pub fn without_route(&self) -> Self {
+        let path = self.page.split_once('#').map_or(self.page.as_str(), |(path, _)| path);
+        Self { page: path.to_owned(), ..self.clone() }
+    }
 }
 
 /// An address's path and hash route, without origin, query, record ids or tokens.

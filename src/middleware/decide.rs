@@ -78,7 +78,9 @@ impl Find<'_> {
     pub async fn decide(&self, baseline: Baseline, matches: &[Value]) -> Result<Option<Verdict>, Fault> {
         let started = Instant::now();
         let (store, key) = (self.engine.store.clone(), self.key.clone());
-        let neighbours = blocking(move || store.neighbours(&key));
+        let own = self.borrowed.then(|| key.without_route());
+        let neighbours =
+            blocking(move || own.iter().chain([&key]).flat_map(|key| store.neighbours(key)).collect());
         let capture = self.capture(matches).await?;
         if capture.nodes.len() != matches.len() {
             return Ok(None);
@@ -88,6 +90,7 @@ impl Find<'_> {
             locator: self.key.locator.clone(),
             plural: self.search.plural,
             baseline,
+            borrowed: self.borrowed,
             neighbours: neighbours.await?,
             scene: Arc::clone(&scene),
             matched: capture.nodes.first().copied(),

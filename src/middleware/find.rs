@@ -25,6 +25,8 @@ pub(super) struct Find<'a> {
     pub wire: &'a dyn Wire,
     pub search: Search,
     pub key: Key,
+    /// Whether the key has a hash route that the address lacks.
+    pub borrowed: bool,
     pub settings: Arc<Settings>,
     pub mode: Mode,
     pub glance: Glance,
@@ -98,10 +100,23 @@ impl Session {
             return Ok(None);
         }
         let (engine, test) = (&self.engine, self.test.as_deref());
-        let find = Find { engine, test, surface, wire, search, key, settings, mode, glance, secrets };
+        let find = Find {
+            engine,
+            test,
+            surface,
+            wire,
+            search,
+            key,
+            borrowed: false,
+            settings,
+            mode,
+            glance,
+            secrets,
+        };
         if !matches.is_empty() {
             return find.hit(memory, &matches).await.map(|()| None);
         }
+        let find = find.on_recorded_route(memory).await?;
         let answer = find.miss(memory, answer).await?;
         if let Some(healed) = answer.as_ref().and_then(|answer| self::matches(&find.search, answer)) {
             memory.scopes.found(&healed, lineage, &[]);

@@ -25,7 +25,8 @@ impl Find<'_> {
             self.note(Event::Matched)?;
         }
         if self.glance.suspect {
-            self.note(Event::Suspect)?;
+            let healed = history.routed.as_ref().and_then(Option::as_ref).unwrap_or(&self.key);
+            self.engine.note(healed, self.test, Event::Suspect)?;
         }
         // One key serves all of an app's screens, and only the element tells one from the next.
         let by_element = self.mode == Mode::Record && self.surface.is_slow();

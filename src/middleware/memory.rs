@@ -36,6 +36,8 @@ pub(super) struct History {
     /// Whether a miss that the chain never saw is in the journal.
     pub miss_noted: bool,
     pub lacked_baseline: bool,
+    /// Once it has been looked for: the key under a hash route whose baseline it borrows, if any.
+    pub routed: Option<Option<Key>>,
     /// Whether it missed in `record` mode.
     pub missed_recording: bool,
     /// The matches that were recorded or checked for drift: the root, the mark, and whether there were several.

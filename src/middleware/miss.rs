@@ -19,6 +19,22 @@ use crate::wire::{Answer, Fault};
 const REFUSAL_LASTS: Duration = Duration::from_secs(1);
 
 impl Find<'_> {
+    /// Borrows the key of a hash route, as a page may stop writing its state into the address.
+    pub async fn on_recorded_route(mut self, memory: &mut Memory) -> Result<Self, Fault> {
+        let history = memory.history(&self.key);
+        if history.matched || self.mode == Mode::Record {
+            return Ok(self);
+        }
+        if history.routed.is_none() {
+            let (store, key) = (self.engine.store.clone(), self.key.clone());
+            history.routed = Some(blocking(move || store.under_route(&key)).await?);
+        }
+        if let Some(key) = history.routed.clone().flatten() {
+            (self.key, self.borrowed) = (key, true);
+        }
+        Ok(self)
+    }
+
     pub async fn miss(&self, memory: &mut Memory, missed: &Answer) -> Result<Option<Answer>, Fault> {
         let history = memory.history(&self.key);
         // It has worked here, so its element has gone, as elements do.
@@ -111,7 +127,8 @@ impl Find<'_> {
             format!("{} was not healed ({}): {}", self.key.locator, decision.outcome, decision.reason);
         let (rule, revision) = (decision.rule, verdict.capture.revision.clone());
         let refusals = &mut memory.history(&self.key).refusals;
-        if !verdict.saved.case.baseline.optional && !refusals.contains(&rule) {
+        let may_be_absent = self.borrowed || verdict.saved.case.baseline.optional;
+        if !may_be_absent && !refusals.contains(&rule) {
             if refusals.is_empty() {
                 self.explain_empty_list(&reason);
             }

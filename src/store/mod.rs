@@ -115,6 +115,25 @@ impl Store {
         File::create(&path).and_then(|file| file.lock().map(|()| file)).map_err(Error::file(&path))
     }
 
+    /// For a key with no baseline and no hash route, the same key under the only route that has one.
+    pub fn under_route(&self, key: &Key) -> Option<Key> {
+        if key.page.contains('#') || self.path(key).exists() {
+            return None;
+        }
+        // Names start with the words of the page and of the locator, so few files need reading.
+        let starts_with = |path: &PathBuf, text: &str| {
+            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&files::slug(text)))
+        };
+        let folders = files::list(&self.dir.join("baselines")).into_iter();
+        let paths =
+            folders.filter(|folder| starts_with(folder, &key.page)).flat_map(|folder| json_files(&folder));
+        let named = paths.filter(|path| starts_with(path, &key.locator.value));
+        let mut routed = named
+            .filter_map(|path| files::read::<Key>(&path).ok())
+            .filter(|other| other.without_route() == *key);
+        routed.next().filter(|_| routed.next().is_none())
+    }
+
     /// The elements that the other locators of a key's page and scope mean.
     pub fn neighbours(&self, key: &Key) -> Vec<Portrait> {
         /// The little of a baseline that is needed here, which is much quicker to read.

@@ -18,6 +18,9 @@ pub struct Case {
     pub plural: bool,
     /// What it meant when it last worked.
     pub baseline: Baseline,
+    /// Whether that was under a hash route, and the address now has none to say which view this is.
+    #[serde(default)]
+    pub borrowed: bool,
     /// The elements that the page's other locators mean.
     pub neighbours: Vec<Portrait>,
     /// What is there now.

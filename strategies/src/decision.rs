@@ -81,7 +81,7 @@ pub enum Rule {
     State,
     /// It belongs to another row, card or dialog.
     Owner,
-    /// The app shows another screen than the one that it was recorded on.
+    /// The app shows another screen, or the page another view, than the one that it was recorded on.
     Screen,
     /// It is one of the baseline's known lookalikes, or another locator's element.
     Rival,

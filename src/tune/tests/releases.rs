@@ -86,7 +86,15 @@ pub fn pair(seed: u64, churn: usize) -> Vec<Label> {
         let key = Key { page: format!("/{seed}"), frame: None, scope: Vec::new(), locator: locator.clone() };
         let baseline = Baseline { variants: vec![variant], ..Baseline::default() };
         let scene = Arc::clone(&scene);
-        let case = Case { locator, plural: false, baseline, neighbours: Vec::new(), scene, matched: None };
+        let case = Case {
+            locator,
+            plural: false,
+            baseline,
+            borrowed: false,
+            neighbours: Vec::new(),
+            scene,
+            matched: None,
+        };
         let decided = decide(&case, &settings, &mut SavedSight::default());
         let decision = Decision { nodes: vec![successor], ..decided };
         let saved =

@@ -13,6 +13,8 @@ use crate::text::Wording;
 
 /// How many of the page's other baselines, the most alike first, count as rivals.
 const MOST_NEIGHBOURS: usize = 32;
+/// The likeness of the text around an element, from which two addresses show one view.
+const SAME_VIEW: f32 = 0.5;
 /// A smaller difference in likeness is rounding.
 const EPSILON: f32 = 1e-4;
 
@@ -63,6 +65,7 @@ impl<'a> Examiner<'a> {
         self.not_rejected(seen)?;
         self.same_meaning(seen)?;
         self.same_state(seen)?;
+        self.same_view(seen)?;
         self.same_owner(seen)?;
         self.no_rival(seen)?;
         // A selector that still matches has not lost a condition.
@@ -97,6 +100,17 @@ impl<'a> Examiner<'a> {
             Err(veto(Rule::State, "it is disabled or busy"))
         } else {
             Ok(())
+        }
+    }
+
+    /// With no route in the address, only the text around an element says that this is its view.
+    fn same_view(&self, seen: &Lookalike) -> Result<(), Veto> {
+        match self.case.borrowed && seen.likeness.context < SAME_VIEW {
+            true => Err(veto(
+                Rule::Screen,
+                "it was recorded under a hash route, and this seems to be another view",
+            )),
+            false => Ok(()),
         }
     }
 

@@ -47,7 +47,18 @@ pub fn case(locator: &str, before: &str, after: &str) -> (Case, Vec<usize>) {
     baseline.learn(variant, found.len() > 1);
     let locator = if locator.starts_with('/') { Locator::xpath(locator) } else { Locator::css(locator) };
     let plural = found.len() > 1;
-    (Case { locator, plural, baseline, neighbours: Vec::new(), scene: Arc::new(new), matched: None }, truth)
+    (
+        Case {
+            locator,
+            plural,
+            baseline,
+            borrowed: false,
+            neighbours: Vec::new(),
+            scene: Arc::new(new),
+            matched: None,
+        },
+        truth,
+    )
 }
 
 pub fn decision(case: &Case) -> Decision {

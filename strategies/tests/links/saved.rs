@@ -33,6 +33,7 @@ pub fn case(before: &str, after: &str) -> (Case, SavedSight, Vec<usize>) {
         locator: Locator::css("#lost"),
         plural: false,
         baseline: Baseline { variants, ..Baseline::default() },
+        borrowed: false,
         neighbours: Vec::new(),
         scene: Arc::new(new),
         matched: None,

@@ -17,6 +17,28 @@ def one_locator_on_two_hash_routes(t: Trial) -> None:
     t.heals(".main", to=".cta")
 
 
+TAB = """<h2>Invoices</h2><p>Three are due</p><button id=%s>Export</button><p>As a spreadsheet</p>
+<script>history.replaceState(null, '', '%s')</script>"""
+
+
+@scenario(TAB % ("export", "#/invoices"), TAB % ("x1", "/"), "healed")
+def a_page_stops_writing_its_state_into_the_hash(t: Trial) -> None:
+    t.heals("#export", to="#x1")
+
+
+HOME = """<div id=view><h2>Welcome</h2><p>Your orders</p><button>Export</button><p>Last month</p></div><script>
+onhashchange = () => view.innerHTML = '<h2>Invoices</h2><p>Three are due</p><button id=export>Export</button>'</script>"""
+
+
+@scenario(HOME, None, "")
+def the_view_with_no_route_lacks_what_a_route_has(t: Trial) -> None:
+    if t.released:
+        t.absent("#export")
+    t.open("/#/invoices")
+    t.until(lambda _: "Invoices" in t.js("return view.innerHTML"))
+    t.find("#export")
+
+
 def popup(key: str) -> dict[str, str]:
     return {"/": "<button id=allow>Allow</button>", "/consent": f"<button id={key}>Allow</button><button>Deny</button>"}
 

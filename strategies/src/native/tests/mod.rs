@@ -145,8 +145,15 @@ fn heal_from(
 ) -> (Decision, Option<Locator>) {
     let ((layout, meant), settings) = (now.layout(platform), Settings::default());
     let scene = Arc::new(layout.scene().clone());
-    let case =
-        Case { locator: locator.clone(), plural, baseline, neighbours: Vec::new(), scene, matched: None };
+    let case = Case {
+        locator: locator.clone(),
+        plural,
+        baseline,
+        borrowed: false,
+        neighbours: Vec::new(),
+        scene,
+        matched: None,
+    };
     let decision = decide(&case, &settings, &mut SavedSight::default());
     assert_eq!(decision.nodes, meant, "{platform:?}, {locator}: {}", decision.reason);
     assert_eq!(decision.outcome == Outcome::Healed, !meant.is_empty());
