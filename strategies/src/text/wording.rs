@@ -5,6 +5,8 @@ use super::normalise::{normalise, words};
 
 /// Stands for a number or a date.
 const DATA: &str = "0";
+/// In a shorter word one letter makes another word, as in "filing" and "filling".
+const SHORTEST_RESPELLED: usize = 7;
 
 /// A label, prepared for comparison.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -117,7 +119,7 @@ impl Wording {
             return Relation::Unrelated;
         }
         let (ours, theirs) = (self.concepts(), new.concepts());
-        if ours == theirs || self.joins_words(new) {
+        if ours == theirs || self.joins_words(new) || self.is_respelled(new) {
             return Relation::Synonym;
         }
         if let Some(reason) = self.contradiction(new) {
@@ -146,6 +148,20 @@ impl Wording {
         let (ours, theirs) = (self.words.iter(), other.words.iter());
         ours.flat_map(|word| word.bytes()).eq(theirs.flat_map(|word| word.bytes()))
             && self.numbers().eq(other.numbers())
+    }
+
+    /// Whether only the spelling of long words differs: a doubled letter, or British for American.
+    fn is_respelled(&self, other: &Self) -> bool {
+        let spelling = |word: &String| {
+            let mut letters: Vec<char> = word.replace("our", "or").replace('z', "s").chars().collect();
+            letters.dedup();
+            letters
+        };
+        let is_long = |word: &String| word.len() >= SHORTEST_RESPELLED && !has_digit(word);
+        let is_same = |(ours, theirs): (&String, &String)| {
+            ours == theirs || (is_long(ours) && is_long(theirs) && spelling(ours) == spelling(theirs))
+        };
+        self.words.len() == other.words.len() && self.words.iter().zip(&other.words).all(is_same)
     }
 
     fn contradiction(&self, new: &Self) -> Option<&'static str> {
@@ -271,6 +287,10 @@ mod tests {
             ("Save changes", "Save", Synonym),
             ("E-mail", "Email", Synonym),
             ("Add", "+ Add", Synonym),
+            ("Favourite organisations", "Favorite organizations", Synonym),
+            ("Shipping addresses", "Shipping adresses", Synonym),
+            ("Contacts", "Contracts", Unrelated),
+            ("Filing", "Filling", Unrelated),
             ("Email", "Email address", Extended),
             ("Submit", "Send", Unrelated),
             ("Export CSV", "Export PDF", Substituted),
