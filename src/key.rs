@@ -5,7 +5,8 @@ use locum_strategies::locator::Locator;
 use locum_strategies::settings::Pages;
 use serde::{Deserialize, Serialize};
 use url::Url;
-use wildmatch::WildMatch;
+
+use crate::pattern::Pattern;
 
 /// A locator, and where it is used.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -53,7 +54,7 @@ pub(crate) fn page_of(address: &str, pages: &Pages) -> String {
     if route.contains('/') && !route.contains('=') && plain_path(route) != "/" {
         path = format!("{path}#{}", plain_path(route));
     }
-    let pattern = pages.patterns.iter().find(|pattern| WildMatch::new(pattern).matches(&path));
+    let pattern = pages.patterns.iter().find(|pattern| Pattern::new(pattern).matches(&path));
     let mut page = pattern.cloned().unwrap_or_else(|| without_ids(&path));
     let pairs = url.query_pairs().chain(url::form_urlencoded::parse(route_query.as_bytes()));
     let mut kept: Vec<_> = pairs.filter(|(key, _)| pages.query_keys.iter().any(|kept| kept == key)).collect();

@@ -46,6 +46,7 @@ mod fix;
 mod journal;
 mod key;
 mod middleware;
+mod pattern;
 #[cfg(test)]
 mod properties;
 mod proxy;

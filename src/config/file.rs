@@ -7,9 +7,9 @@ use locum_strategies::settings::DEFAULTS;
 use serde::Deserialize;
 use toml::de::{DeString, DeTable, DeValue, ValueDeserializer};
 use toml::{Spanned, Value};
-use wildmatch::WildMatch;
 
 use super::{Assignment, Layer, Source, schema};
+use crate::pattern::Pattern;
 use crate::report::visible;
 
 /// The name of the settings file.
@@ -126,7 +126,7 @@ impl Reader<'_> {
             entries.into_iter().partition(|(key, _)| matches!(&**key.get_ref(), "page" | "locator"));
         for (key, value) in scope {
             let all = value.get_ref().as_array().map_or(std::slice::from_ref(value), |list| &list[..]);
-            let patterns = all.iter().map(|one| one.get_ref().as_str().map(WildMatch::new));
+            let patterns = all.iter().map(|one| one.get_ref().as_str().map(Pattern::new));
             match patterns.collect::<Option<Vec<_>>>().filter(|patterns| !patterns.is_empty()) {
                 Some(patterns) if key.get_ref() == "page" => layer.pages = patterns,
                 Some(patterns) => layer.locators = patterns,

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use toml::Value;
-use wildmatch::WildMatch;
 
 use super::schema;
+use crate::pattern::Pattern;
 
 /// The tables that an override may change. The others hold for a whole run.
 const OVERRIDABLE: [&str; 5] = ["mode", "gate", "strategies", "attributes", "suggestions"];
@@ -70,8 +70,8 @@ impl Assignment {
 pub(crate) struct Layer {
     /// The profile that it is a part of.
     pub profile: Option<String>,
-    pub pages: Vec<WildMatch>,
-    pub locators: Vec<WildMatch>,
+    pub pages: Vec<Pattern>,
+    pub locators: Vec<Pattern>,
     pub assignments: Vec<Assignment>,
 }
 
@@ -85,7 +85,7 @@ impl Layer {
     }
 
     pub fn applies(&self, page: &str, locator: &str) -> bool {
-        let admit = |patterns: &[WildMatch], text| {
+        let admit = |patterns: &[Pattern], text| {
             patterns.is_empty() || patterns.iter().any(|pattern| pattern.matches(text))
         };
         admit(&self.pages, page) && admit(&self.locators, locator)
@@ -128,8 +128,8 @@ impl Override {
     pub(super) fn into_layer(self) -> Result<Layer, String> {
         let checked = |(key, value): (String, Value)| Assignment::in_override(&key, value, Source::Code);
         Ok(Layer {
-            pages: self.page.as_deref().map(WildMatch::new).into_iter().collect(),
-            locators: self.locator.as_deref().map(WildMatch::new).into_iter().collect(),
+            pages: self.page.as_deref().map(Pattern::new).into_iter().collect(),
+            locators: self.locator.as_deref().map(Pattern::new).into_iter().collect(),
             ..Layer::of(self.values.into_iter().map(checked).collect::<Result<_, _>>()?)
         })
     }

@@ -8,13 +8,13 @@ use locum_strategies::scene::Secrets;
 use locum_strategies::settings::{Mode, Settings};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use wildmatch::WildMatch;
 
 use super::memory::Memory;
 use super::{Engine, Session};
 use crate::capture::{Capture, Glance, Search, Surface};
 use crate::journal::Event;
 use crate::key::{Key, page_of};
+use crate::pattern::Pattern;
 use crate::wire::{Answer, Command, ELEMENT, Fault, SHADOW_ROOT, Wire};
 
 /// One find that locum follows, with all that is known of it.
@@ -59,7 +59,7 @@ fn matches(search: &Search, answer: &Answer) -> Option<Vec<Value>> {
 }
 
 fn is_among(patterns: &[String], text: &str) -> bool {
-    patterns.iter().any(|pattern| WildMatch::new(pattern).matches(text))
+    patterns.iter().any(|pattern| Pattern::new(pattern).matches(text))
 }
 
 impl Session {

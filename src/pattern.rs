@@ -1,0 +1,46 @@
+//! The patterns with which settings name pages and locators.
+
+use std::fmt;
+
+use percent_encoding::percent_decode_str;
+use unicode_normalization::UnicodeNormalization;
+use wildmatch::WildMatch;
+
+/// Text in which `*` is any text and `?` one character.
+#[derive(Clone, Debug)]
+pub(crate) struct Pattern(WildMatch);
+
+impl Pattern {
+    pub fn new(pattern: &str) -> Self {
+        Self(WildMatch::new(&as_read(pattern)))
+    }
+
+    /// Whether all of `text` matches.
+    pub fn matches(&self, text: &str) -> bool {
+        self.0.matches(&as_read(text))
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+/// People type `/café` where the browser says `/caf%C3%A9`, and a Mac may save its `é` as two characters.
+fn as_read(text: &str) -> String {
+    percent_decode_str(text).decode_utf8_lossy().nfc().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_matches_however_its_letters_are_encoded() {
+        for pattern in ["/café/*", "/cafe\u{301}/*", "/caf%C3%A9/*", "/caf?/my menu"] {
+            assert!(Pattern::new(pattern).matches("/caf%C3%A9/my%20menu"), "{pattern}");
+            assert!(!Pattern::new(pattern).matches("/cafes/my%20menu"), "{pattern}");
+        }
+    }
+}
