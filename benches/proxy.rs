@@ -5,6 +5,7 @@
 #[path = "../tests/support/mock/mod.rs"]
 pub mod mock;
 
+use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
@@ -14,6 +15,8 @@ const BROWSERS: usize = 16;
 const ROUNDS: usize = 10;
 const COMMANDS_IN_A_ROUND: usize = 20_000;
 const ABANDONED: usize = 400;
+/// Pages of 16 baselines each.
+const STORED_PAGES: usize = 625;
 
 fn main() {
     // `cargo test --all-targets` runs this too, without the flag.
@@ -22,9 +25,13 @@ fn main() {
     }
     let (project, stage) = (tempfile::tempdir().expect("a folder"), Stage::with_paragraphs(1000));
     let driver = stage.serve();
-    let mut locum = Command::new(std::env::var("LOCUM_BIN").unwrap_or(env!("CARGO_BIN_EXE_locum").into()));
-    locum.args(["proxy", "--upstream", &driver.url()]).current_dir(&project).env("LOCUM_DIR", ".locum");
-    let proxy = Running::start(locum.env("LOCUM_MODE", "heal"));
+    let start = || {
+        let mut locum =
+            Command::new(std::env::var("LOCUM_BIN").unwrap_or(env!("CARGO_BIN_EXE_locum").into()));
+        locum.args(["proxy", "--upstream", &driver.url()]).current_dir(&project);
+        Running::start(locum.env("LOCUM_DIR", ".locum").env("LOCUM_MODE", "heal"))
+    };
+    let proxy = start();
     let tell = |stage: &str| {
         println!("{stage:<44} {:>4} MB, at most {:>4} MB", memory(&proxy, "VmRSS:"), memory(&proxy, "VmHWM:"))
     };
@@ -64,6 +71,36 @@ fn main() {
         }
     }
     assert_eq!(proxy.stop(), [""; 0]);
+
+    let few = milliseconds_to_first_find(start);
+    multiply(&project.path().join(".locum/baselines")).expect("room on the disk");
+    let many = milliseconds_to_first_find(start);
+    println!("start to first find: {few} ms, and {many} ms with 10,000 more baselines");
+}
+
+fn milliseconds_to_first_find(start: impl Fn() -> Running) -> u128 {
+    let time = |_| {
+        let started = Instant::now();
+        let proxy = start();
+        assert_eq!(proxy.client().open().find("#button-export"), "export");
+        started.elapsed().as_millis()
+    };
+    median((0..21).map(time).collect())
+}
+
+/// Copies the recorded page's first baselines into the folders of other pages.
+fn multiply(baselines: &Path) -> std::io::Result<()> {
+    let recorded = std::fs::read_dir(baselines)?.next().expect("a recorded page")?.path();
+    let files = std::fs::read_dir(recorded)?.flatten().map(|entry| entry.path());
+    let files: Vec<_> = files.filter(|path| path.extension() == Some("json".as_ref())).take(16).collect();
+    for page in 0..STORED_PAGES {
+        let folder = baselines.join(format!("page-{page}"));
+        std::fs::create_dir(&folder)?;
+        for file in &files {
+            std::fs::copy(file, folder.join(file.file_name().expect("a name")))?;
+        }
+    }
+    Ok(())
 }
 
 fn find_every_button(client: &mut Client) {
@@ -81,7 +118,10 @@ fn median_microseconds(mut client: Client) -> u128 {
         client.send(&title, "");
         started.elapsed().as_micros()
     };
-    let mut times: Vec<_> = (0..2000).map(time).collect();
+    median((0..2000).map(time).collect())
+}
+
+fn median(mut times: Vec<u128>) -> u128 {
     times.sort_unstable();
     times[times.len() / 2]
 }

@@ -101,7 +101,7 @@ def main() -> None:
         figures |= {f"{name}_mean_%": statistics.mean(scores), f"{name}_worst_%": min(scores)}
     if len(seconds) == 2:
         figures["time_ratio"] = seconds["locum"] / seconds["tesseract"]
-    print(json.dumps({name: round(value, 1) for name, value in figures.items()}))
+    print(json.dumps({name: round(value, 2) for name, value in figures.items()}))
 
 
 if __name__ == "__main__":

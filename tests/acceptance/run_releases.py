@@ -95,6 +95,12 @@ def replay(pair: Pair, cases: list[Case], upstream: str, home: Path) -> Iterator
                 driver.execute_script("unstage()")
 
 
+def baseline_sizes(home: Path) -> list[int]:
+    """The bytes of each baseline, with its pictures."""
+    baselines = home.glob(".locum/baselines/*/*.json")
+    return [sum(part.stat().st_size for part in path.parent.glob(f"{path.stem}.*")) for path in baselines]
+
+
 def summary(results: list[Case]) -> dict[str, float]:
     kept = Counter(case["result"] for case in results if case["new_xpath"])
     gone = Counter(case["result"] for case in results if not case["new_xpath"])
@@ -115,16 +121,19 @@ def main() -> None:
     parser.add_argument("--results", type=Path, help="write every case's result here, as JSON")
     arguments = parser.parse_args()
     results: list[Case] = []
+    sizes: list[int] = []
     with rig.chromedriver() as upstream:
         for pair in prepare(arguments.manifest, arguments.cache, arguments.only):
             cases = json.loads((arguments.manifest.parent / f"cases/{pair.id}.json").read_bytes())
             with tempfile.TemporaryDirectory() as home:
                 record(pair, cases, upstream, Path(home))
+                sizes += baseline_sizes(Path(home))
                 scored = list(replay(pair, cases, upstream, Path(home)))
             results += scored
             print(pair.id, json.dumps(summary(scored)), flush=True)
     if arguments.results:
         arguments.results.write_text(json.dumps(results, indent=1))
+    print(f"the median baseline is {statistics.median(sizes) / 1000:.1f} kB")
     print(json.dumps(summary(results)))
 
 
