@@ -165,7 +165,10 @@ fn judged(capture: Capture, saved: SavedCase) -> Verdict {
     let advise = |(&node, variant)| {
         let painter = Painter::new(&case.scene, settings);
         let changes = changes(variant, &painter.portrait(node), case.scene.place(node));
-        (suggestions(&painter, &decision.nodes, !key.scope.is_empty()), changes)
+        let scoped = !key.scope.is_empty();
+        let serves_rows = scoped && !key.locator.is_key(&settings.attributes);
+        let peers = if serves_rows { &case.baseline.variants[..] } else { &[] };
+        (suggestions(&painter, &decision.nodes, scoped, peers), changes)
     };
     let (suggestions, changes) = chosen.map(advise).unwrap_or_default();
     Verdict { capture, saved, suggestions, changes }

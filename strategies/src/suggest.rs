@@ -1,7 +1,8 @@
 //! Locators that would find a healed element, the most lasting first.
 
+use crate::baseline::Variant;
 use crate::locator::{Locator, css_identifier, css_string, xpath_string};
-use crate::portrait::Painter;
+use crate::portrait::{Painter, Portrait};
 use crate::scene::{Platform, REDACTED, States};
 use crate::settings::SuggestionKind;
 use crate::text::{is_state_word, squash, tokens};
@@ -12,21 +13,24 @@ const LONGEST_TEXT: usize = 60;
 
 /// Locators to try for these elements, best first. The last, a path, always fits a single element.
 ///
-/// The caller keeps the first that matches exactly these elements on the live page.
-pub fn suggestions(painter: &Painter<'_>, nodes: &[usize], scoped: bool) -> Vec<Locator> {
+/// The caller keeps the first that matches exactly these elements on the live page. `peers` are the
+/// elements that the same line of a test has found under other parents, which it must go on finding.
+pub fn suggestions(painter: &Painter<'_>, nodes: &[usize], scoped: bool, peers: &[Variant]) -> Vec<Locator> {
     let Some(&node) = nodes.first() else { return Vec::new() };
     let tree = &painter.tree;
     if tree.scene.platform != Platform::Web {
         return crate::native::suggestions(painter, nodes, scoped);
     }
     let root = if scoped { ".//" } else { "//" };
-    let own = marks(painter, node);
+    let mut own = marks(painter, node);
+    own.retain(|mark| !mark.parts(peers));
     let tag = Mark::new(css_identifier(&tree.node(node).tag), element_test(painter, node));
     let mut all: Vec<Locator> = own.iter().map(|mark| mark.locator(root)).collect();
     let inner: Vec<&Mark> = own.iter().take(3).chain([&tag]).collect();
     let mut boxes: Vec<Mark> =
         tree.ancestors(node).filter(|&up| up > 0).take(REACH).flat_map(|up| box_marks(painter, up)).collect();
-    if let Some((item, keys)) = tree.owner(node).filter(|&(item, _)| item != node && nodes.len() == 1) {
+    let is_alone = nodes.len() == 1 && peers.len() < 2;
+    if let Some((item, keys)) = tree.owner(node).filter(|&(item, _)| item != node && is_alone) {
         let named = keys.iter().map(|key| format!("[.//text()[normalize-space()={}]]", xpath_string(key)));
         let xpath = element_test(painter, item) + &named.collect::<String>();
         boxes.insert(0, Mark { css: None, xpath });
@@ -50,6 +54,18 @@ struct Mark {
 impl Mark {
     fn new(css: String, xpath: String) -> Self {
         Self { css: Some(css), xpath }
+    }
+
+    /// Whether it rests on an attribute or a text that differs among these elements.
+    fn parts(&self, peers: &[Variant]) -> bool {
+        let differs = |one: &Portrait, other: &Portrait| {
+            let mut names = one.attributes.keys().chain(other.attributes.keys());
+            (one.label != other.label && self.xpath.contains("[normalize-space()="))
+                || names.any(|name| {
+                    one.attribute(name) != other.attribute(name) && self.xpath.contains(&format!("[@{name}="))
+                })
+        };
+        peers.windows(2).any(|pair| differs(&pair[0].element, &pair[1].element))
     }
 
     fn around(&self, inner: &Self) -> Self {

@@ -27,7 +27,8 @@ def a_page_stops_writing_its_state_into_the_hash(t: Trial) -> None:
 
 
 HOME = """<div id=view><h2>Welcome</h2><p>Your orders</p><button>Export</button><p>Last month</p></div><script>
-onhashchange = () => view.innerHTML = '<h2>Invoices</h2><p>Three are due</p><button id=export>Export</button>'</script>"""
+onhashchange = () => view.innerHTML = '<h2>Invoices</h2><p>Three are due</p><button id=export>Export</button>'
+</script>"""
 
 
 @scenario(HOME, None, "")

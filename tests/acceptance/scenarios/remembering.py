@@ -71,6 +71,21 @@ def a_list_of_one_never_heals_to_a_part_of_itself(t: Trial) -> None:
     assert not t.released or len(found) in (0, 2), "WRONG ELEMENT: a part of the list"
 
 
+def rows_with_ids(look: str) -> str:
+    row = "<tr><td>{0}</td><td><button id=edit-{0} class={1}>Edit {0}</button></td></tr>"
+    return "<table>%s</table>" % "".join(row.format(name, look) for name in ["Ann", "Bob", "Cyd"])
+
+
+@scenario(rows_with_ids("edit"), rows_with_ids("act"), "healed")
+def a_suggestion_under_one_row_serves_the_others_too(t: Trial) -> None:
+    rows = t.find_all("tr")
+    for row in rows[:1] if t.released else rows:
+        t.find(".edit", within=row)
+    for signal in rig.signals(t.home) if t.released else []:
+        suggestion = (signal["suggestion"]["using"], signal["suggestion"]["value"])
+        assert [len(row.find_elements(*suggestion)) for row in rows] == [1, 1, 1], suggestion
+
+
 PANEL = (
     "<section id=%s><h2>Billing</h2><button class=%s>Edit</button></section><section><h2>Team</h2><button>Edit</button>"
 )

@@ -168,7 +168,7 @@ fn a_view_that_was_recorded_on_two_screens_heals_on_both() {
 fn suggestions_prefer_an_accessibility_id_and_keep_text_as_text() {
     let best = |layout: Layout, node| {
         let settings = Settings::default();
-        crate::suggest::suggestions(&Painter::new(layout.scene(), &settings), &[node], false).remove(0)
+        crate::suggest::suggestions(&Painter::new(layout.scene(), &settings), &[node], false, &[]).remove(0)
     };
     let button =
         |attributes: &str| android(&format!("<android.widget.Button {attributes}/><android.widget.Button/>"));

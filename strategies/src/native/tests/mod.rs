@@ -158,7 +158,7 @@ fn heal_from(
     assert_eq!(decision.nodes, meant, "{platform:?}, {locator}: {}", decision.reason);
     assert_eq!(decision.outcome == Outcome::Healed, !meant.is_empty());
     let suggestions =
-        crate::suggest::suggestions(&Painter::new(&case.scene, &settings), &decision.nodes, false);
+        crate::suggest::suggestions(&Painter::new(&case.scene, &settings), &decision.nodes, false, &[]);
     (decision, suggestions.into_iter().next())
 }
 
