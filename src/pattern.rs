@@ -15,9 +15,11 @@ impl Pattern {
         Self(WildMatch::new(&as_read(pattern)))
     }
 
-    /// Whether all of `text` matches.
+    /// Whether all of `text` matches. Clients send a find by id as `[id="pay"]`, which is also `#pay`.
     pub fn matches(&self, text: &str) -> bool {
-        self.0.matches(&as_read(text))
+        let id =
+            text.trim_start_matches('*').strip_prefix("[id=\"").and_then(|rest| rest.strip_suffix("\"]"));
+        self.0.matches(&as_read(text)) || id.is_some_and(|id| self.0.matches(&format!("#{}", as_read(id))))
     }
 }
 
@@ -35,6 +37,14 @@ fn as_read(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_find_by_id_matches_as_people_write_it() {
+        for sent in ["#pay-now", r#"[id="pay-now"]"#, r#"*[id="pay-now"]"#] {
+            assert!(Pattern::new("#pay*").matches(sent), "{sent}");
+        }
+        assert!(!Pattern::new("#pay*").matches(r#"[name="pay-now"]"#));
+    }
 
     #[test]
     fn a_page_matches_however_its_letters_are_encoded() {

@@ -11,6 +11,7 @@ use super::CommandResult;
 use super::stop::{Signals, Stop};
 use crate::Config;
 use crate::proxy::{Choice, Limits, Proxy, say};
+use crate::report::counted;
 
 /// What shells return for a program that is not there, and for one that cannot be run.
 const NOT_FOUND: u8 = 127;
@@ -109,6 +110,14 @@ fn exit_code(status: ExitStatus) -> ExitCode {
 
 fn report(config: &Config) -> Result<(), Box<dyn std::error::Error>> {
     let mut run = super::signals::Which { from: Vec::new(), run: Some(config.run()) }.read(config)?;
+    if run.used.is_empty() {
+        say(format_args!(
+            "warning: no find went through locum; give the test's client the address in LOCUM_URL"
+        ));
+    } else if config.settings().mode == Mode::Record {
+        let recorded = counted(run.used.values().filter(|&&matched| matched).count(), "locator");
+        say(format_args!("recorded {recorded}; commit {}", config.dir().join("baselines").display()));
+    }
     super::signals::Search::default().run(config, &run.signals)?.mark(&mut run.signals);
     let (text, coloured) = (crate::report::Format::Text, console::colors_enabled());
     let store = crate::store::Store::new(config.dir());

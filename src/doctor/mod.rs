@@ -56,7 +56,7 @@ fn store(dir: &Path) -> Health {
     match (faults.is_empty(), paths.len()) {
         (false, _) => Health::Failed(faults.join("\n")),
         (true, 0) => Health::Lacking(format!(
-            "{} has no baselines yet; run the tests once while they pass, and commit it",
+            "{} has no baselines yet; run the tests with LOCUM_MODE=record while they pass, and commit it",
             dir.display()
         )),
         (true, count) => {

@@ -43,7 +43,7 @@ impl<'a> Uses<'a> {
             &[only] => Ok(only),
             several => {
                 let listed: Vec<_> = several.iter().take(3).map(ToString::to_string).collect();
-                Err(format!("its pages need different locators, such as {}", listed.join(" and ")))
+                Err(format!("its uses need different locators, such as {}", listed.join(" and ")))
             }
         }
     }

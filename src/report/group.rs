@@ -30,7 +30,11 @@ impl<'a> Group<'a> {
 
     /// The word that introduces its [findings](Self::findings).
     pub fn findings_label(&self) -> &'static str {
-        if self.first.outcome == Outcome::Healed { "Changed" } else { "Why" }
+        if self.first.outcome == Outcome::Healed && !self.first.changes.is_empty() {
+            "Changed"
+        } else {
+            "Why"
+        }
     }
 
     /// What changed, or why there was no heal, without repeats.

@@ -19,6 +19,8 @@ pub(crate) enum RunError {
     Stored(#[from] Error),
     #[error("{0} holds no run; name a locum folder such as .locum, or a folder of them")]
     NoRun(PathBuf),
+    #[error("{0} holds no run named {1:?}; leave the name out for the latest")]
+    NoSuchRun(PathBuf, String),
     #[error("the run has no signal {0:?}; `locum report` lists its ids")]
     UnknownId(String),
     #[error("more than one signal's id starts with {0:?}; give more of it")]
@@ -52,9 +54,10 @@ impl Run {
         for dir in dirs {
             let found = shards(dir, name, SHARD_DEPTH);
             if found.is_empty() {
-                return Err(RunError::NoRun(
-                    name.map_or_else(|| dir.clone(), |name| runs::folder(dir, name)),
-                ));
+                return Err(match name {
+                    Some(name) => RunError::NoSuchRun(dir.clone(), name.to_owned()),
+                    None => RunError::NoRun(dir.clone()),
+                });
             }
             for folder in found {
                 folders.push(folder.canonicalize().map_err(Error::file(&folder))?);

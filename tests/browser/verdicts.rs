@@ -56,6 +56,20 @@ async fn an_accepted_heal_goes_on_and_a_rejected_one_is_never_made_again() -> Ou
 }
 
 #[tokio::test]
+async fn a_class_that_was_replaced_goes_on_healing_once_accepted() -> Outcome {
+    let rig = Rig::new();
+    rig.record(page("<button class=launch>Start</button>"), &[".launch"]).await?;
+    rig.site.show(page("<button class=ignite>Start</button>"));
+    for _ in 0..2 {
+        let driver = rig.wrapped(Mode::Heal).await?;
+        assert_is(&driver, &driver.find(By::Css(".launch")).await?, ".ignite").await?;
+        driver.quit().await?;
+        rig.project.locum(&["accept", "--all"]).success();
+    }
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_verdict_undoes_the_one_before() -> Outcome {
     let rig = healed().await?;
     let (project, buy) = (&rig.project, id(&rig, "#buy"));

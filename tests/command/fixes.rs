@@ -31,7 +31,7 @@ fn a_locator_is_left_alone_unless_all_its_uses_agree() {
         (matched("/cart", "#a"), "it still works on /cart"),
         (matched("/", "#a"), "it still works on /"),
         (gone("/cart", "#a"), "it is gone on /cart"),
-        (healed("/cart", "#a", "#c"), "its pages need different locators"),
+        (healed("/cart", "#a", "#c"), "its uses need different locators"),
         (healed("/", "#a", "#c"), "suggested different locators"),
         (event("/", "#a", json!("suspect")), "is suspect"),
         (decided("/cart", "#a", "drifted", Some("#b")), "it drifted on /cart"),

@@ -51,6 +51,13 @@ fn run_heals_prints_the_report_and_exits_as_its_command_did_though_stderr_is_clo
 }
 
 #[test]
+fn run_warns_of_a_suite_that_never_used_the_proxy() {
+    let (project, upstream) = (Project::new(), Stage::default().serve());
+    let finished = Finished::of(&mut run(&project, &upstream, "true"));
+    assert!(finished.stderr.contains("no find went through locum"), "{finished:?}");
+}
+
+#[test]
 fn run_exits_as_a_shell_would() {
     let (project, upstream) = (Project::new(), Stage::default().serve());
     let shared = r#"[ "$LOCUM_URL" = "$SELENIUM_REMOTE_URL" ] && [ -n "$LOCUM_RUN" ] && cd / && [ -d "$LOCUM_DIR/runs" ]"#;
