@@ -28,46 +28,44 @@ pub(crate) struct Step {
 }
 
 /// The knobs that lower the cost on `examples`, with their new values.
+///
+/// A bad weight can be masked on these examples and pick a wrong element on the next page. So where
+/// anything must change, a weight stays off its default only if the examples show that it should.
 pub(super) fn fit(
     examples: &[Example],
     start: &Settings,
     wrong_cost: u32,
     progress: &dyn Fn(Step),
 ) -> Vec<(Knob, f64)> {
-    let mut search = Search {
-        marks: marks(examples.iter(), &[]),
-        upsets: vec![0; examples.len()],
-        turned: Vec::new(),
-        examples,
-        wrong_cost,
+    let descend = |from: Vec<(Knob, f64)>| {
+        let mut search = Search {
+            marks: marks(examples.iter(), &from),
+            upsets: vec![0; examples.len()],
+            turned: from.clone(),
+            examples,
+            wrong_cost,
+        };
+        search.descend(start, progress);
+        search.simplify(&from);
+        search
     };
-    let knobs: Vec<_> = Knob::all().into_iter().filter(|knob| knob.is_weight() || knob.is_bar()).collect();
-    // A knob need not be tried again until another has moved.
-    let mut unmoved = 0;
-    for (step, &knob) in knobs.iter().cycle().take(MOST_PASSES * knobs.len()).enumerate() {
-        if unmoved == knobs.len() {
-            break;
-        }
-        let (pass, done, of) = (1 + step / knobs.len(), step % knobs.len(), knobs.len());
-        progress(Step { pass, done, of, key: knob.0, cost: search.cost() });
-        unmoved += 1;
-        let first = knob.get(start);
-        for value in values_to_try(knob).chain([first]) {
-            let now = search.turned.iter().find(|(other, _)| *other == knob).map(|&(_, value)| value);
-            if value != now.unwrap_or(first) && search.try_turning(knob, Some(value), 1) {
-                unmoved = 1;
-            }
+    let mut best = descend(Vec::new());
+    // A link that is turned off stays off: that is a choice about time.
+    let is_unusual = |knob: &Knob| {
+        let value = knob.get(start);
+        knob.is_weight() && value != knob.default() && !(knob.is_link_weight() && value == 0.0)
+    };
+    let reset: Vec<_> =
+        Knob::all().into_iter().filter(is_unusual).map(|knob| (knob, knob.default())).collect();
+    if !reset.is_empty() && (!best.turned.is_empty() || best.cost() > 0) {
+        let afresh = descend(reset);
+        if afresh.cost() < best.cost() || (afresh.cost() == best.cost() && !best.turned.is_empty()) {
+            best = afresh;
         }
     }
-    for (knob, _) in search.turned.clone().into_iter().rev() {
-        // A later change may have made an earlier one needless, or let it be nearer the default.
-        if !search.try_turning(knob, None, 0) {
-            search.try_turning(knob, Some(knob.default()), 0);
-        }
-    }
-    search.turned.retain(|&(knob, value)| value != knob.get(start));
-    search.turned.sort_by_key(|&(knob, _)| knob);
-    search.turned
+    best.turned.retain(|&(knob, value)| value != knob.get(start));
+    best.turned.sort_by_key(|&(knob, _)| knob);
+    best.turned
 }
 
 /// Nearest the default first, so that of two equally good values the more usual one stays.
@@ -102,6 +100,39 @@ struct Search<'a> {
 impl Search<'_> {
     fn cost(&self) -> i64 {
         self.marks.iter().map(|mark| mark.cost(self.wrong_cost)).sum()
+    }
+
+    /// Tries each knob in turn, until none moves.
+    fn descend(&mut self, start: &Settings, progress: &dyn Fn(Step)) {
+        let knobs: Vec<_> =
+            Knob::all().into_iter().filter(|knob| knob.is_weight() || knob.is_bar()).collect();
+        // A knob need not be tried again until another has moved.
+        let mut unmoved = 0;
+        for (step, &knob) in knobs.iter().cycle().take(MOST_PASSES * knobs.len()).enumerate() {
+            if unmoved == knobs.len() {
+                break;
+            }
+            let (pass, done, of) = (1 + step / knobs.len(), step % knobs.len(), knobs.len());
+            progress(Step { pass, done, of, key: knob.0, cost: self.cost() });
+            unmoved += 1;
+            let first = knob.get(start);
+            for value in values_to_try(knob).chain([first]) {
+                let now = self.turned.iter().find(|(other, _)| *other == knob).map(|&(_, value)| value);
+                if value != now.unwrap_or(first) && self.try_turning(knob, Some(value), 1) {
+                    unmoved = 1;
+                }
+            }
+        }
+    }
+
+    /// A later change may have made an earlier one needless, or let it be nearer the default.
+    fn simplify(&mut self, from: &[(Knob, f64)]) {
+        for (knob, value) in self.turned.clone().into_iter().rev() {
+            let first = from.iter().find(|(other, _)| *other == knob).map(|&(_, first)| first);
+            if first != Some(value) && !self.try_turning(knob, first, 0) {
+                self.try_turning(knob, Some(knob.default()), 0);
+            }
+        }
     }
 
     /// Turns a knob, or with no value turns it back, if that lowers the cost by `least_gain`.

@@ -64,6 +64,16 @@ fn bad_weights_recover_the_defaults_accuracy_on_releases_held_out() {
 }
 
 #[test]
+fn a_weight_that_no_verdict_supports_returns_to_its_default_and_a_link_stays_off() {
+    let bad = "[strategies]\nlcs.weight = 0.1\nlcs.attributes.position = 0.6\nocr.weight = 0";
+    let config = Config::builder().toml(bad).build().unwrap();
+    let study = study(&config, &examples(labels(0..4), &config), &examples(labels(4..6), &config));
+    let to = |key| study.changes.iter().find(|change| change.key == key).map(|change| change.to);
+    assert_eq!(to("strategies.lcs.attributes.position"), Some(0.4), "{study:#?}");
+    assert_eq!(to("strategies.ocr.weight"), None);
+}
+
+#[test]
 fn rejections_teach_what_the_defaults_do_not_know() {
     // This team rejects every heal of which locum was not very sure.
     let judged = |seeds| {
