@@ -41,11 +41,13 @@ impl Phrase {
     /// Whether `word` comes one space after this phrase.
     fn leads_to(&self, word: &Word) -> bool {
         let rect = self.rect();
-        let letters: usize = self.words.iter().chain([word]).map(|word| word.text.chars().count()).sum();
-        let inked: f32 = self.words.iter().chain([word]).map(|word| word.rect.width).sum();
+        let letter_width = |word: &Word| word.rect.width / word.text.chars().count().max(1) as f32;
+        // A mark or a lone letter is narrower than the room that it takes.
+        let longer = self.words.iter().chain([word]).filter(|word| word.text.chars().nth(1).is_some());
+        let letter = longer.map(letter_width).reduce(f32::max).unwrap_or(letter_width(word));
         let height = rect.height.max(word.rect.height);
         // The widest space is a fixed-width font's: one letter, and the bearings of two.
-        let space = (1.6 * inked / letters.max(1) as f32).clamp(0.7 * height, 1.2 * height);
+        let space = (1.7 * letter).clamp(0.7 * height, 1.4 * height);
         word.rect.x - rect.right() <= space && level(rect, word.rect)
     }
 }
@@ -127,5 +129,22 @@ pub(super) mod tests {
         let lines: Vec<Vec<String>> =
             reading.lines.iter().map(|line| line.phrases.iter().map(Phrase::text).collect()).collect();
         assert_eq!(lines, [vec!["Save as", "Cancel"], vec!["Help"]]);
+    }
+
+    #[test]
+    fn a_fixed_width_phrase_holds_together_past_its_narrow_marks() {
+        let boxes = [
+            ("Don", 480.0, 22.0, 9.0),
+            ("'", 506.0, 2.0, 9.0),
+            ("t", 511.0, 6.0, 9.0),
+            ("save", 528.0, 29.0, 7.0),
+        ];
+        let words = boxes.map(|(text, x, width, height)| Word {
+            text: text.into(),
+            rect: Rect::new(x, 96.0 - height, width, height),
+            confidence: 0.9,
+        });
+        let found = Reading::new(words.into()).find("Save");
+        assert!(matches!(&found[..], [part] if !part.whole), "{found:?}");
     }
 }
