@@ -121,13 +121,14 @@ impl Store {
             return None;
         }
         // Names start with the words of the page and of the locator, so few files need reading.
-        let starts_with = |path: &PathBuf, text: &str| {
-            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&files::slug(text)))
+        let (page, locator) = (files::slug(&key.page), files::slug(&key.locator.value));
+        let starts_with = |path: &PathBuf, slug: &str| {
+            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(slug))
         };
         let folders = files::list(&self.dir.join("baselines")).into_iter();
         let paths =
-            folders.filter(|folder| starts_with(folder, &key.page)).flat_map(|folder| json_files(&folder));
-        let named = paths.filter(|path| starts_with(path, &key.locator.value));
+            folders.filter(|folder| starts_with(folder, &page)).flat_map(|folder| json_files(&folder));
+        let named = paths.filter(|path| starts_with(path, &locator));
         let mut routed = named
             .filter_map(|path| files::read::<Key>(&path).ok())
             .filter(|other| other.without_route() == *key);
