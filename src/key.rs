@@ -1,8 +1,8 @@
 //! What one baseline and one signal are about: a locator, in a scope, in a frame, on a page.
 
 use locum_strategies::digest;
-use locum_strategies::locator::Locator;
-use locum_strategies::settings::Pages;
+use locum_strategies::model::locator::Locator;
+use locum_strategies::model::settings::Pages;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -104,7 +104,7 @@ fn is_id(segment: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use locum_strategies::settings::Settings;
+    use locum_strategies::model::settings::Settings;
 
     use super::*;
 

@@ -61,5 +61,5 @@ mod wrap;
 
 pub use config::{Config, ConfigBuilder, Override};
 pub use error::Error;
-pub use locum_strategies::settings::{Mode, Settings};
+pub use locum_strategies::model::settings::{Mode, Settings};
 pub use wrap::{pause, resume, wrap, wrap_with};

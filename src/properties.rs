@@ -3,13 +3,13 @@
 use std::sync::{Arc, LazyLock};
 
 use image::RgbImage;
-use locum_strategies::baseline::{Baseline, Variant};
-use locum_strategies::decision::{Outcome, Rule};
-use locum_strategies::geometry::Rect;
-use locum_strategies::locator::Locator;
-use locum_strategies::picture::Picture;
-use locum_strategies::portrait::Portrait;
-use locum_strategies::settings::Settings;
+use locum_strategies::model::baseline::{Baseline, Variant};
+use locum_strategies::model::decision::{Outcome, Rule};
+use locum_strategies::model::geometry::Rect;
+use locum_strategies::model::locator::Locator;
+use locum_strategies::model::picture::Picture;
+use locum_strategies::model::description::ElementDescription;
+use locum_strategies::model::settings::Settings;
 use proptest::collection::{btree_map, vec};
 use proptest::option;
 use proptest::prelude::*;
@@ -36,15 +36,15 @@ fn key(text: &'static str) -> impl Strategy<Value = Key> {
     })
 }
 
-fn portrait() -> impl Strategy<Value = Portrait> {
+fn description() -> impl Strategy<Value = ElementDescription> {
     (TEXT, btree_map(TEXT, TEXT, 0..3), vec(TEXT, 0..3), option::of(TEXT), any::<bool>()).prop_map(
-        |(label, attributes, owner, submits, hidden)| Portrait {
+        |(label, attributes, owner, submits, hidden)| ElementDescription {
             label,
             attributes,
             owner,
             submits,
             hidden,
-            ..Portrait::default()
+            ..ElementDescription::default()
         },
     )
 }
@@ -52,7 +52,7 @@ fn portrait() -> impl Strategy<Value = Portrait> {
 fn variant() -> impl Strategy<Value = Variant> {
     let rect = proptest::array::uniform4(-1e6_f32..1e6)
         .prop_map(|[x, y, width, height]| Rect::new(x, y, width, height));
-    (portrait(), rect, option::of(vec(any::<u8>(), 18)), vec(portrait(), 0..3)).prop_map(
+    (description(), rect, option::of(vec(any::<u8>(), 18)), vec(description(), 0..3)).prop_map(
         |(element, place, pixels, rivals)| {
             let image = pixels.and_then(|pixels| RgbImage::from_raw(3, 2, pixels));
             let picture =

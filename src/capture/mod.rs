@@ -7,8 +7,8 @@ mod web;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use locum_strategies::locator::Locator;
-use locum_strategies::scene::Scene;
+use locum_strategies::model::locator::Locator;
+use locum_strategies::model::scene::Scene;
 use serde::Deserialize;
 use serde_json::Value;
 

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use http::Method;
-use locum_strategies::geometry::Rect;
-use locum_strategies::native::is_depicted;
-use locum_strategies::picture::Screen;
-use locum_strategies::scene::{Node, Scene, States};
+use locum_strategies::model::geometry::Rect;
+use locum_strategies::parse::native::is_depicted;
+use locum_strategies::model::picture::Screenshot;
+use locum_strategies::model::scene::{Node, Scene, States};
 
 use crate::files;
 use crate::wire::{Answer, Fault, Wire};
@@ -24,7 +24,7 @@ pub(crate) struct Shot {
     answer: Answer,
     scene: Arc<Scene>,
     taken: Instant,
-    screen: OnceLock<Option<Arc<Screen>>>,
+    screen: OnceLock<Option<Arc<Screenshot>>>,
 }
 
 impl Shot {
@@ -35,14 +35,14 @@ impl Shot {
     }
 
     /// The picture, with all that is private blanked. The first call takes some milliseconds.
-    pub fn screen(&self) -> Option<Arc<Screen>> {
+    pub fn screen(&self) -> Option<Arc<Screenshot>> {
         let decode = || {
             let text: Cow<'_, str> = self.answer.value().ok()?;
             // Some drivers wrap their Base64 in lines.
             let png = BASE64_STANDARD.decode(text.lines().collect::<String>()).ok()?;
             let image = files::decode(&png).ok()?;
             is_depicted(&self.scene, image.width(), image.height())
-                .then(|| Arc::new(Screen::new(image, &self.scene)))
+                .then(|| Arc::new(Screenshot::new(image, &self.scene)))
         };
         self.screen.get_or_init(decode).clone()
     }

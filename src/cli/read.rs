@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use image::RgbImage;
-use locum_strategies::geometry::Rect;
-use locum_strategies::reader::{self, Phrase, Reading};
+use locum_strategies::model::geometry::Rect;
+use locum_strategies::vision::{self, Phrase, Reading};
 use serde_json::{Value, json};
 
 use super::CommandResult;
@@ -54,10 +54,10 @@ pub(super) fn run(args: Args) -> CommandResult {
     {
         return Err("--highlight would overwrite the image; name another file".into());
     }
-    let reading = reader::read_screen(&image, &Config::load()?.settings().strategies.ocr.languages)?;
+    let reading = vision::read_screen(&image, &Config::load()?.settings().strategies.ocr.languages)?;
     let items = items(&reading, args.find.as_deref());
     if let Some(out) = &args.highlight {
-        reader::mark(&mut image, items.iter().map(|item| item.rect));
+        vision::mark(&mut image, items.iter().map(|item| item.rect));
         std::fs::write(out, files::png(&image, false))
             .map_err(|error| format!("cannot write {}: {error}", out.display()))?;
     }
@@ -67,7 +67,7 @@ pub(super) fn run(args: Args) -> CommandResult {
         }
         (Form::Text, Some(_)) => items.iter().map(Item::line).collect(),
         (Form::Text, None) => {
-            let line = |line: &reader::Line| {
+            let line = |line: &vision::Line| {
                 line.phrases.iter().map(Phrase::text).collect::<Vec<_>>().join("\t") + "\n"
             };
             reading.lines.iter().map(line).collect()
@@ -94,17 +94,17 @@ fn open(path: &Path) -> Result<RgbImage, Box<dyn std::error::Error>> {
     if file.metadata()?.len() > most || file.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
         return Err(format!("the file is over {MOST_MEGABYTES} MB: crop the image").into());
     }
-    Ok(reader::flatten(&reader::decode(&bytes)?))
+    Ok(vision::flatten(&vision::decode(&bytes)?))
 }
 
 fn items(reading: &Reading, wanted: Option<&str>) -> Vec<Item> {
-    let word = |word: &reader::Word| Item {
+    let word = |word: &vision::Word| Item {
         text: word.text.clone(),
         rect: word.rect,
         confidence: word.confidence,
         whole: None,
     };
-    let matched = |found: reader::Occurrence| Item {
+    let matched = |found: vision::Occurrence| Item {
         text: found.text,
         rect: found.rect,
         confidence: found.confidence,

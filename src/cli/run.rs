@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::process::{ExitCode, ExitStatus};
 
-use locum_strategies::settings::Mode;
+use locum_strategies::model::settings::Mode;
 use tokio::process::{Child, Command};
 
 use super::CommandResult;

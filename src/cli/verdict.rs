@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use locum_strategies::decision::Outcome;
+use locum_strategies::model::decision::Outcome;
 
 use super::CommandResult;
 use super::signals::Which;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use locum_strategies::settings::{Mode, Settings};
+use locum_strategies::model::settings::{Mode, Settings};
 use toml::Value;
 
 use super::environment::Environment;

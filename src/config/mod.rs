@@ -15,8 +15,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use locum_strategies::locator::Locator;
-use locum_strategies::settings::{Mode, Settings};
+use locum_strategies::model::locator::Locator;
+use locum_strategies::model::settings::{Mode, Settings};
 
 pub use builder::ConfigBuilder;
 pub(crate) use file::{NAME as FILE_NAME, template};

@@ -4,8 +4,8 @@ mod driver;
 
 use std::path::Path;
 
-use locum_strategies::baseline::Baseline;
-use locum_strategies::settings::Settings;
+use locum_strategies::model::baseline::Baseline;
+use locum_strategies::model::settings::Settings;
 
 use crate::{Config, Error, files};
 pub(crate) use driver::examine as examine_driver;
@@ -79,7 +79,7 @@ fn opencv() -> Health {
     let screen = GrayImage::from_fn(64, 64, |x, y| Luma([(x * x * 7 + y * y * 13 + x * y) as u8]));
     let picture = imageops::crop_imm(&screen, 20, 30, 16, 16).to_image();
     let remedy = "reinstall OpenCV (on Debian, libopencv-dev), then locum";
-    match locum_strategies::reader::match_template(&screen, &picture, 0.99) {
+    match locum_strategies::vision::match_template(&screen, &picture, 0.99) {
         Ok(places) if !places.is_empty() => Health::Fine("finds a picture".into()),
         Ok(_) => Health::Failed(format!("it missed a picture that was there; {remedy}")),
         Err(error) => Health::Failed(format!("{error}; {remedy}")),
@@ -96,7 +96,7 @@ fn opencv() -> Health {
 #[cfg(feature = "tesseract")]
 fn tesseract(settings: &Settings) -> Health {
     let (ocr, blank) = (&settings.strategies.ocr, image::RgbImage::new(32, 32));
-    let start = |language| locum_strategies::reader::read_crop(&blank, std::slice::from_ref(language)).err();
+    let start = |language| locum_strategies::vision::read_crop(&blank, std::slice::from_ref(language)).err();
     let faults: Vec<_> = ocr.languages.iter().filter_map(start).map(|error| error.to_string()).collect();
     match faults.is_empty() {
         true => Health::Fine(format!("reads {}", ocr.languages.join(", "))),

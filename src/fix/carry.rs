@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use locum_strategies::baseline::Baseline;
-use locum_strategies::locator::Locator;
+use locum_strategies::model::baseline::Baseline;
+use locum_strategies::model::locator::Locator;
 
 use super::Plan;
 use crate::Error;

@@ -4,8 +4,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use locum_strategies::decision::Outcome;
-use locum_strategies::locator::Locator;
+use locum_strategies::model::decision::Outcome;
+use locum_strategies::model::locator::Locator;
 
 use crate::key::Key;
 use crate::report::{Run, Signal, setting};

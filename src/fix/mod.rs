@@ -7,7 +7,7 @@ pub(crate) mod prune;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use locum_strategies::locator::Locator;
+use locum_strategies::model::locator::Locator;
 
 use doubts::Uses;
 pub(crate) use patch::Patch;

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use locum_strategies::decision::{Outcome, Rule, Strategy};
-use locum_strategies::locator::Locator;
+use locum_strategies::model::decision::{Outcome, Rule, Strategy};
+use locum_strategies::model::locator::Locator;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use locum_strategies::case::Case;
-use locum_strategies::chain::SavedSight;
-use locum_strategies::decision::Decision;
-use locum_strategies::picture::Screen;
-use locum_strategies::settings::Settings;
+use locum_strategies::model::case::Case;
+use locum_strategies::chain::SavedScreenshot;
+use locum_strategies::model::decision::Decision;
+use locum_strategies::model::picture::Screenshot;
+use locum_strategies::model::settings::Settings;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -23,7 +23,7 @@ pub(crate) struct SavedCase {
     /// The settings that were in force for this key.
     pub settings: Settings,
     /// The screenshot, if a link asked for one, and where the time budget ran out.
-    pub sight: SavedSight,
+    pub screenshots: SavedScreenshot,
     pub decision: Decision,
 }
 
@@ -46,16 +46,16 @@ fn path(run: &Path, name: &str) -> PathBuf {
 impl SavedCase {
     /// Writes it into a run's folder, and gives the number of bytes written.
     pub fn write(self, run: &Path, name: &str) -> Result<usize, Error> {
-        let Self { key, case, settings, sight, decision } = self;
+        let Self { key, case, settings, screenshots, decision } = self;
         let path = path(run, name);
-        let screen = sight.screen.map(|screen| files::png(screen.image(), false)).unwrap_or_default();
+        let screen = screenshots.screen.map(|screen| files::png(screen.image(), false)).unwrap_or_default();
         if !screen.is_empty() {
             files::write(&path.with_extension("png"), &screen)?;
         }
         let images = case.baseline.variants.iter().map(|variant| variant.picture.as_ref());
         let encoded = images.map(|picture| picture.map(|picture| files::png(&picture.image, false)));
         let pictures = encoded.map(|png| BASE64_STANDARD.encode(png.unwrap_or_default())).collect();
-        let stored = Versioned::new(Stored { key, case, pictures, settings, turns: sight.turns, decision });
+        let stored = Versioned::new(Stored { key, case, pictures, settings, turns: screenshots.turns, decision });
         let json = serde_json::to_vec(&stored).map_err(|error| Error::damaged(&path, error))?;
         files::write(&path, &json).map(|()| json.len() + screen.len())
     }
@@ -77,7 +77,7 @@ impl SavedCase {
         let png = path.with_extension("png");
         let decode = |bytes: Vec<u8>| files::decode(&bytes).map_err(|error| Error::damaged(&png, error));
         let image = png.exists().then(|| std::fs::read(&png).map_err(Error::file(&png)).and_then(decode));
-        let screen = image.transpose()?.map(|image| Arc::new(Screen::new(image, &case.scene)));
-        Ok(Self { key, case, settings, sight: SavedSight { screen, turns }, decision })
+        let screen = image.transpose()?.map(|image| Arc::new(Screenshot::new(image, &case.scene)));
+        Ok(Self { key, case, settings, screenshots: SavedScreenshot { screen, turns }, decision })
     }
 }

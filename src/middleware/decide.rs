@@ -3,15 +3,15 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use locum_strategies::baseline::Baseline;
-use locum_strategies::case::Case;
-use locum_strategies::chain::{self, SavedSight, Sight};
-use locum_strategies::changes::changes;
-use locum_strategies::decision::Decision;
-use locum_strategies::locator::Locator;
-use locum_strategies::picture::Screen;
-use locum_strategies::portrait::Painter;
-use locum_strategies::settings::Settings;
+use locum_strategies::model::baseline::Baseline;
+use locum_strategies::model::case::Case;
+use locum_strategies::chain::{self, SavedScreenshot, ScreenshotSource};
+use locum_strategies::evidence::changes::changes;
+use locum_strategies::model::decision::Decision;
+use locum_strategies::model::locator::Locator;
+use locum_strategies::model::picture::Screenshot;
+use locum_strategies::model::description::Describer;
+use locum_strategies::model::settings::Settings;
 use locum_strategies::suggest::suggestions;
 use serde_json::Value;
 use tokio::sync::oneshot;
@@ -38,17 +38,17 @@ impl Verdict {
 }
 
 /// The chain's view of the live page. What it was told is kept, so that it can be replayed.
-struct LiveSight {
+struct LiveScreenshot {
     /// Asks for the screenshot, and waits for it.
     camera: Option<(oneshot::Sender<()>, oneshot::Receiver<Shot>)>,
     started: Instant,
     budget: Duration,
     turns: usize,
-    seen: SavedSight,
+    seen: SavedScreenshot,
 }
 
-impl Sight for LiveSight {
-    fn screen(&mut self) -> Option<Arc<Screen>> {
+impl ScreenshotSource for LiveScreenshot {
+    fn screen(&mut self) -> Option<Arc<Screenshot>> {
         if let Some((ask, shot)) = self.camera.take() {
             self.seen.screen = ask.send(()).ok().and_then(|()| shot.blocking_recv().ok()?.screen());
         }
@@ -97,12 +97,12 @@ impl Find<'_> {
         };
         let ((ask, asked), (give, shot)) = (oneshot::channel(), oneshot::channel());
         let budget = Duration::from_millis(self.settings.gate.budget_ms);
-        let mut sight =
-            LiveSight { camera: Some((ask, shot)), started, budget, turns: 0, seen: SavedSight::default() };
+        let mut screenshots =
+            LiveScreenshot { camera: Some((ask, shot)), started, budget, turns: 0, seen: SavedScreenshot::default() };
         let (key, settings) = (self.key.clone(), Settings::clone(&self.settings));
         let verdict = blocking(move || {
-            let decision = chain::decide(&case, &settings, &mut sight);
-            judged(capture, SavedCase { key, case, settings, sight: sight.seen, decision })
+            let decision = chain::decide(&case, &settings, &mut screenshots);
+            judged(capture, SavedCase { key, case, settings, screenshots: screenshots.seen, decision })
         });
         if asked.await.is_ok() {
             let _ = give.send(Shot::take(self.wire, scene).await?);
@@ -163,12 +163,12 @@ fn judged(capture: Capture, saved: SavedCase) -> Verdict {
     let SavedCase { key, case, settings, decision, .. } = &saved;
     let chosen = decision.nodes.first().zip(case.baseline.variants.get(decision.variant));
     let advise = |(&node, variant)| {
-        let painter = Painter::new(&case.scene, settings);
-        let changes = changes(variant, &painter.portrait(node), case.scene.place(node));
+        let describer = Describer::new(&case.scene, settings);
+        let changes = changes(variant, &describer.describe(node), case.scene.place(node));
         let scoped = !key.scope.is_empty();
         let serves_rows = scoped && !key.locator.is_key(&settings.attributes);
         let peers = if serves_rows { &case.baseline.variants[..] } else { &[] };
-        (suggestions(&painter, &decision.nodes, scoped, peers), changes)
+        (suggestions(&describer, &decision.nodes, scoped, peers), changes)
     };
     let (suggestions, changes) = chosen.map(advise).unwrap_or_default();
     Verdict { capture, saved, suggestions, changes }

@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use locum_strategies::decision::Strategy;
-use locum_strategies::scene::Secrets;
-use locum_strategies::settings::{Mode, Settings};
+use locum_strategies::model::decision::Strategy;
+use locum_strategies::model::scene::Secrets;
+use locum_strategies::model::settings::{Mode, Settings};
 
 use super::worker::Worker;
 use crate::journal::saved::SavedCase;

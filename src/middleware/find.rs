@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use http::Method;
-use locum_strategies::locator::Locator;
-use locum_strategies::scene::Secrets;
-use locum_strategies::settings::{Mode, Settings};
+use locum_strategies::model::locator::Locator;
+use locum_strategies::model::scene::Secrets;
+use locum_strategies::model::settings::{Mode, Settings};
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use locum_strategies::baseline::Baseline;
-use locum_strategies::decision::Outcome;
+use locum_strategies::model::baseline::Baseline;
+use locum_strategies::model::decision::Outcome;
 use locum_strategies::record;
-use locum_strategies::scene::Scene;
-use locum_strategies::settings::Mode;
+use locum_strategies::model::scene::Scene;
+use locum_strategies::model::settings::Mode;
 use serde_json::Value;
 
 use super::find::Find;
@@ -44,7 +44,7 @@ impl Find<'_> {
             return self.record(memory, matches).await;
         }
         let mark = &self.glance.mark;
-        let is_known = mark.is_empty() || baseline.variants.iter().any(|variant| variant.glance == *mark);
+        let is_known = mark.is_empty() || baseline.variants.iter().any(|variant| variant.name_digest == *mark);
         if is_known || baseline.list || matches.len() > 1 {
             return Ok(());
         }
@@ -72,7 +72,7 @@ impl Find<'_> {
             let Some(mut variant) = record::variant(&scene, &nodes, screen.as_deref(), &settings) else {
                 return;
             };
-            variant.glance = mark;
+            variant.name_digest = mark;
             let learn = |baseline: &mut Baseline| {
                 baseline.learn(variant, nodes.len() > 1);
                 baseline.matched_in.extend(test.filter(|_| baseline.optional));

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Instant;
 
-use locum_strategies::decision::{Outcome, Rule};
-use locum_strategies::scene::Scene;
+use locum_strategies::model::decision::{Outcome, Rule};
+use locum_strategies::model::scene::Scene;
 use serde_json::Value;
 
 use super::scopes::Scopes;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use locum_strategies::baseline::Baseline;
-use locum_strategies::settings::Mode;
+use locum_strategies::model::baseline::Baseline;
+use locum_strategies::model::settings::Mode;
 use serde_json::Value;
 
 use super::decide::{Verdict, blocking};
@@ -94,7 +94,7 @@ impl Find<'_> {
             let Some(verdict) = self.decide(baseline.clone(), &[]).await? else { break };
             if verdict.decision().outcome.is_refusal() {
                 // A refusal saves its screenshot, which must not be of the next page.
-                let is_pictured = verdict.saved.sight.screen.is_some();
+                let is_pictured = verdict.saved.screenshots.screen.is_some();
                 if is_pictured && !self.surface.shows(self.wire, &verdict.capture.document).await? {
                     break;
                 }

@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 use http::Method;
-use locum_strategies::settings::Mode;
+use locum_strategies::model::settings::Mode;
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::Mutex;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use locum_strategies::locator::Locator;
+use locum_strategies::model::locator::Locator;
 use serde_json::Value;
 
 use crate::wire::{Answer, ELEMENT, SHADOW_ROOT};

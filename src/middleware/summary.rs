@@ -1,6 +1,6 @@
 //! What a browser tells whoever watches the run, when it closes.
 
-use locum_strategies::decision::Outcome;
+use locum_strategies::model::decision::Outcome;
 
 use super::engine::printable;
 use super::memory::History;

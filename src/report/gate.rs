@@ -1,7 +1,7 @@
 //! The CI gate: which signals fail a build.
 
 use clap::ValueEnum;
-use locum_strategies::decision::Outcome;
+use locum_strategies::model::decision::Outcome;
 
 use super::{Run, Signal, counted};
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use locum_strategies::decision::Outcome;
+use locum_strategies::model::decision::Outcome;
 
 use super::Signal;
 

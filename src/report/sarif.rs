@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use locum_strategies::decision::Outcome;
+use locum_strategies::model::decision::Outcome;
 use locum_strategies::digest;
 use serde_json::{Value, json};
 

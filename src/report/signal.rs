@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use locum_strategies::decision::{Outcome, Rule, Strategy};
-use locum_strategies::locator::Locator;
+use locum_strategies::model::decision::{Outcome, Rule, Strategy};
+use locum_strategies::model::locator::Locator;
 use serde::Serialize;
 
 use super::run::RunError;

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use locum_strategies::decision::Outcome;
-use locum_strategies::locator::Locator;
+use locum_strategies::model::decision::Outcome;
+use locum_strategies::model::locator::Locator;
 
 use super::signal::Signal;
 use crate::journal::{Event, Finding};

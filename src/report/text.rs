@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use console::Style;
-use locum_strategies::decision::Outcome;
+use locum_strategies::model::decision::Outcome;
 
 use super::group::{self, Group};
 use super::{Signal, visible};

@@ -1,7 +1,7 @@
 //! What a verdict does to a baseline.
 
-use locum_strategies::baseline::{Baseline, MAX_VARIANTS, Variant};
-use locum_strategies::portrait::{Painter, Portrait};
+use locum_strategies::model::baseline::{Baseline, MAX_VARIANTS, Variant};
+use locum_strategies::model::description::{Describer, ElementDescription};
 use locum_strategies::record;
 
 use super::Verdict;
@@ -9,20 +9,20 @@ use crate::journal::saved::SavedCase;
 
 /// These elements of a saved scene, as recording would have described them.
 pub(crate) fn live_variant(saved: &SavedCase, nodes: &[usize]) -> Option<Variant> {
-    record::variant(&saved.case.scene, nodes, saved.sight.screen.as_deref(), &saved.settings)
+    record::variant(&saved.case.scene, nodes, saved.screenshots.screen.as_deref(), &saved.settings)
 }
 
 pub(super) fn apply(baseline: &mut Baseline, saved: &SavedCase, verdict: Verdict) {
     // After a drift, the test was given the driver's match.
     let given = saved.case.matched.map_or_else(|| saved.decision.nodes.clone(), |matched| vec![matched]);
     let Some(variant) = live_variant(saved, &given) else { return };
-    let painter = Painter::new(&saved.case.scene, &saved.settings);
-    let portraits: Vec<Portrait> = given.iter().map(|&node| painter.portrait(node)).collect();
+    let describer = Describer::new(&saved.case.scene, &saved.settings);
+    let descriptions: Vec<ElementDescription> = given.iter().map(|&node| describer.describe(node)).collect();
     if baseline.variants.is_empty() {
         // It was recorded on the machine that ran the tests, and has not been committed.
         *baseline = saved.case.baseline.clone();
     }
-    baseline.rejected.retain(|rejected| !portraits.contains(rejected));
+    baseline.rejected.retain(|rejected| !descriptions.contains(rejected));
     let recorded = &saved.case.baseline.variants;
     match verdict {
         Verdict::Accepted => {

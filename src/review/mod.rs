@@ -4,7 +4,7 @@ mod baseline;
 
 use std::path::{Path, PathBuf};
 
-use locum_strategies::decision::Outcome;
+use locum_strategies::model::decision::Outcome;
 use locum_strategies::digest;
 use serde::{Deserialize, Serialize};
 

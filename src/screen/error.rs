@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use locum_strategies::geometry::Rect;
-use locum_strategies::reader::ReadError;
+use locum_strategies::model::geometry::Rect;
+use locum_strategies::vision::ReadError;
 use thirtyfour::error::WebDriverError;
 
 use crate::wire::{Answer, Fault};

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use locum_strategies::digest;
-use locum_strategies::geometry::Rect;
-use locum_strategies::reader::mark;
+use locum_strategies::model::geometry::Rect;
+use locum_strategies::vision::mark;
 use serde_json::Value;
 
 use super::ScreenError;

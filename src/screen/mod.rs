@@ -22,7 +22,7 @@ mod survey;
 mod view;
 
 pub use error::ScreenError;
-pub use locum_strategies::geometry::Rect;
+pub use locum_strategies::model::geometry::Rect;
 pub use query::{ScreenMatch, ScreenQuery, ScreenQueryable};
 pub use search::Target;
 pub(crate) use strategies::Strategies;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use http::Method;
-use locum_strategies::geometry::Rect;
+use locum_strategies::model::geometry::Rect;
 use serde_json::Value;
 use thirtyfour::common::command::FormatRequestData;
 use thirtyfour::extensions::query::{ElementPollerNoWait, ElementPollerWithTimeout, IntoElementPoller};

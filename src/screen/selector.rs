@@ -1,6 +1,6 @@
 //! The value of a `-locum text` or `-locum image` locator.
 
-use locum_strategies::geometry::Rect;
+use locum_strategies::model::geometry::Rect;
 use serde::Deserialize;
 
 use super::ScreenError;

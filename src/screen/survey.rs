@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use locum_strategies::geometry::Rect;
-use locum_strategies::reader::{self, Memory, Reading};
+use locum_strategies::model::geometry::Rect;
+use locum_strategies::vision::{self, Memory, Reading};
 
 use super::ScreenError;
 use super::search::{Search, Sought, Target};
@@ -110,7 +110,7 @@ impl Eye<'_> {
                 found.retain(|found| (found.whole || self.search.partial) && allowed(found.rect));
                 let nearest = found.is_empty().then(|| reading.nearest(text, allowed)).flatten();
                 let places = found.into_iter().map(|found| place(found.text, found.rect, found.core));
-                Ok((places.collect(), nearest.map(reader::Phrase::text)))
+                Ok((places.collect(), nearest.map(vision::Phrase::text)))
             }
             Sought::Image(bytes) => {
                 let found = self.pictures(bytes)?.into_iter().filter(|&rect| allowed(rect));
@@ -120,7 +120,7 @@ impl Eye<'_> {
     }
 
     fn pictures(&self, bytes: &[u8]) -> Result<Vec<Rect>, ScreenError> {
-        let picture = reader::decode(bytes).map_err(|error| ScreenError::Invalid(error.to_string()))?;
+        let picture = vision::decode(bytes).map_err(|error| ScreenError::Invalid(error.to_string()))?;
         if picture.pixels().all(|pixel| Some(pixel) == picture.pixels().next()) {
             return Err(ScreenError::Invalid(
                 "the picture is all one colour; include the edge of what it shows".into(),
@@ -133,7 +133,7 @@ impl Eye<'_> {
         };
         zooms.sort_by(f32::total_cmp);
         zooms.dedup_by(|one, other| (*one - *other).abs() < 0.01);
-        let found = reader::find_picture(&self.view.image, &picture, &zooms)?;
+        let found = vision::find_picture(&self.view.image, &picture, &zooms)?;
         Ok(in_reading_order(found.into_iter().map(|(rect, _)| rect).collect()))
     }
 }

@@ -3,8 +3,8 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use image::RgbImage;
-use locum_strategies::geometry::Rect;
-use locum_strategies::reader::{decode, flatten};
+use locum_strategies::model::geometry::Rect;
+use locum_strategies::vision::{decode, flatten};
 use serde::Deserialize;
 use serde_json::{Value, json};
 

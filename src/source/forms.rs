@@ -1,6 +1,6 @@
 //! The forms in which people type a locator, and what each client sends for it.
 
-use locum_strategies::locator::{Locator, css_identifier};
+use locum_strategies::model::locator::{Locator, css_identifier};
 
 use super::Language;
 

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use locum_strategies::locator::Locator;
+use locum_strategies::model::locator::Locator;
 
 pub(crate) use site::{Site, SourceFile, successors};
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use locum_strategies::locator::Locator;
+use locum_strategies::model::locator::Locator;
 
 use super::forms::{By, Form};
 use super::scan::Head;

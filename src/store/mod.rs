@@ -7,9 +7,9 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use locum_strategies::baseline::{Baseline, Variant};
+use locum_strategies::model::baseline::{Baseline, Variant};
 use locum_strategies::digest;
-use locum_strategies::portrait::Portrait;
+use locum_strategies::model::description::ElementDescription;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -136,21 +136,21 @@ impl Store {
     }
 
     /// The elements that the other locators of a key's page and scope mean.
-    pub fn neighbours(&self, key: &Key) -> Vec<Portrait> {
+    pub fn neighbours(&self, key: &Key) -> Vec<ElementDescription> {
         /// The little of a baseline that is needed here, which is much quicker to read.
         #[derive(Deserialize)]
         struct Neighbour {
             page: String,
             frame: Option<String>,
             #[serde(default)]
-            scope: Vec<locum_strategies::locator::Locator>,
+            scope: Vec<locum_strategies::model::locator::Locator>,
             #[serde(default)]
             list: bool,
             variants: Vec<Element>,
         }
         #[derive(Deserialize)]
         struct Element {
-            element: Portrait,
+            element: ElementDescription,
         }
         let own = self.path(key);
         let paths = json_files(&self.page_folder(key)).filter(|path| *path != own);

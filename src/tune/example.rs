@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use locum_strategies::settings::Settings;
+use locum_strategies::model::settings::Settings;
 use serde::Serialize;
 
 use super::knob::Knob;
@@ -71,7 +71,7 @@ impl Example {
             rehearsal,
             truth,
         };
-        let rehearsal = Rehearsal::new(saved.case, &saved.sight);
+        let rehearsal = Rehearsal::new(saved.case, &saved.screenshots);
         match verdict {
             Verdict::Accepted => {
                 vec![example(rehearsal.without(&nodes), Truth::Removed), example(rehearsal, Truth::Is(nodes))]

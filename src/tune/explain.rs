@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use locum_strategies::decision::{Candidate, Decision, Outcome, Strategy};
+use locum_strategies::model::decision::{Candidate, Decision, Outcome, Strategy};
 use serde_json::{Value, json};
 
 use super::lever::{Lever, levers};

@@ -6,7 +6,7 @@
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use locum_strategies::settings::Settings;
+use locum_strategies::model::settings::Settings;
 
 use super::example::{Example, Mark};
 use super::knob::{Knob, rounded};

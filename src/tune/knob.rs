@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use locum_strategies::settings::Settings;
+use locum_strategies::model::settings::Settings;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

@@ -1,7 +1,7 @@
 //! Which one setting would change a decision, and how far it would have to move.
 
-use locum_strategies::chain::{SavedSight, decide};
-use locum_strategies::decision::Decision;
+use locum_strategies::chain::{SavedScreenshot, decide};
+use locum_strategies::model::decision::Decision;
 
 use super::knob::{Knob, rounded};
 use super::rehearsal::Rehearsal;
@@ -27,7 +27,7 @@ pub(super) fn same_answer(one: &Decision, other: &Decision) -> bool {
 
 /// Every setting that alone changes the outcome or the element.
 pub(super) fn levers(saved: &SavedCase) -> Vec<Lever> {
-    let rehearsal = Rehearsal::new(saved.case.clone(), &saved.sight);
+    let rehearsal = Rehearsal::new(saved.case.clone(), &saved.screenshots);
     let settled = rehearsal.decide(&saved.settings);
     let mut levers = Vec::new();
     for knob in Knob::all() {
@@ -65,9 +65,9 @@ fn nearest(from: f64, end: f64, changed_at: impl Fn(f64) -> Option<Lever>) -> Op
 
 /// The decision that every link would have made, where the time budget ran out.
 fn more_time(saved: &SavedCase) -> Option<Lever> {
-    saved.sight.turns?;
-    let mut sight = SavedSight { screen: saved.sight.screen.clone(), turns: None };
-    let decision = decide(&saved.case, &saved.settings, &mut sight);
+    saved.screenshots.turns?;
+    let mut screenshots = SavedScreenshot { screen: saved.screenshots.screen.clone(), turns: None };
+    let decision = decide(&saved.case, &saved.settings, &mut screenshots);
     Some(Lever {
         key: "gate.budget_ms",
         from: saved.settings.gate.budget_ms as f64,

@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use locum_strategies::case::Case;
-use locum_strategies::chain::{self, Look, SavedSight, Sight};
-use locum_strategies::decision::Decision;
-use locum_strategies::picture::Screen;
-use locum_strategies::scene::Scene;
-use locum_strategies::settings::Settings;
+use locum_strategies::model::case::Case;
+use locum_strategies::chain::{self, LinkQuery, SavedScreenshot, ScreenshotSource};
+use locum_strategies::model::decision::Decision;
+use locum_strategies::model::picture::Screenshot;
+use locum_strategies::model::scene::Scene;
+use locum_strategies::model::settings::Settings;
 
 use crate::files;
 
 /// What each link saw on the screen. No [knob](super::knob::Knob) changes that.
-type Seen = HashMap<Look, Vec<(usize, f32)>>;
+type Seen = HashMap<LinkQuery, Vec<(usize, f32)>>;
 
 /// A case whose screenshot is looked at once for each question, however often it is decided.
 pub(super) struct Rehearsal {
@@ -25,9 +25,9 @@ pub(super) struct Rehearsal {
 }
 
 impl Rehearsal {
-    pub fn new(case: Case, sight: &SavedSight) -> Self {
-        let screenshot = sight.screen.as_ref().map(|screen| files::png(screen.image(), false).into());
-        Self { case, screenshot, turns: sight.turns, seen: Mutex::default() }
+    pub fn new(case: Case, screenshots: &SavedScreenshot) -> Self {
+        let screenshot = screenshots.screen.as_ref().map(|screen| files::png(screen.image(), false).into());
+        Self { case, screenshot, turns: screenshots.turns, seen: Mutex::default() }
     }
 
     /// The same case, had these elements been removed from the tree and from the screen.
@@ -46,9 +46,9 @@ impl Rehearsal {
     }
 
     pub fn decide(&self, settings: &Settings) -> Decision {
-        let mut sight =
-            Remembering { rehearsal: self, sight: SavedSight { screen: None, turns: self.turns } };
-        chain::decide(&self.case, settings, &mut sight)
+        let mut screenshots =
+            Remembering { rehearsal: self, screenshots: SavedScreenshot { screen: None, turns: self.turns } };
+        chain::decide(&self.case, settings, &mut screenshots)
     }
 
     fn seen(&self) -> MutexGuard<'_, Seen> {
@@ -58,27 +58,27 @@ impl Rehearsal {
 
 struct Remembering<'a> {
     rehearsal: &'a Rehearsal,
-    sight: SavedSight,
+    screenshots: SavedScreenshot,
 }
 
-impl Sight for Remembering<'_> {
-    fn screen(&mut self) -> Option<Arc<Screen>> {
-        if self.sight.screen.is_none() {
+impl ScreenshotSource for Remembering<'_> {
+    fn screen(&mut self) -> Option<Arc<Screenshot>> {
+        if self.screenshots.screen.is_none() {
             let image = files::decode(self.rehearsal.screenshot.as_ref()?).ok()?;
-            self.sight.screen = Some(Arc::new(Screen::new(image, &self.rehearsal.case.scene)));
+            self.screenshots.screen = Some(Arc::new(Screenshot::new(image, &self.rehearsal.case.scene)));
         }
-        self.sight.screen()
+        self.screenshots.screen()
     }
 
     fn has_time(&mut self) -> bool {
-        self.sight.has_time()
+        self.screenshots.has_time()
     }
 
-    fn recall(&mut self, look: &Look) -> Option<Vec<(usize, f32)>> {
+    fn recall(&mut self, look: &LinkQuery) -> Option<Vec<(usize, f32)>> {
         self.rehearsal.seen().get(look).cloned()
     }
 
-    fn remember(&mut self, look: Look, proposals: &[(usize, f32)]) {
+    fn remember(&mut self, look: LinkQuery, proposals: &[(usize, f32)]) {
         self.rehearsal.seen().insert(look, proposals.to_vec());
     }
 }

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::io::{self, Write};
 
-use locum_strategies::case::Case;
+use locum_strategies::model::case::Case;
 use locum_strategies::chain::decide;
-use locum_strategies::decision::{Decision, Outcome, Rule, Strategy};
-use locum_strategies::portrait::Painter;
-use locum_strategies::settings::Settings;
+use locum_strategies::model::decision::{Decision, Outcome, Rule, Strategy};
+use locum_strategies::model::description::Describer;
+use locum_strategies::model::settings::Settings;
 use serde::Serialize;
 
 use super::lever::same_answer;
@@ -35,7 +35,7 @@ impl Answer {
             let listed =
                 decision.candidates.iter().find(|one| one.node == node).map(|one| one.summary.clone());
             listed
-                .unwrap_or_else(|| Painter::new(&case.scene, &Settings::default()).portrait(node).to_string())
+                .unwrap_or_else(|| Describer::new(&case.scene, &Settings::default()).describe(node).to_string())
         };
         Self {
             outcome: Some(decision.outcome).filter(|outcome| case.matched.is_none() || !outcome.is_refusal()),
@@ -86,12 +86,12 @@ pub(crate) struct Replay {
 impl Replay {
     /// Decides one case under the settings that `config` gives its key.
     pub fn add(&mut self, saved: SavedCase, config: &Config) {
-        let SavedCase { key, case, mut sight, decision: before, .. } = saved;
-        let after = decide(&case, &config.settings_for(&key.page, &key.locator), &mut sight);
+        let SavedCase { key, case, mut screenshots, decision: before, .. } = saved;
+        let after = decide(&case, &config.settings_for(&key.page, &key.locator), &mut screenshots);
         let newly_skipped = |link: &Strategy| !before.skipped.contains_key(link);
         self.replayed += 1;
         self.identical += usize::from(after == before);
-        self.unseen += usize::from(sight.screen.is_none() && after.skipped.keys().any(newly_skipped));
+        self.unseen += usize::from(screenshots.screen.is_none() && after.skipped.keys().any(newly_skipped));
         let changed = match same_answer(&before, &after) {
             false if before.outcome != after.outcome => "outcome",
             false => "element",

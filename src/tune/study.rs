@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use locum_strategies::digest;
-use locum_strategies::settings::Settings;
+use locum_strategies::model::settings::Settings;
 use serde::Serialize;
 
 use super::example::{Example, Score};

@@ -4,7 +4,7 @@
 mod saved;
 
 use locum_strategies::chain::decide;
-use locum_strategies::decision::Strategy;
+use locum_strategies::model::decision::Strategy;
 
 fn main() {
     divan::main();
@@ -18,7 +18,7 @@ fn link(bencher: divan::Bencher<'_, '_>, link: Strategy) {
         Strategy::Ocr => ("painted", "painted-restyled"),
         Strategy::Lcs => ("label", "label-below-the-fold"),
     };
-    let (case, mut sight, _) = saved::case(before, after);
+    let (case, mut screenshots, _) = saved::case(before, after);
     let settings = saved::without(Strategy::ALL.into_iter().filter(|&other| other != link));
-    bencher.bench_local(|| decide(&case, &settings, &mut sight));
+    bencher.bench_local(|| decide(&case, &settings, &mut screenshots));
 }

@@ -3,48 +3,48 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::baseline::Variant;
-use crate::case::Case;
-use crate::decision::{Decision, Outcome, Rule, Strategy};
+use crate::model::baseline::Variant;
+use crate::model::case::Case;
+use crate::model::decision::{Decision, Outcome, Rule, Strategy};
 use crate::gate::{self, Gate};
 use crate::links::{Question, link};
-use crate::native::Landmarks;
-use crate::picture::Screen;
-use crate::portrait::Painter;
-use crate::settings::Settings;
+use crate::model::landmarks::Landmarks;
+use crate::model::picture::Screenshot;
+use crate::model::description::Describer;
+use crate::model::settings::Settings;
 
 /// What a decision may ask of the world while it is being made.
-pub trait Sight {
+pub trait ScreenshotSource {
     /// The screenshot of the scene, if one can be had.
-    fn screen(&mut self) -> Option<Arc<Screen>>;
+    fn screen(&mut self) -> Option<Arc<Screenshot>>;
 
     /// Whether the time budget allows a link that looks at the screen. Once false, it stays false.
     fn has_time(&mut self) -> bool;
 
     /// The scores that this look gave before. Weights do not change them, so fitting need not look twice.
-    fn recall(&mut self, _look: &Look) -> Option<Vec<(usize, f32)>> {
+    fn recall(&mut self, _look: &LinkQuery) -> Option<Vec<(usize, f32)>> {
         None
     }
 
     /// Offers the scores that a look gave, for [`recall`](Self::recall).
-    fn remember(&mut self, _look: Look, _scores: &[(usize, f32)]) {}
+    fn remember(&mut self, _look: LinkQuery, _scores: &[(usize, f32)]) {}
 }
 
 /// One link's look at the screen: for which variant, and at which candidates.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Look(Strategy, Option<usize>, Vec<usize>);
+pub struct LinkQuery(Strategy, Option<usize>, Vec<usize>);
 
-/// A sight that was saved, and so answers as it did.
+/// A screenshots that was saved, and so answers as it did.
 #[derive(Clone, Debug, Default)]
-pub struct SavedSight {
+pub struct SavedScreenshot {
     /// The screenshot, if one was taken.
-    pub screen: Option<Arc<Screen>>,
+    pub screen: Option<Arc<Screenshot>>,
     /// How many links were let in before the time budget ran out, if it did.
     pub turns: Option<usize>,
 }
 
-impl Sight for SavedSight {
-    fn screen(&mut self) -> Option<Arc<Screen>> {
+impl ScreenshotSource for SavedScreenshot {
+    fn screen(&mut self) -> Option<Arc<Screenshot>> {
         self.screen.clone()
     }
 
@@ -59,19 +59,19 @@ impl Sight for SavedSight {
 ///
 /// Where the locator still [matches](Case::matched), the outcome is `Drifted` if the recorded
 /// element is plainly elsewhere, and a refusal otherwise.
-pub fn decide(case: &Case, settings: &Settings, sight: &mut dyn Sight) -> Decision {
-    let painter = Painter::new(&case.scene, settings);
+pub fn decide(case: &Case, settings: &Settings, screenshots: &mut dyn ScreenshotSource) -> Decision {
+    let describer = Describer::new(&case.scene, settings);
     if let Some(matched) = case.matched {
-        let run_blind = |variant| run(case, variant, &painter, &[Strategy::Lcs], &mut SavedSight::default());
-        return gate::drift(case, matched, &painter, || {
+        let run_blind = |variant| run(case, variant, &describer, &[Strategy::Lcs], &mut SavedScreenshot::default());
+        return gate::drift(case, matched, &describer, || {
             reconcile(case.baseline.variants.iter().map(run_blind))
         });
     }
     reconcile(case.baseline.variants.iter().map(|variant| {
-        match Landmarks::elsewhere(&variant.screens, &painter) {
+        match Landmarks::elsewhere(&variant.screens, &describer) {
             Some(reason) => Decision::refusal(Outcome::Gone, Rule::Screen, reason),
-            None if case.baseline.list => gate::list(case, variant, &painter),
-            None => run(case, variant, &painter, &Strategy::ALL, sight),
+            None if case.baseline.list => gate::list(case, variant, &describer),
+            None => run(case, variant, &describer, &Strategy::ALL, screenshots),
         }
     }))
 }
@@ -79,12 +79,12 @@ pub fn decide(case: &Case, settings: &Settings, sight: &mut dyn Sight) -> Decisi
 fn run(
     case: &Case,
     variant: &Variant,
-    painter: &Painter<'_>,
+    describer: &Describer<'_>,
     links: &[Strategy],
-    sight: &mut dyn Sight,
+    screenshots: &mut dyn ScreenshotSource,
 ) -> Decision {
-    let settings = painter.settings;
-    let mut gate = Gate::new(case, variant, painter);
+    let settings = describer.settings;
+    let mut gate = Gate::new(case, variant, describer);
     let mut skipped = BTreeMap::new();
     for &strategy in links.iter().filter(|&&strategy| settings.strategies.link(strategy).weight > 0.0) {
         let candidates = gate.standing();
@@ -93,18 +93,18 @@ fn run(
             None => {
                 Err(format!("built without the `{}` feature", strategy.missing_feature().unwrap_or_default()))
             }
-            Some(_) if strategy != Strategy::Lcs && !sight.has_time() => {
+            Some(_) if strategy != Strategy::Lcs && !screenshots.has_time() => {
                 Err("gate.budget_ms ran out".to_owned())
             }
             Some(link) => {
                 let which = case.baseline.variants.iter().position(|known| std::ptr::eq(known, variant));
-                let look = Look(strategy, which, candidates.iter().map(|one| one.node).collect());
-                sight.recall(&look).map(Ok).unwrap_or_else(|| {
+                let look = LinkQuery(strategy, which, candidates.iter().map(|one| one.node).collect());
+                screenshots.recall(&look).map(Ok).unwrap_or_else(|| {
                     let (scene, candidates) = (&case.scene, &candidates);
                     let scores =
-                        link.propose(&mut Question { variant, scene, candidates, settings, sight })?;
+                        link.propose(&mut Question { variant, scene, candidates, settings, screenshots })?;
                     if strategy != Strategy::Lcs {
-                        sight.remember(look, &scores);
+                        screenshots.remember(look, &scores);
                     }
                     Ok(scores)
                 })

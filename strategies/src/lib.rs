@@ -20,7 +20,7 @@ mod links;
 pub mod locator;
 pub mod native;
 pub mod picture;
-pub mod portrait;
+pub mod description;
 #[cfg(test)]
 mod properties;
 pub mod reader;

@@ -7,10 +7,10 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use crate::likeness::align;
-use crate::locator::{Claims, Comparison, Locator, Test, css_identifier, css_string, xpath_string};
-use crate::portrait::{Path, Step};
-use crate::settings::Settings;
+use crate::evidence::likeness::align;
+use crate::model::locator::{Claims, Comparison, Locator, Test, css_identifier, css_string, xpath_string};
+use crate::model::description::{Path, Step};
+use crate::model::settings::Settings;
 
 /// The pieces that mean something in a selector, and some that do not.
 const PIECES: [&str; 40] = [

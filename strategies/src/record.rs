@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use crate::baseline::{Baseline, Variant};
-use crate::geometry::Rect;
-use crate::likeness::{Profile, lookalikes};
-use crate::native::Landmarks;
-use crate::picture::{Ink, Picture, Screen, snapped};
-use crate::portrait::Painter;
-use crate::scene::{Role, Scene};
-use crate::settings::Settings;
+use crate::model::baseline::{Baseline, Variant};
+use crate::model::geometry::Rect;
+use crate::evidence::likeness::{PreparedDescription, lookalikes};
+use crate::model::landmarks::Landmarks;
+use crate::model::picture::{Ink, Picture, Screenshot, snapped};
+use crate::model::description::Describer;
+use crate::model::scene::{Role, Scene};
+use crate::model::settings::Settings;
 
 /// How many members of a list are remembered, besides the first.
 const MOST_MEMBERS: usize = 4;
@@ -21,37 +21,37 @@ const RECOGNISABLE: f32 = 0.3;
 /// The part of the screen that recording these elements would picture, if any.
 pub fn region(scene: &Scene, nodes: &[usize], settings: &Settings) -> Option<Rect> {
     let &[node] = nodes else { return None };
-    scene.shows(node).then(|| Picture::region(scene, node, &Painter::new(scene, settings).portrait(node)))?
+    scene.shows(node).then(|| Picture::region(scene, node, &Describer::new(scene, settings).describe(node)))?
 }
 
 /// Describes the elements that a locator found. There is nothing to describe in the root, or in none.
 pub fn variant(
     scene: &Scene,
     nodes: &[usize],
-    screen: Option<&Screen>,
+    screen: Option<&Screenshot>,
     settings: &Settings,
 ) -> Option<Variant> {
-    let painter = Painter::new(scene, settings);
+    let describer = Describer::new(scene, settings);
     let (&first, rest) =
-        nodes.split_first().filter(|_| nodes.iter().all(|node| painter.tree.elements().contains(node)))?;
+        nodes.split_first().filter(|_| nodes.iter().all(|node| describer.tree.elements().contains(node)))?;
     let found: HashSet<usize> = nodes.iter().copied().collect();
-    let target = Profile::new(painter.portrait(first), settings);
-    let mut others = lookalikes(&painter, &target);
+    let target = PreparedDescription::new(describer.describe(first), settings);
+    let mut others = lookalikes(&describer, &target);
     others.retain(|other| !found.contains(&other.node));
     let twins: Vec<usize> =
-        others.iter().filter(|other| target.is_twin(&other.profile)).map(|other| other.node).collect();
+        others.iter().filter(|other| target.is_twin(&other.prepared)).map(|other| other.node).collect();
     // Whatever bears its label is a rival, however unlike it is otherwise.
     // So is its parent, which stands in the same place when it has gone.
-    let is_namesake = |other: &Profile| !target.portrait.is_nameless() && target.is_namesake(other);
+    let is_namesake = |other: &PreparedDescription| !target.description.is_nameless() && target.is_namesake(other);
     others
-        .sort_by_key(|other| !is_namesake(&other.profile) && painter.tree.parent(first) != Some(other.node));
+        .sort_by_key(|other| !is_namesake(&other.prepared) && describer.tree.parent(first) != Some(other.node));
     let picture = screen.filter(|_| rest.is_empty()).and_then(|screen| {
         let picture =
-            screen.picture(scene.nodes[first].rect, Picture::region(scene, first, &target.portrait)?)?;
+            screen.picture(scene.nodes[first].rect, Picture::region(scene, first, &target.description)?)?;
         let ink = Ink::of(&picture.face()?);
         let seen = twins
             .iter()
-            .filter(|&&twin| target.portrait.label.is_empty() && scene.shows(twin))
+            .filter(|&&twin| target.description.label.is_empty() && scene.shows(twin))
             .take(MOST_TWINS_SEEN);
         let faces = seen.filter_map(|&twin| screen.crop(scene.nodes[twin].rect));
         let lookalike = faces.map(|face| ink.likeness(&Ink::of(&face))).fold(0.0, f32::max);
@@ -61,13 +61,13 @@ pub fn variant(
     Some(Variant {
         place: snapped(scene.place(first)),
         twins: twins.len(),
-        kin: painter.tree.kin(first).filter(|node| !found.contains(node)).count(),
+        kin: describer.tree.on_same_path(first).filter(|node| !found.contains(node)).count(),
         glance: String::new(),
-        screens: Landmarks::around(&painter, first).into_iter().collect(),
+        screens: Landmarks::around(&describer, first).into_iter().collect(),
         picture,
-        members: spread.map(|&member| painter.portrait(member)).collect(),
-        rivals: others.into_iter().take(settings.gate.rivals).map(|other| other.profile.portrait).collect(),
-        element: target.portrait,
+        members: spread.map(|&member| describer.describe(member)).collect(),
+        rivals: others.into_iter().take(settings.gate.rivals).map(|other| other.prepared.description).collect(),
+        element: target.description,
     })
 }
 
@@ -95,9 +95,9 @@ impl Baseline {
             return self.insert(variant);
         }
         // An accepted heal was never glanced at.
-        let is_unmarked = |known: &&mut Variant| known.glance.is_empty() && known.element == variant.element;
+        let is_unmarked = |known: &&mut Variant| known.name_digest.is_empty() && known.element == variant.element;
         if let Some(known) = self.variants.iter_mut().find(is_unmarked) {
-            known.glance = variant.glance;
+            known.name_digest = variant.name_digest;
         }
     }
 }

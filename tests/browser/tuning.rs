@@ -1,7 +1,7 @@
 //! `explain`, `replay` and `tune`, on decisions that were made in a real browser.
 
 use locum::Mode;
-use locum_strategies::decision::Strategy;
+use locum_strategies::model::decision::Strategy;
 use serde_json::Value;
 use thirtyfour::prelude::*;
 

@@ -2,8 +2,8 @@
 //!
 //! Seconds may have passed since the page source was taken, so each element is checked again.
 
-use locum_strategies::locator::Locator;
-use locum_strategies::native::Layout;
+use locum_strategies::model::locator::Locator;
+use locum_strategies::parse::native::Layout;
 use serde_json::{Value, json};
 
 use super::{Device, locate};

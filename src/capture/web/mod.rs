@@ -3,7 +3,7 @@
 mod devtools;
 
 use async_trait::async_trait;
-use locum_strategies::scene::{MAX_DEPTH, MAX_NODES};
+use locum_strategies::model::scene::{MAX_DEPTH, MAX_NODES};
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -1,6 +1,6 @@
 //! What a signal's saved case has to show.
 
-use locum_strategies::decision::{Candidate, Strategy};
+use locum_strategies::model::decision::{Candidate, Strategy};
 use serde::Serialize;
 
 use super::pictures::{self, Figure};

@@ -5,7 +5,7 @@ mod pictures;
 
 use std::io::{self, Write};
 
-use locum_strategies::decision::Strategy;
+use locum_strategies::model::decision::Strategy;
 use minijinja::{Environment, Value, context};
 
 use super::group::{self, Group};

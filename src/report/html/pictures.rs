@@ -4,8 +4,8 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::RgbImage;
 use image::codecs::jpeg::JpegEncoder;
-use locum_strategies::geometry::Rect;
-use locum_strategies::picture::Picture;
+use locum_strategies::model::geometry::Rect;
+use locum_strategies::model::picture::Picture;
 use serde::Serialize;
 
 use crate::files;
@@ -46,8 +46,8 @@ pub(super) fn before(picture: &Picture) -> Option<Figure> {
 
 /// The screen around the chosen element or, after a refusal, around the place where it was.
 pub(super) fn after(saved: &SavedCase) -> Option<Figure> {
-    let SavedCase { case, decision, sight, .. } = saved;
-    let (screen, scene) = (sight.screen.as_ref()?, &case.scene);
+    let SavedCase { case, decision, screenshots, .. } = saved;
+    let (screen, scene) = (screenshots.screen.as_ref()?, &case.scene);
     let shown = Rect::new(0.0, 0.0, screen.image().width() as f32, screen.image().height() as f32);
     let shown = shown.scaled(1.0 / screen.scale()).intersection(scene.viewport)?;
     let rect = |node: usize| scene.nodes.get(node).map(|node| node.rect);

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::iter::once;
 use std::ops::Range;
 
-use locum_strategies::chain::{SavedSight, decide};
-use locum_strategies::decision::Outcome;
-use locum_strategies::settings::Settings;
+use locum_strategies::chain::{SavedScreenshot, decide};
+use locum_strategies::model::decision::Outcome;
+use locum_strategies::model::settings::Settings;
 
 use super::example::Mark;
 use super::knob::Knob;
@@ -40,7 +40,7 @@ fn each_weight_in_the_tree_changes_some_decision() {
             .map(|factor| factor * knob.default())
             .map(|value| Knob::set_all(&defaults, once((knob, value))));
         let changes = |case| {
-            let under = |settings| decide(case, settings, &mut SavedSight::default());
+            let under = |settings| decide(case, settings, &mut SavedScreenshot::default());
             turned.iter().any(|settings| !same_answer(&under(settings), &under(&defaults)))
         };
         assert!(cases.iter().any(changes), "{knob} changes no decision");
@@ -130,7 +130,7 @@ fn a_lever_is_the_nearest_value_that_changes_the_answer() {
     assert!(lead > 0.0 && lead <= 0.011, "{bar:?}");
     for lever in levers {
         let settings = Config::builder().settings(settings).set(lever.key, lever.to).build().unwrap();
-        let decided = decide(case, settings.settings(), &mut SavedSight::default());
+        let decided = decide(case, settings.settings(), &mut SavedScreenshot::default());
         assert!(decided == lever.decision && !same_answer(&decided, decision), "{lever:?}");
     }
 }

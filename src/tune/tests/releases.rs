@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use locum_strategies::baseline::Baseline;
-use locum_strategies::case::Case;
-use locum_strategies::chain::{SavedSight, decide};
-use locum_strategies::decision::Decision;
-use locum_strategies::locator::Locator;
+use locum_strategies::model::baseline::Baseline;
+use locum_strategies::model::case::Case;
+use locum_strategies::chain::{SavedScreenshot, decide};
+use locum_strategies::model::decision::Decision;
+use locum_strategies::model::locator::Locator;
 use locum_strategies::record;
-use locum_strategies::scene::{Node, Scene};
-use locum_strategies::settings::Settings;
+use locum_strategies::model::scene::{Node, Scene};
+use locum_strategies::model::settings::Settings;
 
 use crate::journal::saved::SavedCase;
 use crate::key::Key;
@@ -95,10 +95,10 @@ pub fn pair(seed: u64, churn: usize) -> Vec<Label> {
             scene,
             matched: None,
         };
-        let decided = decide(&case, &settings, &mut SavedSight::default());
+        let decided = decide(&case, &settings, &mut SavedScreenshot::default());
         let decision = Decision { nodes: vec![successor], ..decided };
         let saved =
-            SavedCase { key, case, settings: settings.clone(), sight: SavedSight::default(), decision };
+            SavedCase { key, case, settings: settings.clone(), screenshots: SavedScreenshot::default(), decision };
         Label { verdict: Verdict::Accepted, saved }
     };
     recorded.iter().copied().zip(successors).map(label).collect()

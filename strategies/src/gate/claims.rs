@@ -1,11 +1,11 @@
 //! What the locator asserts must hold. A miss may be the answer that a wait is waiting out.
 
-use crate::locator::{Claims, Comparison, Compound, Locator, Test};
-use crate::native::{self, RAW};
-use crate::portrait::{Painter, Portrait};
-use crate::scene::{Node, Platform, Role, States, Tree};
-use crate::settings::AttributeKind;
-use crate::text::{is_state_word, normalise, tokens};
+use crate::model::locator::{Claims, Comparison, Compound, Locator, Test};
+use crate::parse::native::{self, RAW};
+use crate::model::description::{Describer, ElementDescription};
+use crate::model::scene::{Node, Platform, Role, States, Tree};
+use crate::model::settings::AttributeKind;
+use crate::model::text::{is_state_word, normalise, tokens};
 
 /// Attributes that hold words for people, and so are compared as text.
 const LABELS: [&str; 6] = ["aria-label", "title", "placeholder", "alt", "value", "label"];
@@ -16,18 +16,18 @@ const FLAGS: [&str; 8] =
 /// A locator's assertions, held against a scene.
 pub(super) struct Asserted<'a> {
     alternatives: Vec<Claims>,
-    recorded: &'a Portrait,
-    painter: &'a Painter<'a>,
+    recorded: &'a ElementDescription,
+    describer: &'a Describer<'a>,
     tree: &'a Tree<'a>,
 }
 
 impl<'a> Asserted<'a> {
-    pub fn new(locator: &Locator, recorded: &'a Portrait, painter: &'a Painter<'a>) -> Self {
-        let alternatives = match painter.tree.scene.platform {
+    pub fn new(locator: &Locator, recorded: &'a ElementDescription, describer: &'a Describer<'a>) -> Self {
+        let alternatives = match describer.tree.scene.platform {
             Platform::Web => Claims::of(locator),
             platform => native::claims(locator, platform, recorded),
         };
-        Self { alternatives, recorded, painter, tree: &painter.tree }
+        Self { alternatives, recorded, describer, tree: &describer.tree }
     }
 
     /// Whether the locator picks its element by a key, a text or a place, and so never meant a list.
@@ -132,7 +132,7 @@ impl<'a> Asserted<'a> {
                         LABELS.contains(&name.as_str()) || FLAGS.contains(&name.as_str()) || name == "style";
                     // An attribute that is still there, with another value, was not renamed.
                     let differs =
-                        self.tree.node(node).attribute(name).is_some() && !self.painter.is_generated(value);
+                        self.tree.node(node).attribute(name).is_some() && !self.describer.is_generated(value);
                     by_name
                         || differs
                         || name.starts_with(RAW)
@@ -156,7 +156,7 @@ impl<'a> Asserted<'a> {
         let singled_out =
             !kept.is_empty() && self.tree.elements().filter(|&other| has_rest(other)).eq([node]);
         // A renamed class leaves another in its place.
-        let live = self.painter.portrait(node);
+        let live = self.describer.describe(node);
         let gained = live.attributes.keys().any(|name| self.recorded.attribute(name).is_none())
             || self
                 .tree
@@ -183,14 +183,14 @@ impl<'a> Asserted<'a> {
 
     fn could_come_and_go(&self, test: &Test) -> bool {
         match test {
-            Test::Class(class) => !self.painter.is_generated(class),
+            Test::Class(class) => !self.describer.is_generated(class),
             Test::Attribute(name, ..) => !self.kind(name).is_hook(),
             _ => false,
         }
     }
 
     fn kind(&self, attribute: &str) -> AttributeKind {
-        self.painter.settings.attributes.kind(attribute)
+        self.describer.settings.attributes.kind(attribute)
     }
 
     fn has_tag(&self, step: &Compound, node: usize) -> bool {

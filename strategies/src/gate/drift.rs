@@ -1,23 +1,23 @@
 //! A selector that still matches, while its recorded element plainly sits elsewhere.
 
-use crate::case::Case;
-use crate::decision::{Decision, Outcome, Rule};
-use crate::portrait::{Painter, Portrait};
-use crate::scene::{Role, Tree};
-use crate::text::Wording;
+use crate::model::case::Case;
+use crate::model::decision::{Decision, Outcome, Rule};
+use crate::model::description::{Describer, ElementDescription};
+use crate::model::scene::{Role, Tree};
+use crate::model::text::Wording;
 
 /// `Drifted` where `seek` finds the recorded element, unchanged in name, away from the match.
 pub(crate) fn drift(
     case: &Case,
     matched: usize,
-    painter: &Painter<'_>,
+    describer: &Describer<'_>,
     seek: impl FnOnce() -> Decision,
 ) -> Decision {
     let stayed = |reason: &str| Decision::refusal(Outcome::Gone, Rule::Meaning, reason.to_owned());
-    if case.baseline.list || !painter.tree.elements().contains(&matched) {
+    if case.baseline.list || !describer.tree.elements().contains(&matched) {
         return stayed("only a single element can drift");
     }
-    let now = painter.portrait(matched);
+    let now = describer.describe(matched);
     if case.baseline.variants.iter().any(|variant| has_same_name(&variant.element, &now)) {
         return stayed("the match still has the recorded name");
     }
@@ -28,22 +28,22 @@ pub(crate) fn drift(
     };
     let then = &variant.element;
     if then.is_nameless()
-        || !has_same_name(then, &painter.portrait(node))
-        || painter.tree.nested(node, matched)
+        || !has_same_name(then, &describer.describe(node))
+        || describer.tree.nested(node, matched)
     {
         return stayed("the recorded element is not plainly elsewhere");
     }
-    if are_in_sibling_items(&painter.tree, node, matched) {
+    if are_in_sibling_items(&describer.tree, node, matched) {
         return stayed("the match is in a sibling row or card");
     }
     let reason = format!("it now matches {now}, while the recorded {then} is elsewhere on the page");
     Decision { outcome: Outcome::Drifted, reason, ..sought }
 }
 
-fn has_same_name(then: &Portrait, now: &Portrait) -> bool {
-    let name = |portrait: &Portrait| {
-        let label = Wording::new(&portrait.label);
-        if portrait.role.is_control() { label } else { label.without_data() }
+fn has_same_name(then: &ElementDescription, now: &ElementDescription) -> bool {
+    let name = |description: &ElementDescription| {
+        let label = Wording::new(&description.label);
+        if description.role.is_control() { label } else { label.without_data() }
     };
     then.role.may_become(now.role)
         && name(then) == name(now)

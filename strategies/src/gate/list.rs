@@ -3,31 +3,31 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::vetoes::Examiner;
-use crate::baseline::Variant;
-use crate::case::Case;
-use crate::decision::{Candidate, Decision, Outcome, Rule, Strategy};
-use crate::likeness::{Lookalike, Profile};
-use crate::portrait::{Painter, Portrait};
-use crate::scene::Platform;
-use crate::settings::AttributeKind;
+use crate::model::baseline::Variant;
+use crate::model::case::Case;
+use crate::model::decision::{Candidate, Decision, Outcome, Rule, Strategy};
+use crate::evidence::likeness::{Lookalike, PreparedDescription};
+use crate::model::description::{Describer, ElementDescription};
+use crate::model::scene::Platform;
+use crate::model::settings::AttributeKind;
 
 /// An attribute with its value, or one class.
 type Mark<'a> = (&'a str, &'a str);
 type Refusal = (Outcome, Rule, String);
 
 /// Finds the recorded members that are still there, and then all that is of their kind.
-pub(crate) fn list(case: &Case, variant: &Variant, painter: &Painter<'_>) -> Decision {
-    let examiner = Examiner::new(case, variant, painter);
-    let profile = |portrait: &Portrait| Profile::new(portrait.clone(), painter.settings);
-    let members: Vec<_> = std::iter::once(&variant.element).chain(&variant.members).map(profile).collect();
+pub(crate) fn list(case: &Case, variant: &Variant, describer: &Describer<'_>) -> Decision {
+    let examiner = Examiner::new(case, variant, describer);
+    let prepared = |description: &ElementDescription| PreparedDescription::new(description.clone(), describer.settings);
+    let members: Vec<_> = std::iter::once(&variant.element).chain(&variant.members).map(prepared).collect();
     let known = recognise(&examiner, &members);
-    let lcs = painter.settings.strategies.link(Strategy::Lcs);
+    let lcs = describer.settings.strategies.link(Strategy::Lcs);
     let confidence = |likeness: f32| {
         (likeness + if likeness >= lcs.threshold { lcs.weight * likeness } else { 0.0 }) / 2.0
     };
     let describe = |&(seen, likeness): &(&Lookalike, f32)| Candidate {
         node: seen.node,
-        summary: seen.profile.portrait.to_string(),
+        summary: seen.prepared.description.to_string(),
         likeness,
         scores: BTreeMap::from([(Strategy::Lcs, likeness)]),
         confidence: confidence(likeness),
@@ -36,7 +36,7 @@ pub(crate) fn list(case: &Case, variant: &Variant, painter: &Painter<'_>) -> Dec
     let candidates: Vec<_> = known.iter().map(describe).collect();
     let best = candidates.iter().map(|one| one.confidence).fold(0.0, f32::max);
     let known: Vec<_> = known.into_iter().map(|(seen, _)| seen).collect();
-    let found = match best >= painter.settings.gate.confidence && !known.is_empty() {
+    let found = match best >= describer.settings.gate.confidence && !known.is_empty() {
         true => gather(&examiner, &members, &known),
         false => Err((
             Outcome::Gone,
@@ -60,12 +60,12 @@ pub(crate) fn list(case: &Case, variant: &Variant, painter: &Painter<'_>) -> Dec
 }
 
 /// For each member, the live element with its label and owner that fits it best.
-fn recognise<'e>(examiner: &'e Examiner<'_>, members: &[Profile]) -> Vec<(&'e Lookalike, f32)> {
-    let settings = examiner.painter.settings;
-    let best_for = |member: &Profile| {
+fn recognise<'e>(examiner: &'e Examiner<'_>, members: &[PreparedDescription]) -> Vec<(&'e Lookalike, f32)> {
+    let settings = examiner.describer.settings;
+    let best_for = |member: &PreparedDescription| {
         let same = examiner.lookalikes.iter().filter(|seen| {
-            let (then, now) = (&member.portrait, &seen.profile.portrait);
-            let same_words = member.label.without_data() == seen.profile.label.without_data()
+            let (then, now) = (&member.description, &seen.prepared.description);
+            let same_words = member.label.without_data() == seen.prepared.label.without_data()
                 && (!member.label.is_empty() || then.glyph == now.glyph);
             let same_record = then.role.is_control() || then.owner.is_empty();
             let is_it = if same_record {
@@ -78,7 +78,7 @@ fn recognise<'e>(examiner: &'e Examiner<'_>, members: &[Profile]) -> Vec<(&'e Lo
                 && (then.hidden || !now.hidden)
                 && !is_outsider(examiner, members, seen)
         });
-        let scored = same.map(|seen| (seen, member.likeness(&seen.profile, settings).whole));
+        let scored = same.map(|seen| (seen, member.likeness(&seen.prepared, settings).whole));
         scored.reduce(|best, other| if other.1 > best.1 { other } else { best })
     };
     let mut known: Vec<_> = members.iter().filter_map(best_for).collect();
@@ -88,26 +88,26 @@ fn recognise<'e>(examiner: &'e Examiner<'_>, members: &[Profile]) -> Vec<(&'e Lo
 }
 
 /// Whether an element is more like one that the locator did not match than like any that it did.
-fn is_outsider(examiner: &Examiner<'_>, members: &[Profile], seen: &Lookalike) -> bool {
-    let fit = |recorded: &[Profile]| {
-        let fits = recorded.iter().map(|one| one.likeness(&seen.profile, examiner.painter.settings));
+fn is_outsider(examiner: &Examiner<'_>, members: &[PreparedDescription], seen: &Lookalike) -> bool {
+    let fit = |recorded: &[PreparedDescription]| {
+        let fits = recorded.iter().map(|one| one.likeness(&seen.prepared, examiner.describer.settings));
         fits.fold((0.0_f32, 0.0_f32), |best, fit| (best.0.max(fit.structure), best.1.max(fit.unplaced)))
     };
     let (ours, theirs) = (fit(members), fit(&examiner.rivals));
     theirs.0 >= ours.0 && theirs.1 > ours.1
 }
 
-fn gather(examiner: &Examiner<'_>, members: &[Profile], known: &[&Lookalike]) -> Result<Vec<usize>, Refusal> {
-    let (tree, first) = (&examiner.painter.tree, known[0]);
+fn gather(examiner: &Examiner<'_>, members: &[PreparedDescription], known: &[&Lookalike]) -> Result<Vec<usize>, Refusal> {
+    let (tree, first) = (&examiner.describer.tree, known[0]);
     let unsure = |reason: &str| (Outcome::Ambiguous, Rule::List, format!("it is a list, and {reason}"));
-    let is_member = |node: &usize| tree.node(*node).tag == first.profile.portrait.tag;
+    let is_member = |node: &usize| tree.node(*node).tag == first.prepared.description.tag;
     let with = |&mark: &Mark<'_>| {
         tree.elements().filter(is_member).filter(|&node| marks(examiner, node).contains(&mark)).collect()
     };
     let is_new = |(name, value): &Mark<'_>| {
         !members.iter().any(|member| {
             member
-                .portrait
+                .description
                 .attribute(name)
                 .is_some_and(|old| old == *value || old.split(' ').any(|class| class == *value))
         })
@@ -115,14 +115,14 @@ fn gather(examiner: &Examiner<'_>, members: &[Profile], known: &[&Lookalike]) ->
     let mut shared = marks(examiner, first.node);
     shared.retain(|mark| known.iter().all(|seen| marks(examiner, seen.node).contains(mark)));
     let (new, old): (Vec<_>, Vec<_>) = shared.into_iter().partition(is_new);
-    let kin: BTreeSet<usize> = known.iter().flat_map(|seen| tree.kin(seen.node).chain([seen.node])).collect();
+    let kin: BTreeSet<usize> = known.iter().flat_map(|seen| tree.on_same_path(seen.node).chain([seen.node])).collect();
     let by_node: BTreeMap<usize, &Lookalike> =
         examiner.lookalikes.iter().map(|seen| (seen.node, seen)).collect();
     let is_pure = |set: &BTreeSet<usize>| {
         let belongs = |node| by_node.get(node).is_some_and(|seen| !is_outsider(examiner, members, seen));
         known.iter().all(|seen| set.contains(&seen.node)) && set.iter().all(belongs)
     };
-    let was_all_kin = examiner.variant.kin == 0;
+    let was_all_kin = examiner.variant.others_on_path == 0;
     let mut sets: BTreeSet<BTreeSet<usize>> = new.iter().map(with).filter(is_pure).collect();
     if sets.is_empty() && was_all_kin {
         // With no new mark, the list is what it was: everything of its kind.
@@ -152,10 +152,10 @@ fn gather(examiner: &Examiner<'_>, members: &[Profile], known: &[&Lookalike]) ->
 }
 
 fn marks<'a>(examiner: &Examiner<'a>, node: usize) -> Vec<Mark<'a>> {
-    let element = examiner.painter.tree.node(node);
-    let kind = |name: &str| examiner.painter.settings.attributes.kind(name);
+    let element = examiner.describer.tree.node(node);
+    let kind = |name: &str| examiner.describer.settings.attributes.kind(name);
     // The rows of an app share their ids, as those of a page share their classes.
-    let in_app = examiner.painter.tree.scene.platform != Platform::Web;
+    let in_app = examiner.describer.tree.scene.platform != Platform::Web;
     let attributes = element.attributes.iter().filter(|(name, _)| {
         matches!(kind(name), AttributeKind::TestId | AttributeKind::Name) || (in_app && *name == "id")
     });

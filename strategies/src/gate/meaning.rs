@@ -3,12 +3,12 @@
 use super::support::Support;
 use super::veto;
 use super::vetoes::Examiner;
-use crate::decision::{Rule, Veto};
-use crate::likeness::{Lookalike, Profile};
-use crate::portrait::Portrait;
-use crate::scene::Role;
-use crate::settings::AttributeKind;
-use crate::text::{Relation, Wording, are_opposites, tokens};
+use crate::model::decision::{Rule, Veto};
+use crate::evidence::likeness::{Lookalike, PreparedDescription};
+use crate::model::description::ElementDescription;
+use crate::model::scene::Role;
+use crate::model::settings::AttributeKind;
+use crate::model::text::{Relation, Wording, are_opposites, tokens};
 
 /// Boxes whose text is their contents, which come and go.
 const CONTAINERS: [&str; 13] = [
@@ -21,7 +21,7 @@ const MOSTLY_THE_SAME: f32 = 0.6;
 
 impl Examiner<'_> {
     pub(super) fn same_meaning(&self, seen: &Lookalike) -> Result<(), Veto> {
-        let (then, now) = (&self.target.portrait, &seen.profile.portrait);
+        let (then, now) = (&self.target.description, &seen.prepared.description);
         if let Some(reason) = self.contradicting_markup(seen) {
             return Err(veto(Rule::Meaning, reason));
         }
@@ -33,11 +33,11 @@ impl Examiner<'_> {
                 false => Ok(()),
             };
         }
-        let relation = self.relation(&seen.profile);
+        let relation = self.relation(&seen.prepared);
         match relation {
             Relation::Contradicts(how) => Err(veto(Rule::Meaning, format!("its label has changed to {how}"))),
             Relation::Same if self.shows_a_value() => {
-                let caption = |portrait: &Portrait| Wording::new(&portrait.before).without_data();
+                let caption = |description: &ElementDescription| Wording::new(&description.before).without_data();
                 let captioned = caption(then) == caption(now) || self.support(seen) == Support::Strong;
                 if captioned {
                     Ok(())
@@ -53,7 +53,7 @@ impl Examiner<'_> {
 
     /// Whether the recorded element is known by the caption before it, and not by what it says.
     fn shows_a_value(&self) -> bool {
-        let then = &self.target.portrait;
+        let then = &self.target.description;
         let is_captioned = then.tag == "dd"
             || (then.before.ends_with(':')
                 && then.role == Role::Content
@@ -63,8 +63,8 @@ impl Examiner<'_> {
     }
 
     /// How the candidate's label stands to the recorded one.
-    pub(super) fn relation(&self, live: &Profile) -> Relation {
-        let (target, pressed) = (&self.target, self.target.portrait.role.is_pressed());
+    pub(super) fn relation(&self, live: &PreparedDescription) -> Relation {
+        let (target, pressed) = (&self.target, self.target.description.role.is_pressed());
         let by_label = match self.numbers_are_data() {
             true => target.label.without_data().relation(&live.label.without_data(), pressed),
             false => target.label.relation(&live.label, pressed),
@@ -82,18 +82,18 @@ impl Examiner<'_> {
 
     /// Numbers are data in what only shows a value, unless they are what tells it from others.
     fn numbers_are_data(&self) -> bool {
-        let (label, then) = (&self.target.label, &self.target.portrait);
+        let (label, then) = (&self.target.label, &self.target.description);
         let in_keys = |number: &str| {
             let keys = then.attribute("id").into_iter().chain([self.case.locator.value.as_str()]);
             keys.flat_map(|key| key.split(|letter: char| !letter.is_numeric())).any(|part| part == number)
         };
         let counts_steps = then.role == Role::Heading && label.numbers().all(|number| number.len() < 3);
-        let told_it_apart = |rival: &Profile| {
+        let told_it_apart = |rival: &PreparedDescription| {
             let alike = rival.label != *label && rival.label.without_data() == label.without_data();
             alike
                 && !label.is_bare_value()
-                && rival.portrait.tag == then.tag
-                && rival.portrait.owner == then.owner
+                && rival.description.tag == then.tag
+                && rival.description.owner == then.owner
         };
         !then.role.is_control()
             && !counts_steps
@@ -103,7 +103,7 @@ impl Examiner<'_> {
 
     /// A key, a type or an icon that says that this is another element.
     fn contradicting_markup(&self, seen: &Lookalike) -> Option<String> {
-        let (then, now) = (&self.target.portrait, &seen.profile.portrait);
+        let (then, now) = (&self.target.description, &seen.prepared.description);
         let opposed = |ours: &[String], theirs: &[String]| {
             let lost = ours.iter().filter(|word| !theirs.contains(word));
             lost.into_iter()
@@ -111,7 +111,7 @@ impl Examiner<'_> {
         };
         for (name, ours) in &then.attributes {
             let Some(theirs) = now.attribute(name).filter(|theirs| theirs != ours) else { continue };
-            let kind = self.painter.settings.attributes.kind(name);
+            let kind = self.describer.settings.attributes.kind(name);
             let stem = |value: &str| value.replace(char::is_numeric, "");
             let named = kind.is_hook() || kind == AttributeKind::Name;
             // Rows are often numbered by their place, and their owner says which is which.
@@ -128,27 +128,27 @@ impl Examiner<'_> {
                 return Some(format!("its {name} is \"{theirs}\", not \"{ours}\""));
             }
         }
-        (then.label.is_empty() && opposed(&self.target.glyph, &seen.profile.glyph))
+        (then.label.is_empty() && opposed(&self.target.glyph, &seen.prepared.glyph))
             .then(|| "its icon is the opposite".to_owned())
     }
 
     /// Whether the number in a key such as `step-2` is a part of its name, and no counter's.
     fn is_numbered_by_hand(&self, key: &str) -> bool {
         let stem = key.replace(char::is_numeric, "");
-        let in_series = |rival: &Profile| {
-            rival.portrait.attributes.values().any(|other| other.replace(char::is_numeric, "") == stem)
+        let in_series = |rival: &PreparedDescription| {
+            rival.description.attributes.values().any(|other| other.replace(char::is_numeric, "") == stem)
         };
         // In a series on one page, an insertion renumbers the rest, and rivals tell them apart.
         !tokens(key).is_empty() && !self.rivals.iter().any(in_series)
     }
 
     fn rewording_is_supported(&self, seen: &Lookalike, relation: Relation) -> bool {
-        let (then, now) = (&self.target.portrait, &seen.profile.portrait);
+        let (then, now) = (&self.target.description, &seen.prepared.description);
         let support = self.support(seen);
         if support == Support::Strong {
             return true;
         }
-        if seen.likeness.whole < self.painter.settings.gate.reworded {
+        if seen.likeness.whole < self.describer.settings.gate.reworded {
             return false;
         }
         let same_job = then.submits.is_some() && then.submits == now.submits;
@@ -159,22 +159,22 @@ impl Examiner<'_> {
         let new_contents = CONTAINERS.contains(&then.tag.as_str())
             && (support == Support::Weak || seen.likeness.context > 0.9);
         let mostly_the_same =
-            then.shape.contains(' ') && self.target.label.similarity(&seen.profile.label) >= MOSTLY_THE_SAME;
+            then.shape.contains(' ') && self.target.label.similarity(&seen.prepared.label) >= MOSTLY_THE_SAME;
         match relation {
             Relation::Synonym => true,
             _ if same_box => new_contents || mostly_the_same,
             // More words make another action, as in "Delete account", and seldom another field.
             Relation::Extended => {
-                let leads_on = then.role == Role::Link
+                let leads_on = then.role == Role::Hyperlink
                     && !self.target.label.names_action()
-                    && !seen.profile.label.names_action();
+                    && !seen.prepared.label.names_action();
                 same_job
-                    || (leads_on && now.role == Role::Link)
+                    || (leads_on && now.role == Role::Hyperlink)
                     || (!then.role.is_pressed() && then.role != Role::Content && support == Support::Weak)
             }
             Relation::Unrelated => {
                 let became_picture =
-                    now.label.is_empty() && now.role == Role::Link && seen.likeness.context > 0.99;
+                    now.label.is_empty() && now.role == Role::Hyperlink && seen.likeness.context > 0.99;
                 same_job || (became_picture && support == Support::Weak)
             }
             _ => false,

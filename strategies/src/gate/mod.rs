@@ -18,11 +18,11 @@ pub(crate) use drift::drift;
 pub(crate) use list::list;
 use vetoes::Examiner;
 
-use crate::baseline::Variant;
-use crate::case::Case;
-use crate::decision::{Candidate, Decision, Outcome, Rule, Strategy, Veto};
-use crate::likeness::Lookalike;
-use crate::portrait::Painter;
+use crate::model::baseline::Variant;
+use crate::model::case::Case;
+use crate::model::decision::{Candidate, Decision, Outcome, Rule, Strategy, Veto};
+use crate::evidence::likeness::Lookalike;
+use crate::model::description::Describer;
 
 /// How many candidates a decision lists.
 const LISTED: usize = 6;
@@ -52,8 +52,8 @@ fn veto(rule: Rule, reason: impl Into<String>) -> Veto {
 }
 
 impl<'a> Gate<'a> {
-    pub fn new(case: &'a Case, variant: &'a Variant, painter: &'a Painter<'a>) -> Self {
-        let examiner = Examiner::new(case, variant, painter);
+    pub fn new(case: &'a Case, variant: &'a Variant, describer: &'a Describer<'a>) -> Self {
+        let examiner = Examiner::new(case, variant, describer);
         let examine = |seen| Entry { veto: examiner.examine(seen).err(), scores: BTreeMap::new() };
         Self { entries: examiner.lookalikes.iter().map(examine).collect(), examiner }
     }
@@ -79,7 +79,7 @@ impl<'a> Gate<'a> {
     pub fn accept(&self, strategy: Strategy) -> Option<Decision> {
         let winner = self.weigh().ok()?;
         let confidence = self.confidence(winner).min(1.0);
-        let (then, now) = (&self.examiner.target.portrait, &winner.seen.profile.portrait);
+        let (then, now) = (&self.examiner.target.description, &winner.seen.prepared.description);
         Some(Decision {
             outcome: Outcome::Healed,
             rule: Rule::Confidence,
@@ -99,7 +99,7 @@ impl<'a> Gate<'a> {
     pub fn refuse(&self) -> Decision {
         let candidates = self.listed();
         let (outcome, why) = self.weigh().err().flatten().unwrap_or_else(|| {
-            let target = &self.examiner.target.portrait;
+            let target = &self.examiner.target.description;
             let why = match candidates.first().and_then(|nearest| Some((nearest, nearest.veto.as_ref()?))) {
                 Some((nearest, why)) if why.rule != Rule::Likeness => veto(
                     why.rule,
@@ -124,7 +124,7 @@ impl<'a> Gate<'a> {
         all.sort_by(|one, other| rank(other).total_cmp(&rank(one)));
         let describe = |(one, veto, confidence): (Contender<'_>, _, _)| Candidate {
             node: one.seen.node,
-            summary: one.seen.profile.portrait.to_string(),
+            summary: one.seen.prepared.description.to_string(),
             likeness: one.seen.likeness.whole,
             scores: one.entry.scores.clone(),
             confidence,

@@ -3,19 +3,19 @@
 use super::support::Support;
 use super::veto;
 use super::vetoes::Examiner;
-use crate::decision::{Rule, Veto};
-use crate::likeness::{Lookalike, Profile};
-use crate::native::Landmarks;
-use crate::scene::Role;
-use crate::settings::AttributeKind;
-use crate::text::{Relation, Wording, tokens};
+use crate::model::decision::{Rule, Veto};
+use crate::evidence::likeness::{Lookalike, PreparedDescription};
+use crate::model::landmarks::Landmarks;
+use crate::model::scene::Role;
+use crate::model::settings::AttributeKind;
+use crate::model::text::{Relation, Wording, tokens};
 
 /// With less of the text around it, an element has moved somewhere else.
 const ADRIFT: f32 = 0.2;
 
 impl Examiner<'_> {
     pub(super) fn same_owner(&self, seen: &Lookalike) -> Result<(), Veto> {
-        let (then, now) = (&self.target.portrait, &seen.profile.portrait);
+        let (then, now) = (&self.target.description, &seen.prepared.description);
         let objection = if then.dialog != now.dialog {
             Some(if now.dialog { "it is in a dialog" } else { "it is not in the dialog" }.to_owned())
         } else if then.in_record {
@@ -39,10 +39,10 @@ impl Examiner<'_> {
     }
 
     /// The elements of its kind that bore its label too, when it was recorded.
-    fn namesakes(&self) -> impl Iterator<Item = &Profile> {
-        let (target, role) = (&self.target, self.target.portrait.role);
+    fn namesakes(&self) -> impl Iterator<Item = &PreparedDescription> {
+        let (target, role) = (&self.target, self.target.description.role);
         // A box around a heading has the heading's text, and is no second heading.
-        let same_kind = move |rival: &Profile| role.is_control() || rival.portrait.tag == target.portrait.tag;
+        let same_kind = move |rival: &PreparedDescription| role.is_control() || rival.description.tag == target.description.tag;
         self.rivals.iter().filter(move |rival| rival.is_namesake(target) && same_kind(rival))
     }
 
@@ -50,15 +50,15 @@ impl Examiner<'_> {
     fn names_itself(&self) -> bool {
         let label = &self.target.label;
         let words = label.word_count();
-        match self.target.portrait.role {
-            Role::Link | Role::Heading => words > if label.names_action() { 3 } else { 0 },
+        match self.target.description.role {
+            Role::Hyperlink | Role::Heading => words > if label.names_action() { 3 } else { 0 },
             Role::Button => words > if label.names_action() { 3 } else { 2 },
             _ => false,
         }
     }
 
     fn other_owner(&self, seen: &Lookalike) -> Option<String> {
-        let (tree, then) = (&self.painter.tree, &self.target.portrait);
+        let (tree, then) = (&self.describer.tree, &self.target.description);
         let owner = then.owner.last()?;
         let holds_text = |&up: &usize| tree.text(up).len() > tree.text(seen.node).len();
         let boxes = match tree.owner(seen.node) {
@@ -72,14 +72,14 @@ impl Examiner<'_> {
 
     /// The heading above it is another step, or titles a box beside the one that it was in.
     fn other_section(&self, seen: &Lookalike) -> Option<String> {
-        let (tree, then, now) = (&self.painter.tree, &self.target.portrait, &seen.profile.portrait);
+        let (tree, then, now) = (&self.describer.tree, &self.target.description, &seen.prepared.description);
         let (old, new) = (Wording::new(&then.heading), Wording::new(&now.heading));
         let relation = match old.counts_steps() {
             true => old.relation(&new, false),
             false => old.without_data().relation(&new.without_data(), false),
         };
         let is_known_screen =
-            !self.variant.screens.is_empty() && Landmarks::is_title(&now.heading, self.painter);
+            !self.variant.screens.is_empty() && Landmarks::is_title(&now.heading, self.describer);
         if old.is_empty() || new.is_empty() || relation <= Relation::Synonym || is_known_screen {
             return None;
         }
@@ -98,23 +98,23 @@ impl Examiner<'_> {
     }
 
     fn adrift(&self, seen: &Lookalike) -> Option<String> {
-        let then = &self.target.portrait;
+        let then = &self.target.description;
         let is_adrift = then.owner.is_empty() && !then.is_nameless() && seen.likeness.context < ADRIFT;
         is_adrift.then(|| "its label is a common one, and all around it differs".to_owned())
     }
 
     /// Where `/plans/solo` had a namesake at `/plans/team`, `/plans/pro` is a third, and not the first renamed.
     fn next_in_series(&self, seen: &Lookalike) -> Option<String> {
-        let (then, now) = (&self.target.portrait, &seen.profile.portrait);
+        let (then, now) = (&self.target.description, &seen.prepared.description);
         let told_by_key =
-            self.namesakes().filter(|rival| rival.portrait.owner == then.owner || then.owner.is_empty());
+            self.namesakes().filter(|rival| rival.description.owner == then.owner || then.owner.is_empty());
         let keys = then
             .attributes
             .iter()
             .filter(|(name, _)| matches!(self.kind(name), AttributeKind::Destination | AttributeKind::Name));
         let pairs = told_by_key.flat_map(|rival| keys.clone().map(move |key| (rival, key)));
         pairs.into_iter().find_map(|(rival, (name, ours))| {
-            let (theirs, live) = (tokens(rival.portrait.attribute(name)?), now.attribute(name)?);
+            let (theirs, live) = (tokens(rival.description.attribute(name)?), now.attribute(name)?);
             let (common, own): (Vec<_>, Vec<_>) =
                 tokens(ours).into_iter().partition(|word| theirs.contains(word));
             let words = tokens(live);

@@ -1,10 +1,10 @@
 //! What, besides its label, speaks for a candidate.
 
 use super::vetoes::Examiner;
-use crate::likeness::Lookalike;
-use crate::portrait::Portrait;
-use crate::settings::AttributeKind;
-use crate::text::{is_state_word, overlap, tokens};
+use crate::evidence::likeness::Lookalike;
+use crate::model::description::ElementDescription;
+use crate::model::settings::AttributeKind;
+use crate::model::text::{is_state_word, overlap, tokens};
 
 /// Attributes that say which element this is, though they are no keys.
 const TELLING: [&str; 6] = ["title", "aria-label", "placeholder", "alt", "accesskey", "src"];
@@ -24,13 +24,13 @@ pub(super) enum Support {
 
 impl Examiner<'_> {
     pub(super) fn support(&self, seen: &Lookalike) -> Support {
-        let (then, now) = (&self.target.portrait, &seen.profile.portrait);
+        let (then, now) = (&self.target.description, &seen.prepared.description);
         let live =
-            self.lookalikes.iter().filter(|other| other.node != seen.node && !other.profile.portrait.hidden);
-        let others = self.rivals.iter().chain(live.map(|other| &other.profile)).map(|other| &other.portrait);
+            self.lookalikes.iter().filter(|other| other.node != seen.node && !other.prepared.description.hidden);
+        let others = self.rivals.iter().chain(live.map(|other| &other.prepared)).map(|other| &other.description);
         let same_owner = !then.owner.is_empty() && then.owner == now.owner;
         // What every row has can still single an element out within its own row.
-        let if_own = |strength: Support, has: &dyn Fn(&Portrait) -> bool| {
+        let if_own = |strength: Support, has: &dyn Fn(&ElementDescription) -> bool| {
             let mut bearers = others.clone().filter(|other| has(other)).peekable();
             match has(now) {
                 true if bearers.peek().is_none() => strength,
@@ -64,8 +64,8 @@ impl Examiner<'_> {
     }
 
     /// In a toolbar of `.tool-bold` and `.tool-italic` with no labels, the class is the name.
-    fn is_named_by_class(&self, class: &str, now: &Portrait) -> bool {
-        let then = &self.target.portrait;
+    fn is_named_by_class(&self, class: &str, now: &ElementDescription) -> bool {
+        let then = &self.target.description;
         let Some((family, own)) =
             class.rsplit_once(['-', '_']).filter(|_| then.label.is_empty() && then.role.is_pressed())
         else {
@@ -75,30 +75,30 @@ impl Examiner<'_> {
             && own.chars().all(char::is_alphabetic)
             && !STYLES.split(' ').any(|style| style == own)
             && !tokens(class).iter().any(|word| is_state_word(word));
-        let in_family = |other: &Portrait| {
+        let in_family = |other: &ElementDescription| {
             other.label.is_empty() && other.classes().any(|has| has.starts_with(family) && has != family)
         };
         // An icon that the markup names, and does not merely draw, has the last word.
-        let is_named = |portrait: &Portrait| !portrait.glyph.is_empty() && !portrait.shape.contains("svg");
+        let is_named = |description: &ElementDescription| !description.glyph.is_empty() && !description.shape.contains("svg");
         is_word
             && !(is_named(then) && is_named(now) && then.glyph != now.glyph)
-            && self.rivals.iter().any(|rival| in_family(&rival.portrait))
+            && self.rivals.iter().any(|rival| in_family(&rival.description))
     }
 
     /// Whether only a picture can say that this candidate is the recorded element.
     pub(super) fn needs_sight(&self, seen: &Lookalike) -> bool {
-        let then = &self.target.portrait;
-        let same_icon = !then.glyph.is_empty() && overlap(&self.target.glyph, &seen.profile.glyph) > 0.99;
+        let then = &self.target.description;
+        let same_icon = !then.glyph.is_empty() && overlap(&self.target.glyph, &seen.prepared.glyph) > 0.99;
         then.label.is_empty() && !same_icon && self.support(seen) != Support::Strong
     }
 
     /// Whether the tree alone may speak for such a candidate, when no picture could be compared.
     pub(super) fn stands_unseen(&self, seen: &Lookalike) -> bool {
-        let alike = seen.likeness.whole >= self.painter.settings.gate.reworded;
+        let alike = seen.likeness.whole >= self.describer.settings.gate.reworded;
         let other_icon =
-            !self.target.glyph.is_empty() && overlap(&self.target.glyph, &seen.profile.glyph) < 0.5;
+            !self.target.glyph.is_empty() && overlap(&self.target.glyph, &seen.prepared.glyph) < 0.5;
         let is_sole =
-            !self.target.portrait.role.is_pressed() && seen.likeness.context > 0.9 && self.variant.twins == 0;
+            !self.target.description.role.is_pressed() && seen.likeness.context > 0.9 && self.variant.twins == 0;
         alike && !other_icon && (is_sole || self.support(seen) == Support::Weak)
     }
 }

@@ -2,14 +2,14 @@
 
 use super::claims::Asserted;
 use super::veto;
-use crate::baseline::Variant;
-use crate::case::Case;
-use crate::decision::{Rule, Veto};
-use crate::likeness::{Lookalike, Profile, lookalikes};
-use crate::portrait::{Painter, Portrait};
-use crate::scene::Platform;
-use crate::settings::AttributeKind;
-use crate::text::Wording;
+use crate::model::baseline::Variant;
+use crate::model::case::Case;
+use crate::model::decision::{Rule, Veto};
+use crate::evidence::likeness::{Lookalike, PreparedDescription, lookalikes};
+use crate::model::description::{Describer, ElementDescription};
+use crate::model::scene::Platform;
+use crate::model::settings::AttributeKind;
+use crate::model::text::Wording;
 
 /// How many of the page's other baselines, the most alike first, count as rivals.
 const MOST_NEIGHBOURS: usize = 32;
@@ -22,44 +22,44 @@ const EPSILON: f32 = 1e-4;
 pub(super) struct Examiner<'a> {
     pub case: &'a Case,
     pub variant: &'a Variant,
-    pub painter: &'a Painter<'a>,
-    pub target: Profile,
+    pub describer: &'a Describer<'a>,
+    pub target: PreparedDescription,
     /// The elements that were most like the target when it was recorded.
-    pub rivals: Vec<Profile>,
-    neighbours: Vec<Profile>,
+    pub rivals: Vec<PreparedDescription>,
+    neighbours: Vec<PreparedDescription>,
     pub lookalikes: Vec<Lookalike>,
     pub asserted: Asserted<'a>,
 }
 
 impl<'a> Examiner<'a> {
-    pub fn new(case: &'a Case, variant: &'a Variant, painter: &'a Painter<'a>) -> Self {
-        let settings = painter.settings;
-        let profile = |portrait: &Portrait| Profile::new(portrait.clone(), settings);
-        let target = profile(&variant.element);
+    pub fn new(case: &'a Case, variant: &'a Variant, describer: &'a Describer<'a>) -> Self {
+        let settings = describer.settings;
+        let prepared = |description: &ElementDescription| PreparedDescription::new(description.clone(), settings);
+        let target = prepared(&variant.element);
         let others = case.neighbours.iter().filter(|other| variant.element.role.may_become(other.role));
         let others = others.filter(|other| !is_same_element(&variant.element, other));
         let mut neighbours: Vec<_> =
-            others.map(profile).map(|other| (target.likeness(&other, settings).whole, other)).collect();
+            others.map(prepared).map(|other| (target.likeness(&other, settings).whole, other)).collect();
         neighbours.sort_by(|one, other| other.0.total_cmp(&one.0));
         Self {
-            rivals: variant.rivals.iter().map(profile).collect(),
+            rivals: variant.rivals.iter().map(prepared).collect(),
             neighbours: neighbours.into_iter().take(MOST_NEIGHBOURS).map(|(_, other)| other).collect(),
-            lookalikes: lookalikes(painter, &target),
-            asserted: Asserted::new(&case.locator, &variant.element, painter),
+            lookalikes: lookalikes(describer, &target),
+            asserted: Asserted::new(&case.locator, &variant.element, describer),
             case,
             variant,
-            painter,
+            describer,
             target,
         }
     }
 
     pub fn examine(&self, seen: &Lookalike) -> Result<(), Veto> {
         // The markup of an icon may be rewritten whole.
-        let is_its_picture = self.target.portrait.is_nameless()
-            && self.target.portrait.role.is_pressed()
+        let is_its_picture = self.target.description.is_nameless()
+            && self.target.description.role.is_pressed()
             && self.variant.picture.is_some()
-            && seen.profile.portrait.is_nameless();
-        if seen.likeness.whole < self.painter.settings.gate.likeness && !is_its_picture {
+            && seen.prepared.description.is_nameless();
+        if seen.likeness.whole < self.describer.settings.gate.likeness && !is_its_picture {
             return Err(veto(Rule::Likeness, "it is too unlike the recorded element"));
         }
         self.not_rejected(seen)?;
@@ -76,11 +76,11 @@ impl<'a> Examiner<'a> {
     }
 
     pub fn not_rejected(&self, seen: &Lookalike) -> Result<(), Veto> {
-        let live = &seen.profile.portrait;
+        let live = &seen.prepared.description;
         // A rejection outlasts a change of ids, and never spreads to another label or row.
-        let is_it = |rejected: &Portrait| {
+        let is_it = |rejected: &ElementDescription| {
             let same_words =
-                Wording::new(&rejected.label).without_data() == seen.profile.label.without_data();
+                Wording::new(&rejected.label).without_data() == seen.prepared.label.without_data();
             let same_place = rejected.position == live.position || rejected.anchor() == live.anchor();
             (&rejected.tag, &rejected.glyph, &rejected.owner) == (&live.tag, &live.glyph, &live.owner)
                 && same_words
@@ -93,7 +93,7 @@ impl<'a> Examiner<'a> {
     }
 
     fn same_state(&self, seen: &Lookalike) -> Result<(), Veto> {
-        let (then, now) = (&self.target.portrait, &seen.profile.portrait);
+        let (then, now) = (&self.target.description, &seen.prepared.description);
         if now.hidden && !then.hidden {
             Err(veto(Rule::State, "it is hidden"))
         } else if now.disabled && !then.disabled {
@@ -115,27 +115,27 @@ impl<'a> Examiner<'a> {
     }
 
     pub fn kind(&self, attribute: &str) -> AttributeKind {
-        self.painter.settings.attributes.kind(attribute)
+        self.describer.settings.attributes.kind(attribute)
     }
 
     fn no_rival(&self, seen: &Lookalike) -> Result<(), Veto> {
-        let (settings, live) = (self.painter.settings, &seen.profile.portrait);
-        let taken_by = self.painter.tree.node(seen.node).taken_by.as_ref();
-        if taken_by.is_some_and(|anchor| *anchor != self.target.portrait.anchor()) {
+        let (settings, live) = (self.describer.settings, &seen.prepared.description);
+        let taken_by = self.describer.tree.node(seen.node).taken_by.as_ref();
+        if taken_by.is_some_and(|anchor| *anchor != self.target.description.anchor()) {
             return Err(veto(Rule::Rival, "another locator, for another element, was healed to it"));
         }
-        let keeps_key = |of: &Profile, not: &Profile, wanted: fn(AttributeKind) -> bool| {
-            of.portrait.attributes.iter().any(|(name, value)| {
+        let keeps_key = |of: &PreparedDescription, not: &PreparedDescription, wanted: fn(AttributeKind) -> bool| {
+            of.description.attributes.iter().any(|(name, value)| {
                 let is_theirs =
-                    live.attribute(name) == Some(value) && not.portrait.attribute(name) != Some(value);
+                    live.attribute(name) == Some(value) && not.description.attribute(name) != Some(value);
                 is_theirs && wanted(self.kind(name))
             })
         };
-        let wins = |rival: &&Profile| {
-            let lead = rival.likeness(&seen.profile, settings).unplaced - seen.likeness.unplaced;
+        let wins = |rival: &&PreparedDescription| {
+            let lead = rival.likeness(&seen.prepared, settings).unplaced - seen.likeness.unplaced;
             // A few shared words do not outweigh a key.
             let is_outweighed = || {
-                let by_key = match (rival.is_namesake(&seen.profile), self.target.is_namesake(&seen.profile))
+                let by_key = match (rival.is_namesake(&seen.prepared), self.target.is_namesake(&seen.prepared))
                 {
                     (false, _) => keeps_key(&self.target, rival, AttributeKind::is_key),
                     // Among namesakes, an id may only count their places.
@@ -150,7 +150,7 @@ impl<'a> Examiner<'a> {
         match self.rivals.iter().chain(&self.neighbours).find(wins) {
             Some(rival) => Err(veto(
                 Rule::Rival,
-                format!("it is more like {}, which is another element", rival.portrait),
+                format!("it is more like {}, which is another element", rival.description),
             )),
             None => Ok(()),
         }
@@ -159,11 +159,11 @@ impl<'a> Examiner<'a> {
     /// A plural find that matched one element may be a list, which has since grown.
     fn not_one_of_many(&self, seen: &Lookalike) -> Result<(), Veto> {
         // The rows of an app share their ids, as those of a page share their classes.
-        let in_app = self.painter.tree.scene.platform != Platform::Web;
-        if !self.case.plural || self.variant.kin > 0 || (!in_app && self.asserted.names_one_element()) {
+        let in_app = self.describer.tree.scene.platform != Platform::Web;
+        if !self.case.plural || self.variant.others_on_path > 0 || (!in_app && self.asserted.names_one_element()) {
             return Ok(());
         }
-        let (tree, node) = (&self.painter.tree, self.painter.tree.node(seen.node));
+        let (tree, node) = (&self.describer.tree, self.describer.tree.node(seen.node));
         let alike = |other: usize| match in_app {
             true => {
                 tree.node(other).attribute("id") == node.attribute("id")
@@ -171,7 +171,7 @@ impl<'a> Examiner<'a> {
             }
             false => node.classes().next().is_some() && tree.node(other).classes().eq(node.classes()),
         };
-        match tree.kin(seen.node).any(alike) {
+        match tree.on_same_path(seen.node).any(alike) {
             true => Err(veto(Rule::List, "it is now one of a list, and only one was recorded")),
             false => Ok(()),
         }
@@ -179,7 +179,7 @@ impl<'a> Examiner<'a> {
 }
 
 /// Whether two baselines, of different locators, describe one element.
-fn is_same_element(one: &Portrait, other: &Portrait) -> bool {
+fn is_same_element(one: &ElementDescription, other: &ElementDescription) -> bool {
     one.identity() == other.identity()
         && (&one.label, &one.owner, one.position) == (&other.label, &other.owner, other.position)
 }

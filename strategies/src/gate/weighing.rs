@@ -2,7 +2,7 @@
 
 use super::support::Support;
 use super::{Contender, Gate, veto};
-use crate::decision::{Outcome, Rule, Strategy, Veto};
+use crate::model::decision::{Outcome, Rule, Strategy, Veto};
 
 /// A score from which two pictures count as the same.
 const IDENTICAL: f32 = 0.97;
@@ -10,7 +10,7 @@ const IDENTICAL: f32 = 0.97;
 impl Gate<'_> {
     /// The winner, or why there is none yet. With no reason, every candidate was ruled out.
     pub(super) fn weigh(&self) -> Result<Contender<'_>, Option<(Outcome, Veto)>> {
-        let bars = &self.examiner.painter.settings.gate;
+        let bars = &self.examiner.describer.settings.gate;
         let field: Vec<_> = self
             .contenders()
             .filter(|&one| one.entry.veto.is_none() && self.objection(one).is_none())
@@ -22,7 +22,7 @@ impl Gate<'_> {
             .copied()
             .reduce(|best, other| if first(best, other) { best } else { other })
             .ok_or(None)?;
-        let (name, confidence) = (&best.seen.profile.portrait, self.confidence(best));
+        let (name, confidence) = (&best.seen.prepared.description, self.confidence(best));
         if confidence < bars.confidence || best.entry.scores.keys().all(|&link| self.say(best, link) == 0.0) {
             let reason = format!("{name} is the nearest, but its confidence of {confidence:.2} is too low");
             return Err(Some((Outcome::Gone, veto(Rule::Confidence, reason))));
@@ -31,17 +31,17 @@ impl Gate<'_> {
         if let Some(reason) = self.twin_trouble(best, &field) {
             return ambiguous(Rule::Twins, reason);
         }
-        let tree = &self.examiner.painter.tree;
+        let tree = &self.examiner.describer.tree;
         // A box and the box around it, with one label, are one thing to a test.
         let is_other = |other: &&Contender<'_>| {
             let same_thing = tree.nested(best.seen.node, other.seen.node)
-                && best.seen.profile.is_namesake(&other.seen.profile);
-            !same_thing && !best.seen.profile.is_twin(&other.seen.profile)
+                && best.seen.prepared.is_namesake(&other.seen.prepared);
+            !same_thing && !best.seen.prepared.is_twin(&other.seen.prepared)
         };
         match field.iter().filter(is_other).find(|&&other| !self.leads(best, other)) {
             Some(other) => ambiguous(
                 Rule::Margin,
-                format!("{name} and {} fit about equally", other.seen.profile.portrait),
+                format!("{name} and {} fit about equally", other.seen.prepared.description),
             ),
             None => Ok(best),
         }
@@ -49,7 +49,7 @@ impl Gate<'_> {
 
     /// What one link adds for a candidate.
     fn say(&self, one: Contender<'_>, strategy: Strategy) -> f32 {
-        let link = self.examiner.painter.settings.strategies.link(strategy);
+        let link = self.examiner.describer.settings.strategies.link(strategy);
         one.entry
             .scores
             .get(&strategy)
@@ -67,21 +67,21 @@ impl Gate<'_> {
         let in_tree = best.seen.likeness.whole - other.seen.likeness.whole;
         let both = best.entry.scores.keys().filter(|link| other.entry.scores.contains_key(link));
         let by_links: f32 = both.map(|&link| self.say(best, link) - self.say(other, link)).sum();
-        let bars = &self.examiner.painter.settings.gate;
-        let overruled = in_tree < -bars.overrule && !self.examiner.target.portrait.is_nameless();
+        let bars = &self.examiner.describer.settings.gate;
+        let overruled = in_tree < -bars.overrule && !self.examiner.target.description.is_nameless();
         !overruled && (in_tree + by_links) / 2.0 >= bars.margin
     }
 
     /// Why the tree's twins make the winner unsafe, if they do.
     fn twin_trouble(&self, best: Contender<'_>, field: &[Contender<'_>]) -> Option<String> {
         let is_twin = |other: &Contender<'_>| {
-            other.seen.node != best.seen.node && best.seen.profile.is_twin(&other.seen.profile)
+            other.seen.node != best.seen.node && best.seen.prepared.is_twin(&other.seen.prepared)
         };
         let (then, now) = (self.examiner.variant.twins, self.contenders().filter(is_twin).count());
         let open: Vec<_> =
             field.iter().copied().filter(|other| is_twin(other) || self.passes_for(best, *other)).collect();
         let target = &self.examiner.target;
-        let (name, nameless) = (&best.seen.profile.portrait, target.portrait.is_nameless());
+        let (name, nameless) = (&best.seen.prepared.description, target.description.is_nameless());
         let looks_differ = |other: Contender<'_>| {
             let tells = |link| {
                 self.say(best, link) > 0.0
@@ -93,7 +93,7 @@ impl Gate<'_> {
         let seen_alone = self.is_seen(best) && open.iter().all(|&other| looks_differ(other));
         // Twins that are all still there, in an unchanged box, are known by their order.
         let in_order = then == now
-            && name.position == target.portrait.position
+            && name.position == target.description.position
             && open.iter().all(|other| best.seen.likeness.whole > other.seen.likeness.whole)
             && if nameless {
                 self.say(best, Strategy::Pixel) > 0.0
@@ -113,15 +113,15 @@ impl Gate<'_> {
     /// Whether `other` is a namesake beside `best`, whose markup differs only in what is new to both.
     /// Then `best` is ahead by its order alone, as a twin would be.
     fn passes_for(&self, best: Contender<'_>, other: Contender<'_>) -> bool {
-        let (ours, theirs) = (&best.seen.profile.portrait, &other.seen.profile.portrait);
+        let (ours, theirs) = (&best.seen.prepared.description, &other.seen.prepared.description);
         let lead = best.seen.likeness.structure - other.seen.likeness.structure;
         other.seen.node != best.seen.node
             && !ours.label.is_empty()
-            && !best.seen.profile.label.is_bare_value()
-            && best.seen.profile.is_namesake(&other.seen.profile)
+            && !best.seen.prepared.label.is_bare_value()
+            && best.seen.prepared.is_namesake(&other.seen.prepared)
             && (&ours.tag, &ours.owner, &ours.heading) == (&theirs.tag, &theirs.owner, &theirs.heading)
-            && !self.examiner.painter.tree.nested(best.seen.node, other.seen.node)
-            && lead / 2.0 < self.examiner.painter.settings.gate.margin
+            && !self.examiner.describer.tree.nested(best.seen.node, other.seen.node)
+            && lead / 2.0 < self.examiner.describer.settings.gate.margin
             && self.examiner.support(best.seen) != Support::Strong
     }
 
@@ -144,7 +144,7 @@ impl Gate<'_> {
         }
         let scores = &one.entry.scores;
         let looked = |link| scores.contains_key(&link);
-        if self.examiner.target.portrait.role.is_input() {
+        if self.examiner.target.description.role.is_input() {
             let other_caption = looked(Strategy::Ocr) && self.say(one, Strategy::Ocr) == 0.0;
             return other_caption.then(|| veto(Rule::Picture, "it stands beside another caption"));
         }

@@ -1,25 +1,25 @@
 //! Which element, with its ancestors, is most like the old one?
 
-use super::{Link, Proposals, Question};
-use crate::likeness::Profile;
-use crate::text::{Relation, Wording};
+use super::{Link, Scores, Question};
+use crate::evidence::likeness::PreparedDescription;
+use crate::model::text::{Relation, Wording};
 
 /// Re-anchors by the tree alone, so it also sees what is off the screen.
 pub(super) struct Lcs;
 
 impl Link for Lcs {
-    fn propose(&self, question: &mut Question<'_>) -> Result<Proposals, String> {
+    fn propose(&self, question: &mut Question<'_>) -> Result<Scores, String> {
         let element = &question.variant.element;
         let label = Wording::new(&element.label);
-        let bears = |other: &Profile| match label.is_empty() {
-            true => !element.glyph.is_empty() && other.portrait.glyph == element.glyph,
+        let bears = |other: &PreparedDescription| match label.is_empty() {
+            true => !element.glyph.is_empty() && other.description.glyph == element.glyph,
             false => {
                 label.relation(&other.label, element.role.is_pressed()) <= Relation::Synonym
                     || label == other.hint
             }
         };
-        let sole = |has: &dyn Fn(&Profile) -> bool| {
-            let mut bearers = question.candidates.iter().filter(|other| has(&other.profile));
+        let sole = |has: &dyn Fn(&PreparedDescription) -> bool| {
+            let mut bearers = question.candidates.iter().filter(|other| has(&other.prepared));
             bearers.next().filter(|_| bearers.next().is_none()).map(|only| only.node)
         };
         let keys = element
@@ -27,8 +27,8 @@ impl Link for Lcs {
             .iter()
             .filter(|(name, value)| value.len() > 2 && question.settings.attributes.kind(name).is_key());
         let mut by_key =
-            keys.filter_map(|(name, value)| sole(&|other| other.portrait.attribute(name) == Some(value)));
-        let extends = |other: &Profile| !label.is_empty() && other.label.contains(&label);
+            keys.filter_map(|(name, value)| sole(&|other| other.description.attribute(name) == Some(value)));
+        let extends = |other: &PreparedDescription| !label.is_empty() && other.label.contains(&label);
         let bearer = sole(&bears).or_else(|| by_key.next()).or_else(|| sole(&extends));
         let sole_bearer = question.settings.strategies.lcs.sole_bearer;
         let proposals = question.candidates.iter().map(|candidate| {

@@ -9,24 +9,24 @@ mod template;
 
 use std::sync::Arc;
 
-use crate::baseline::Variant;
-use crate::chain::Sight;
-use crate::decision::Strategy;
-use crate::likeness::Lookalike;
-use crate::picture::{Picture, Screen};
-use crate::scene::Scene;
-use crate::settings::Settings;
+use crate::model::baseline::Variant;
+use crate::chain::ScreenshotSource;
+use crate::model::decision::Strategy;
+use crate::evidence::likeness::Lookalike;
+use crate::model::picture::{Picture, Screenshot};
+use crate::model::scene::Scene;
+use crate::model::settings::Settings;
 
 /// The most candidates that a link looks at on the screen.
 const MOST_LOOKED_AT: usize = 64;
 
 /// A score from 0 to 1 for each candidate that a link looked at, by its index in the scene.
-pub(crate) type Proposals = Vec<(usize, f32)>;
+pub(crate) type Scores = Vec<(usize, f32)>;
 
 /// One way to find an element again.
 pub(crate) trait Link {
     /// Scores the candidates that it can judge, or says why it could not run.
-    fn propose(&self, question: &mut Question<'_>) -> Result<Proposals, String>;
+    fn propose(&self, question: &mut Question<'_>) -> Result<Scores, String>;
 }
 
 /// What a link is given.
@@ -36,13 +36,13 @@ pub(crate) struct Question<'a> {
     /// Those that the gate has not ruled out, the most alike first.
     pub candidates: &'a [&'a Lookalike],
     pub settings: &'a Settings,
-    pub sight: &'a mut dyn Sight,
+    pub screenshots: &'a mut dyn ScreenshotSource,
 }
 
 impl<'a> Question<'a> {
     /// The screenshot. The first link to ask pays for it.
-    fn screen(&mut self) -> Result<Arc<Screen>, String> {
-        self.sight.screen().ok_or_else(|| "no screenshot could be taken".to_owned())
+    fn screen(&mut self) -> Result<Arc<Screenshot>, String> {
+        self.screenshots.screen().ok_or_else(|| "no screenshot could be taken".to_owned())
     }
 
     fn picture(&self) -> Option<&'a Picture> {

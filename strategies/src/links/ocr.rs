@@ -2,10 +2,10 @@
 
 use image::RgbImage;
 
-use super::{Link, Proposals, Question};
-use crate::geometry::Rect;
-use crate::picture::{Picture, cut};
-use crate::reader::{read_crop, reads_as};
+use super::{Link, Scores, Question};
+use crate::model::geometry::Rect;
+use crate::model::picture::{Picture, cut};
+use crate::vision::{read_crop, reads_as};
 
 /// The most crops read in one heal, where the tree's text has shortlisted them, and where it has none.
 const MOST_CROPS: (usize, usize) = (3, 16);
@@ -18,7 +18,7 @@ const SURE: f32 = 0.7;
 pub(super) struct Ocr;
 
 impl Link for Ocr {
-    fn propose(&self, question: &mut Question<'_>) -> Result<Proposals, String> {
+    fn propose(&self, question: &mut Question<'_>) -> Result<Scores, String> {
         let element = &question.variant.element;
         let mut candidates = question.on_screen();
         let anchor = if element.is_nameless() {
@@ -31,7 +31,7 @@ impl Link for Ocr {
             // A field's label is outside its box, where the tree has already found it.
             let readable = !element.role.is_input() && element.label.len() <= LONGEST_LABEL;
             candidates
-                .retain(|candidate| readable && reads_as(&candidate.profile.portrait.label, &element.label));
+                .retain(|candidate| readable && reads_as(&candidate.prepared.description.label, &element.label));
             candidates.truncate(MOST_CROPS.0);
             (!element.label.is_empty()).then(|| (element.label.clone(), Side::Inside))
         };

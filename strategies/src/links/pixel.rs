@@ -2,9 +2,9 @@
 
 use image::RgbImage;
 
-use super::{Link, Proposals, Question};
-use crate::geometry::Rect;
-use crate::picture::{Ink, cut, distance, snapped};
+use super::{Link, Scores, Question};
+use crate::model::geometry::Rect;
+use crate::model::picture::{Ink, cut, distance, snapped};
 
 /// How much a candidate's box must overlap the old one to be in the same place.
 const SAME_PLACE: f32 = 0.8;
@@ -15,7 +15,7 @@ const TOLERANCE: u8 = 56;
 pub(super) struct Pixel;
 
 impl Link for Pixel {
-    fn propose(&self, question: &mut Question<'_>) -> Result<Proposals, String> {
+    fn propose(&self, question: &mut Question<'_>) -> Result<Scores, String> {
         let Some(picture) = question.picture() else { return Ok(Vec::new()) };
         let (scene, variant) = (question.scene, question.variant);
         let mut proposals = Vec::new();

@@ -3,10 +3,10 @@
 use image::GrayImage;
 use image::imageops::{self, FilterType};
 
-use super::{Link, Proposals, Question};
-use crate::geometry::Rect;
-use crate::picture::{Ink, Screen};
-use crate::reader::match_template;
+use super::{Link, Scores, Question};
+use crate::model::geometry::Rect;
+use crate::model::picture::{Ink, Screenshot};
+use crate::vision::match_template;
 
 /// A weaker peak is not worth a closer look.
 const FAINTEST_PEAK: f32 = 0.3;
@@ -19,7 +19,7 @@ const SLACK: f32 = 3.0;
 pub(super) struct Template;
 
 impl Link for Template {
-    fn propose(&self, question: &mut Question<'_>) -> Result<Proposals, String> {
+    fn propose(&self, question: &mut Question<'_>) -> Result<Scores, String> {
         // A field's picture is blank, so it would match any field of its size.
         let picture = question.picture().filter(|_| !question.variant.element.role.is_input());
         let Some(face) = picture.and_then(|picture| picture.face()) else { return Ok(Vec::new()) };
@@ -40,7 +40,7 @@ impl Link for Template {
 }
 
 /// The correlation of the best match whose middle lies inside `rect`.
-fn best_peak(drawing: &GrayImage, ink: &Ink, screen: &Screen, rect: Rect) -> Result<f32, String> {
+fn best_peak(drawing: &GrayImage, ink: &Ink, screen: &Screenshot, rect: Rect) -> Result<f32, String> {
     // A zoomed page, or a larger icon, shows the same drawing at another scale.
     let longest = |image: &GrayImage| image.width().max(image.height()) as f32;
     let scale = ink.drawing.as_ref().map_or(1.0, |now| longest(now) / longest(drawing));

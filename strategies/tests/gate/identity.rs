@@ -1,6 +1,6 @@
 //! Which element is the recorded one.
 
-use locum_strategies::decision::{Outcome, Rule};
+use locum_strategies::model::decision::{Outcome, Rule};
 
 use crate::page::{case, check, decision};
 

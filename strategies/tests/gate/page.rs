@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use locum_strategies::baseline::Baseline;
-use locum_strategies::case::Case;
-use locum_strategies::chain::{SavedSight, decide};
-use locum_strategies::decision::Decision;
-use locum_strategies::locator::Locator;
+use locum_strategies::model::baseline::Baseline;
+use locum_strategies::model::case::Case;
+use locum_strategies::chain::{SavedScreenshot, decide};
+use locum_strategies::model::decision::Decision;
+use locum_strategies::model::locator::Locator;
 use locum_strategies::record;
-use locum_strategies::scene::{Node, Scene, States};
-use locum_strategies::settings::Settings;
+use locum_strategies::model::scene::{Node, Scene, States};
+use locum_strategies::model::settings::Settings;
 
 /// The scene of a page's body, and its marked elements.
 pub fn scene(body: &str) -> (Scene, Vec<usize>) {
@@ -62,7 +62,7 @@ pub fn case(locator: &str, before: &str, after: &str) -> (Case, Vec<usize>) {
 }
 
 pub fn decision(case: &Case) -> Decision {
-    decide(case, &Settings::default(), &mut SavedSight::default())
+    decide(case, &Settings::default(), &mut SavedScreenshot::default())
 }
 
 /// Holds each row of locator, page before and page after to its marks.

@@ -3,16 +3,16 @@
 mod saved;
 
 use locum_strategies::chain::decide;
-use locum_strategies::decision::{Outcome, Strategy};
-use locum_strategies::settings::Settings;
+use locum_strategies::model::decision::{Outcome, Strategy};
+use locum_strategies::model::settings::Settings;
 
 /// The link heals it in the whole chain and alone. A build that lacks the link says so.
 #[track_caller]
 fn heals(link: Strategy, before: &str, after: &str) {
-    let (case, mut sight, truth) = saved::case(before, after);
+    let (case, mut screenshots, truth) = saved::case(before, after);
     let alone = saved::without(Strategy::ALL.into_iter().filter(|&other| other != link));
     for settings in [Settings::default(), alone] {
-        let decision = decide(&case, &settings, &mut sight);
+        let decision = decide(&case, &settings, &mut screenshots);
         match link.missing_feature() {
             Some(feature) => assert!(decision.skipped[&link].contains(feature)),
             None => assert_eq!((&decision.nodes, decision.strategy), (&truth, Some(link)), "{decision:#?}"),
@@ -49,8 +49,8 @@ fn lcs_heals_what_is_off_the_screen() {
 #[test]
 fn another_picture_in_the_same_place_is_refused() {
     for (before, after) in [("icon", "icon-replaced"), ("painted", "painted-replaced")] {
-        let (case, mut sight, _) = saved::case(before, after);
-        let decision = decide(&case, &Settings::default(), &mut sight);
+        let (case, mut screenshots, _) = saved::case(before, after);
+        let decision = decide(&case, &Settings::default(), &mut screenshots);
         assert!(decision.outcome.is_refusal(), "{decision:#?}");
     }
 }
@@ -60,9 +60,9 @@ fn what_only_a_picture_names_is_not_guessed_without_one() {
     for (before, after) in
         [("icon", "icon-moved"), ("painted", "painted-restyled"), ("caption", "caption-reordered")]
     {
-        let (case, mut sight, _) = saved::case(before, after);
-        sight.turns = Some(0);
-        let decision = decide(&case, &Settings::default(), &mut sight);
+        let (case, mut screenshots, _) = saved::case(before, after);
+        screenshots.turns = Some(0);
+        let decision = decide(&case, &Settings::default(), &mut screenshots);
         assert_ne!(decision.outcome, Outcome::Healed, "{decision:#?}");
         assert!(decision.skipped[&Strategy::Pixel].contains("budget_ms"));
     }

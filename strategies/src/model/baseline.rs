@@ -1,0 +1,75 @@
+//! What a locator meant when it last worked.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::geometry::Rect;
+use crate::is_default;
+use crate::model::landmarks::Landmarks;
+use crate::model::picture::Picture;
+use crate::model::description::ElementDescription;
+
+/// The most variants that one baseline keeps.
+pub const MAX_VARIANTS: usize = 4;
+
+/// What a locator meant when it last worked.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Baseline {
+    /// Whether it ever matched several elements at once.
+    #[serde(skip_serializing_if = "is_default")]
+    pub list: bool,
+    /// Whether a browser of a `record` run asked for it and never found it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub optional: bool,
+    /// The tests in which an optional locator matched. It heals only in these.
+    #[serde(skip_serializing_if = "is_default")]
+    pub matched_in: BTreeSet<String>,
+    /// The distinct elements that it has matched, by role or flag, ordered by identity.
+    pub variants: Vec<Variant>,
+    /// Elements that a person said it does not mean.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rejected: Vec<ElementDescription>,
+}
+
+/// One element that a locator has matched.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Variant {
+    /// The element; of a list, its first.
+    pub element: ElementDescription,
+    /// Its box, from the page's top left corner.
+    pub place: Rect,
+    /// How many other elements the tree could not tell from it, but for their ids and positions.
+    #[serde(skip_serializing_if = "is_default")]
+    pub twins: usize,
+    /// How many other elements had its tag and its ancestors' tags, and did not match the locator.
+    #[serde(skip_serializing_if = "is_default")]
+    pub kin: usize,
+    /// A digest of what a quick look at it shows. While that is unchanged, it has not drifted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub glance: String,
+    /// The screens of an app that it was seen on. It heals only on these.
+    #[serde(skip_serializing_if = "is_default")]
+    pub screens: Vec<Landmarks>,
+    /// How it looked, if it was on screen.
+    #[serde(skip_serializing_if = "is_default")]
+    pub picture: Option<Picture>,
+    /// More members of a list.
+    #[serde(skip_serializing_if = "is_default")]
+    pub members: Vec<ElementDescription>,
+    /// The elements that were most like it.
+    pub rivals: Vec<ElementDescription>,
+}
+
+impl Baseline {
+    /// Adds a variant in its stable place, replacing any of the same identity.
+    pub fn insert(&mut self, variant: Variant) {
+        let identity = variant.element.identity();
+        self.variants.retain(|known| known.element.identity() != identity);
+        self.variants.push(variant);
+        self.variants.sort_by_cached_key(|known| known.element.identity());
+        self.variants.truncate(MAX_VARIANTS);
+    }
+}

@@ -1,0 +1,30 @@
+//! Everything that one decision is made from, but for the settings and the screenshot.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::baseline::Baseline;
+use crate::model::locator::Locator;
+use crate::model::description::ElementDescription;
+use crate::model::scene::Scene;
+
+/// One question for the chain: which element of this scene does this locator mean?
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Case {
+    /// The locator that the test used.
+    pub locator: Locator,
+    /// Whether the test asked for every match.
+    pub plural: bool,
+    /// What it meant when it last worked.
+    pub baseline: Baseline,
+    /// Whether that was under a hash route, and the address now has none to say which view this is.
+    #[serde(default)]
+    pub borrowed: bool,
+    /// The elements that the page's other locators mean.
+    pub neighbours: Vec<ElementDescription>,
+    /// What is there now.
+    pub scene: Arc<Scene>,
+    /// The element that the locator still matches, where the question is whether it has drifted.
+    pub matched: Option<usize>,
+}

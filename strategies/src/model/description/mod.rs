@@ -1,0 +1,134 @@
+//! An element, described so that it can be known again.
+
+mod describer;
+mod path;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+pub use describer::Describer;
+pub use path::{Path, Step};
+
+use crate::model::scene::{Role, clip};
+use crate::model::text::Wording;
+use crate::{digest, is_default};
+
+/// An element, described so that it can be known again. It holds nothing secret or generated.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ElementDescription {
+    /// Its tag, or its native class.
+    pub tag: String,
+    /// What it is for.
+    pub role: Role,
+    /// What it says, or what its label says.
+    #[serde(skip_serializing_if = "is_default")]
+    pub label: String,
+    /// A second name, such as a tooltip.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hint: String,
+    /// Which icon it shows, as far as the markup tells.
+    #[serde(skip_serializing_if = "is_default")]
+    pub glyph: String,
+    /// The attributes that someone chose.
+    #[serde(skip_serializing_if = "is_default")]
+    pub attributes: BTreeMap<String, String>,
+    /// The distinct tags of its children.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shape: String,
+    /// Whether it takes no input, or is busy.
+    #[serde(skip_serializing_if = "is_default")]
+    pub disabled: bool,
+    /// Whether it is not rendered.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hidden: bool,
+    /// Whether it is in a dialog.
+    #[serde(skip_serializing_if = "is_default")]
+    pub dialog: bool,
+    /// The nearest text before it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub before: String,
+    /// The nearest text after it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub after: String,
+    /// The heading above it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub heading: String,
+    /// The texts that name its row, card, section or dialog.
+    #[serde(skip_serializing_if = "is_default")]
+    pub owner: Vec<String>,
+    /// Whether that owner is a record, such as a table's row.
+    #[serde(skip_serializing_if = "is_default")]
+    pub in_record: bool,
+    /// For the only button that submits a form, a digest of that form's fields.
+    #[serde(skip_serializing_if = "is_default")]
+    pub submits: Option<String>,
+    /// Its place among siblings of the same tag, from 1.
+    pub position: usize,
+    /// Its nearest ancestors.
+    pub path: Path,
+}
+
+impl ElementDescription {
+    /// The value of one attribute.
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes.get(name).map(String::as_str)
+    }
+
+    /// Its classes.
+    pub fn classes(&self) -> impl Iterator<Item = &str> {
+        self.attribute("class").unwrap_or_default().split_whitespace()
+    }
+
+    /// Whether nothing in the tree says what it is: it has neither a label nor an icon.
+    pub fn is_nameless(&self) -> bool {
+        self.label.is_empty() && self.glyph.is_empty()
+    }
+
+    /// A digest of what makes it this element. Data, states and places do not change it.
+    pub fn identity(&self) -> String {
+        // What a keyed box shows, such as a status line, is its data.
+        let shows_data = !self.role.is_control() && self.keys().next().is_some();
+        let label = if shows_data { Wording::default() } else { Wording::new(&self.label).without_data() };
+        let glyph = if self.role == Role::Image { "" } else { &self.glyph };
+        digest(&[&self.anchor(), &label.to_string(), glyph])
+    }
+
+    /// A digest of its tag and keys, which is the same whichever locator found it.
+    pub fn anchor(&self) -> String {
+        let keys: Vec<String> = self.keys().collect();
+        digest(&[&self.tag, &keys.join(" ")])
+    }
+
+    fn keys(&self) -> impl Iterator<Item = String> {
+        let is_key = |name: &str| {
+            matches!(name, "id" | "name" | "type" | "href" | "for")
+                || name.starts_with("data-test")
+                || name.ends_with("-id")
+        };
+        self.attributes.iter().filter(move |(name, _)| is_key(name)).map(|(name, value)| {
+            match name.as_str() {
+                // Queries and record ids differ from run to run.
+                "href" => value.split('?').next().unwrap_or_default().replace(char::is_numeric, ""),
+                _ => format!("{name}={value}"),
+            }
+        })
+    }
+}
+
+/// A few words for people, such as `button "Save"`.
+impl fmt::Display for ElementDescription {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.tag)?;
+        if !self.label.is_empty() {
+            write!(formatter, " \"{}\"", clip(&self.label, 40))?;
+        } else if let Some(id) = self.attribute("id") {
+            write!(formatter, "#{id}")?;
+        } else if let Some(class) = self.classes().next() {
+            write!(formatter, ".{class}")?;
+        }
+        self.owner.last().map_or(Ok(()), |owner| write!(formatter, " in \"{}\"", clip(owner, 30)))
+    }
+}

@@ -1,0 +1,146 @@
+//! Screenshots, and the pictures of elements that are cut from them.
+
+mod ink;
+
+use std::sync::Arc;
+
+use image::imageops::{self, FilterType};
+use image::{Rgb, RgbImage};
+use serde::{Deserialize, Serialize};
+
+pub(crate) use ink::{Ink, distance};
+
+use crate::model::geometry::Rect;
+use crate::is_default;
+use crate::model::description::ElementDescription;
+use crate::model::scene::{Scene, States};
+
+const BLANK: Rgb<u8> = Rgb([200, 200, 200]);
+/// The margin of a picture.
+const MARGIN: f32 = 6.0;
+/// A larger element is a region of the page, which its looks do not identify.
+const LARGEST: (f32, f32) = (800.0, 240.0);
+
+/// How an element looked, at one pixel for each unit of its box.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Picture {
+    /// The element's box in the image. The rest is its surroundings.
+    pub element: Rect,
+    /// How much its most similar twin looked like it, from 0 to 1.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lookalike: f32,
+    /// The image. It is stored as a PNG of its own, and is empty where that was lost.
+    #[serde(skip)]
+    pub image: Arc<RgbImage>,
+}
+
+impl Picture {
+    /// The room for a caption to the left of a field that has no label, and above it.
+    pub(crate) const CAPTION_ROOM: (f32, f32) = (240.0, 32.0);
+
+    /// The part of the screen that an element's picture would show, if it can have one.
+    pub fn region(scene: &Scene, node: usize, description: &ElementDescription) -> Option<Rect> {
+        let rect = scene.nodes.get(node)?.rect;
+        if !scene.shows(node) || rect.width > LARGEST.0 || rect.height > LARGEST.1 {
+            return None;
+        }
+        let mut region = rect.grown(MARGIN);
+        if description.is_nameless() && description.role.is_input() {
+            region = region.union(rect.shifted(-Self::CAPTION_ROOM.0, -Self::CAPTION_ROOM.1));
+        }
+        region.intersection(scene.viewport)
+    }
+
+    /// The element alone.
+    pub(crate) fn face(&self) -> Option<RgbImage> {
+        cut(&self.image, self.element)
+    }
+}
+
+/// A screenshot in which everything private is blank.
+#[derive(Clone, Debug)]
+pub struct Screenshot {
+    image: RgbImage,
+    /// Pixels for each unit of the scene's boxes.
+    scale: f32,
+}
+
+impl Screenshot {
+    /// Takes a screenshot of `scene`. It blanks what is private, and what is outside the viewport.
+    pub fn new(image: RgbImage, scene: &Scene) -> Self {
+        let scale = image.width() as f32 / scene.screen_width.max(1.0);
+        let whole = Rect::new(0.0, 0.0, scene.screen_width, image.height() as f32 / scale.max(0.01));
+        let view = scene.viewport;
+        let outside = [
+            Rect { width: view.x, ..whole },
+            Rect { height: view.y, ..whole },
+            Rect { x: view.right(), ..whole },
+            Rect { y: view.bottom(), ..whole },
+        ];
+        let private = scene.nodes.iter().filter(|node| node.is(States::PRIVATE) && !node.is(States::HIDDEN));
+        let mut screen = Self { image, scale };
+        for rect in private.map(|node| node.rect).chain(scene.private.iter().copied()).chain(outside) {
+            let Some((x, y, width, height)) = pixels(&screen.image, rect.scaled(scale)) else { continue };
+            for row in y..y + height {
+                (x..x + width).for_each(|column| screen.image.put_pixel(column, row, BLANK));
+            }
+        }
+        screen
+    }
+
+    /// The whole screenshot.
+    pub fn image(&self) -> &RgbImage {
+        &self.image
+    }
+
+    /// The image's pixels for each unit of the scene's boxes.
+    pub fn scale(&self) -> f32 {
+        self.scale
+    }
+
+    /// A part of the screen, at the screen's own resolution.
+    pub fn sharp(&self, rect: Rect) -> Option<RgbImage> {
+        cut(&self.image, rect.scaled(self.scale))
+    }
+
+    /// A part of the screen, at one pixel for each unit.
+    pub fn crop(&self, rect: Rect) -> Option<RgbImage> {
+        let sharp = self.sharp(snapped(rect))?;
+        if (self.scale - 1.0).abs() < 0.01 {
+            return Some(sharp);
+        }
+        let side = |pixels: u32| ((pixels as f32 / self.scale).round() as u32).clamp(1, 4096);
+        let (width, height) = (side(sharp.width()), side(sharp.height()));
+        Some(match self.scale >= 2.0 {
+            true => imageops::thumbnail(&sharp, width, height),
+            false => imageops::resize(&sharp, width, height, FilterType::CatmullRom),
+        })
+    }
+
+    /// The picture of an element's box, with the rest of `region` around it.
+    pub fn picture(&self, element: Rect, region: Rect) -> Option<Picture> {
+        let region = snapped(region);
+        let image = Arc::new(self.crop(region)?);
+        Some(Picture { element: snapped(element).shifted(-region.x, -region.y), lookalike: 0.0, image })
+    }
+}
+
+/// The box with each edge on a whole unit, as a browser paints it.
+pub(crate) fn snapped(rect: Rect) -> Rect {
+    let (x, y) = (rect.x.round(), rect.y.round());
+    Rect::new(x, y, rect.right().round() - x, rect.bottom().round() - y)
+}
+
+fn pixels(image: &RgbImage, rect: Rect) -> Option<(u32, u32, u32, u32)> {
+    let finite = [rect.x, rect.y, rect.width, rect.height].iter().all(|value| value.is_finite());
+    let whole = Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32);
+    let inside = snapped(rect).intersection(whole).filter(|_| finite)?;
+    Some((inside.x as u32, inside.y as u32, inside.width as u32, inside.height as u32))
+}
+
+/// The part of an image inside a box.
+pub(crate) fn cut(image: &RgbImage, rect: Rect) -> Option<RgbImage> {
+    let (x, y, width, height) = pixels(image, rect)?;
+    Some(imageops::crop_imm(image, x, y, width, height).to_image())
+}

@@ -1,0 +1,168 @@
+//! What is on screen now: a tree that is the same for a web page and a native app.
+
+mod items;
+mod names;
+mod redact;
+mod role;
+mod surroundings;
+mod tree;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use redact::{REDACTED, Secrets};
+pub use role::Role;
+pub use tree::Tree;
+pub(crate) use tree::clip;
+
+use crate::model::geometry::Rect;
+use crate::is_default;
+
+/// The most elements in a scene. Healing declines on a larger one.
+pub const MAX_NODES: usize = 50_000;
+/// The deepest nesting in a scene. Healing declines on a deeper one.
+pub const MAX_DEPTH: usize = 1_000;
+
+/// The elements in which a find searched.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Scene {
+    /// What kind of application this is.
+    pub platform: Platform,
+    /// The elements in document order. The first is the root of the search, and never a candidate.
+    pub nodes: Vec<Node>,
+    /// The width of the whole screen, in the units of the nodes' boxes: CSS pixels or points.
+    pub screen_width: f32,
+    /// The part of the screen that shows these nodes. It is empty where that is not known.
+    pub viewport: Rect,
+    /// How far the page is scrolled, right and down.
+    pub scroll: (f32, f32),
+    /// Boxes that pictures must blank, besides those of private nodes.
+    pub private: Vec<Rect>,
+}
+
+/// What kind of application a scene shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Platform {
+    /// A document in a browser or a web view.
+    #[default]
+    Web,
+    /// An app described by XCUITest.
+    Ios,
+    /// An app described by UiAutomator2.
+    Android,
+}
+
+/// One element. The capture script sends its fields as an array, in this order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Node {
+    /// The index of its parent, which comes before it. The root is its own parent.
+    pub parent: usize,
+    /// Its tag, or its native class.
+    pub tag: String,
+    /// What it is for, where the platform says so. Otherwise its tag and attributes tell.
+    #[serde(skip_serializing_if = "is_default")]
+    pub role: Option<Role>,
+    /// Its attributes. A field's value is never among them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub attributes: BTreeMap<String, String>,
+    /// Its text before its first child.
+    #[serde(skip_serializing_if = "is_default")]
+    pub text: String,
+    /// Its parent's text between it and its next sibling.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tail: String,
+    /// Its box, from the screen's top left corner.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rect: Rect,
+    /// Its states.
+    #[serde(skip_serializing_if = "is_default")]
+    pub states: States,
+    /// The [anchor](crate::model::description::ElementDescription::anchor) of the baseline that was healed to it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub taken_by: Option<String>,
+}
+
+impl Node {
+    /// The value of one attribute.
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes.get(name).map(String::as_str)
+    }
+
+    /// Its classes.
+    pub fn classes(&self) -> impl Iterator<Item = &str> {
+        self.attribute("class").unwrap_or_default().split_whitespace()
+    }
+
+    /// Whether it is in any of these states.
+    pub fn is(&self, states: States) -> bool {
+        self.states.0 & states.0 != 0
+    }
+}
+
+/// A set of states. The capture script uses the same bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct States(pub u16);
+
+impl States {
+    /// Not rendered.
+    pub const HIDDEN: Self = Self(1);
+    /// Takes no input.
+    pub const DISABLED: Self = Self(2);
+    /// Ticked or selected.
+    pub const CHECKED: Self = Self(4);
+    /// Has the keyboard's focus.
+    pub const FOCUSED: Self = Self(8);
+    /// Under the pointer.
+    pub const HOVERED: Self = Self(16);
+    /// Holds a value that fails validation.
+    pub const INVALID: Self = Self(32);
+    /// Shows what a user typed, or another secret. Pictures blank it.
+    pub const PRIVATE: Self = Self(64);
+}
+
+impl std::ops::BitOr for States {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl Scene {
+    /// Whether all of an element is on the screen.
+    pub fn shows(&self, node: usize) -> bool {
+        let Some(node) = self.nodes.get(node) else { return false };
+        let sizable = node.rect.width >= 4.0 && node.rect.height >= 4.0;
+        sizable && !node.is(States::HIDDEN) && self.viewport.grown(1.0).contains(node.rect)
+    }
+
+    /// An element's box, from the page's top left corner.
+    pub fn place(&self, node: usize) -> Rect {
+        self.nodes[node].rect.shifted(self.scroll.0, self.scroll.1)
+    }
+
+    /// The scene as it would be if one element and all inside it were removed.
+    pub fn without(&self, node: usize) -> Self {
+        let mut scene = self.clone();
+        if node == 0 || node >= self.nodes.len() {
+            return scene;
+        }
+        let tree = Tree::new(self);
+        let removed = tree.subtree(node);
+        let parent = tree.parent(node).unwrap_or_default();
+        let tail = &self.nodes[node].tail;
+        match tree.children(parent).take_while(|&sibling| sibling < node).last() {
+            Some(sibling) => scene.nodes[sibling].tail.push_str(tail),
+            None => scene.nodes[parent].text.push_str(tail),
+        }
+        scene.nodes.drain(removed.clone());
+        for later in scene.nodes.iter_mut().filter(|later| later.parent >= removed.end) {
+            later.parent -= removed.len();
+        }
+        scene
+    }
+}

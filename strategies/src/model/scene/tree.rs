@@ -1,0 +1,199 @@
+//! A scene, indexed for walking.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::{Node, Role, Scene, States};
+use crate::model::text::squash;
+
+/// The most characters kept of any one text.
+pub(crate) const TEXT_LIMIT: usize = 120;
+
+/// Tags that do not break a line, so that their text joins its neighbours' without a space.
+const INLINE: [&str; 13] =
+    ["b", "i", "u", "s", "em", "strong", "mark", "sub", "sup", "abbr", "wbr", "font", "bdi"];
+
+/// A run of text in document order.
+pub(super) struct TextRun<'a> {
+    pub text: &'a str,
+    /// The element whose own text it is.
+    pub holder: usize,
+    /// Whether it continues the word before it.
+    joined: bool,
+}
+
+/// A scene with its structure and text indexed. Elements are named by their index in the scene.
+pub struct Tree<'a> {
+    /// The scene itself.
+    pub scene: &'a Scene,
+    parents: Vec<usize>,
+    ends: Vec<usize>,
+    positions: Vec<usize>,
+    roles: Vec<Role>,
+    pub(super) runs: Vec<TextRun<'a>>,
+    pub(super) spans: Vec<Range<usize>>,
+    pub(super) by_id: HashMap<&'a str, usize>,
+    pub(super) labels: HashMap<&'a str, usize>,
+    pub(super) names: Vec<OnceCell<super::names::Name>>,
+    pub(super) families: Vec<OnceCell<super::items::Family>>,
+    pub(super) headings: Vec<usize>,
+}
+
+impl<'a> Tree<'a> {
+    /// Indexes a scene. A node whose parent is not one of the open elements goes under the root.
+    pub fn new(scene: &'a Scene) -> Self {
+        let count = scene.nodes.len();
+        let mut tree = Self {
+            scene,
+            parents: vec![0; count],
+            ends: vec![count; count],
+            positions: vec![1; count],
+            roles: scene.nodes.iter().map(Role::of).collect(),
+            runs: Vec::new(),
+            spans: vec![0..0; count],
+            by_id: HashMap::new(),
+            labels: HashMap::new(),
+            names: vec![OnceCell::new(); count],
+            families: vec![OnceCell::new(); count],
+            headings: Vec::new(),
+        };
+        let mut open: Vec<usize> = Vec::new();
+        let mut siblings: HashMap<(usize, &str), usize> = HashMap::new();
+        let mut joined = false;
+        for (index, node) in scene.nodes.iter().enumerate() {
+            while let Some(done) = open.pop_if(|&mut last| last != node.parent && last != 0) {
+                tree.close(done, index, &mut joined);
+            }
+            tree.parents[index] = open.last().copied().unwrap_or_default();
+            let seen = siblings.entry((tree.parents[index], &node.tag)).or_default();
+            *seen += usize::from(index > 0);
+            tree.positions[index] = (*seen).max(1);
+            tree.spans[index].start = tree.runs.len();
+            tree.add_run(&node.text, index, index, &mut joined);
+            if let Some(id) = node.attribute("id") {
+                tree.by_id.entry(id).or_insert(index);
+            }
+            if let Some(id) = node.attribute("for") {
+                tree.labels.entry(id).or_insert(index);
+            }
+            if (tree.roles[index] == Role::Heading || node.tag == "legend") && !node.is(States::HIDDEN) {
+                tree.headings.push(index);
+            }
+            open.push(index);
+        }
+        while let Some(done) = open.pop() {
+            tree.close(done, count, &mut joined);
+        }
+        tree
+    }
+
+    fn close(&mut self, node: usize, end: usize, joined: &mut bool) {
+        self.ends[node] = end;
+        self.spans[node].end = self.runs.len();
+        self.add_run(&self.node(node).tail, self.parents[node], node, joined);
+    }
+
+    fn add_run(&mut self, text: &'a str, holder: usize, after_edge_of: usize, joined: &mut bool) {
+        *joined &= INLINE.contains(&self.node(after_edge_of).tag.as_str());
+        if !text.trim().is_empty() {
+            self.runs.push(TextRun { text, holder, joined: *joined });
+            *joined = true;
+        } else if !text.is_empty() {
+            *joined = false;
+        }
+    }
+
+    /// One element.
+    pub fn node(&self, node: usize) -> &'a Node {
+        &self.scene.nodes[node]
+    }
+
+    /// Every element but the root.
+    pub fn elements(&self) -> Range<usize> {
+        1..self.scene.nodes.len()
+    }
+
+    /// What an element is for.
+    pub fn role(&self, node: usize) -> Role {
+        self.roles[node]
+    }
+
+    /// An element's parent.
+    pub fn parent(&self, node: usize) -> Option<usize> {
+        (node > 0).then(|| self.parents[node])
+    }
+
+    /// An element's ancestors, nearest first, ending with the root.
+    pub fn ancestors(&self, node: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.parent(node), |&node| self.parent(node))
+    }
+
+    /// An element and everything inside it.
+    pub fn subtree(&self, node: usize) -> Range<usize> {
+        node..self.ends[node]
+    }
+
+    /// An element's children.
+    pub fn children(&self, node: usize) -> impl Iterator<Item = usize> {
+        let inside = move |child: usize| (child < self.ends[node]).then_some(child);
+        std::iter::successors(inside(node + 1), move |&child| inside(self.ends[child]))
+    }
+
+    /// An element's place among its siblings of the same tag, from 1.
+    pub fn position(&self, node: usize) -> usize {
+        self.positions[node]
+    }
+
+    /// Whether one element is the other, or holds it.
+    pub fn nested(&self, one: usize, other: usize) -> bool {
+        self.subtree(one).contains(&other) || self.subtree(other).contains(&one)
+    }
+
+    /// The distinct tags of an element's children, in order.
+    pub fn shape(&self, node: usize) -> String {
+        let mut tags: Vec<&str> = Vec::new();
+        for child in self.children(node).take(24) {
+            let tag = self.node(child).tag.as_str();
+            if !tags.contains(&tag) && !matches!(tag, "br" | "wbr") {
+                tags.push(tag);
+            }
+        }
+        tags.join(" ")
+    }
+
+    /// The text that an element shows, or would show if it were not hidden.
+    pub fn text(&self, node: usize) -> String {
+        self.text_where(node, |holder| self.shown_with(holder, node))
+    }
+
+    /// Whether `other` is on show whenever `node` is.
+    pub(super) fn shown_with(&self, other: usize, node: usize) -> bool {
+        self.node(node).is(States::HIDDEN) || !self.node(other).is(States::HIDDEN)
+    }
+
+    /// The text inside `node` that belongs to the holders which `keep` accepts.
+    pub(crate) fn text_where(&self, node: usize, keep: impl Fn(usize) -> bool) -> String {
+        let mut text = String::new();
+        for run in self.runs[self.spans[node].clone()].iter().take(TEXT_LIMIT) {
+            if text.len() > 4 * TEXT_LIMIT {
+                break;
+            }
+            if keep(run.holder) {
+                text.push_str(if run.joined { "" } else { " " });
+                text.push_str(run.text);
+            }
+        }
+        clip(&text, TEXT_LIMIT)
+    }
+}
+
+/// `text` with its white space squashed, cut to `limit` characters.
+pub(crate) fn clip(text: &str, limit: usize) -> String {
+    let mut clipped = squash(text);
+    if let Some((end, _)) = clipped.char_indices().nth(limit) {
+        clipped.truncate(end);
+    }
+    clipped.truncate(clipped.trim_end().len());
+    clipped
+}

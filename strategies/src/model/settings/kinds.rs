@@ -1,0 +1,58 @@
+//! Which setting speaks for which attribute.
+
+use super::{AttributeWeights, Attributes};
+
+/// What an attribute says about its element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum AttributeKind {
+    TestId,
+    Id,
+    Name,
+    Destination,
+    Type,
+    Class,
+    Other,
+}
+
+impl AttributeKind {
+    /// Whether it exists only so that code can find the element.
+    pub fn is_hook(self) -> bool {
+        matches!(self, Self::TestId | Self::Id)
+    }
+
+    /// Whether it is meant to tell one element from all others.
+    pub fn is_key(self) -> bool {
+        self.is_hook() || matches!(self, Self::Name | Self::Destination)
+    }
+}
+
+impl Attributes {
+    pub(crate) fn kind(&self, attribute: &str) -> AttributeKind {
+        match attribute {
+            _ if self.test_ids.iter().any(|test_id| test_id == attribute) => AttributeKind::TestId,
+            crate::model::scene::ACCESSIBILITY_ID => AttributeKind::TestId,
+            "id" => AttributeKind::Id,
+            "name" => AttributeKind::Name,
+            "href" | "action" | "formaction" | "for" | "aria-controls" | "onclick" => {
+                AttributeKind::Destination
+            }
+            "type" => AttributeKind::Type,
+            "class" => AttributeKind::Class,
+            _ => AttributeKind::Other,
+        }
+    }
+}
+
+impl AttributeWeights {
+    pub(crate) fn of(&self, kind: AttributeKind) -> f32 {
+        match kind {
+            AttributeKind::TestId => self.test_id,
+            AttributeKind::Id => self.id,
+            AttributeKind::Name => self.name,
+            AttributeKind::Destination => self.href,
+            AttributeKind::Type => self.r#type,
+            AttributeKind::Class => self.class,
+            AttributeKind::Other => self.other,
+        }
+    }
+}

@@ -1,0 +1,294 @@
+//! Every setting, with its default in one commented file.
+
+mod kinds;
+mod patterns;
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use kinds::AttributeKind;
+pub use patterns::Patterns;
+
+use crate::model::decision::Strategy;
+
+/// The default settings, as the commented TOML that `locum init` writes.
+pub const DEFAULTS: &str = include_str!("defaults.toml");
+
+/// Declares a table of settings: complete, closed to unknown keys, and open to growth.
+macro_rules! table {
+    ($(#[$doc:meta])* $name:ident { $($(#[$meta:meta])* $field:ident: $kind:ty,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        #[non_exhaustive]
+        pub struct $name { $($(#[$meta])* pub $field: $kind,)* }
+    };
+}
+
+table! {
+    /// All settings. The fields follow the tables of `locum.toml`.
+    Settings {
+        /// What happens when a locator misses.
+        mode: Mode,
+        /// The bars that a heal must clear.
+        gate: Gate,
+        /// The links of the chain.
+        strategies: Strategies,
+        /// What attributes mean.
+        attributes: Attributes,
+        /// How a new locator is chosen.
+        suggestions: Suggestions,
+        /// What counts as one page.
+        pages: Pages,
+        /// What is left alone.
+        ignore: Ignore,
+        /// What is never stored.
+        redact: Redact,
+        /// How much run output is kept.
+        runs: Runs,
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        static PARSED: LazyLock<Settings> =
+            LazyLock::new(|| toml::from_str(DEFAULTS).expect("a test proves that the defaults parse"));
+        PARSED.clone()
+    }
+}
+
+/// What happens when a locator misses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Mode {
+    /// Heal, and record what has no baseline.
+    Heal,
+    /// Fail as the driver would, with the suggestion in the message.
+    Strict,
+    /// Refresh baselines, and never heal.
+    Record,
+    /// Do nothing.
+    Off,
+}
+
+table! {
+    /// The bars that a heal must clear.
+    Gate {
+        /// The confidence that a heal needs.
+        confidence: f32,
+        /// How far the best candidate must lead the next.
+        margin: f32,
+        /// The least likeness of a candidate.
+        likeness: f32,
+        /// The least likeness of a candidate whose label was reworded.
+        reworded: f32,
+        /// A picture cannot decide for a candidate that is this much less alike than another.
+        overrule: f32,
+        /// How many lookalikes a baseline remembers.
+        rivals: usize,
+        /// Milliseconds after which the links that look at the screen are skipped.
+        budget_ms: u64,
+    }
+}
+
+table! {
+    /// The links of the chain.
+    Strategies {
+        /// The same picture in the same place.
+        pixel: Link,
+        /// The same picture elsewhere.
+        template: Link,
+        /// The same label or caption, read from the screen.
+        ocr: Ocr,
+        /// The most alike element and path.
+        lcs: Lcs,
+    }
+}
+
+impl Strategies {
+    /// The weight and threshold of one link.
+    pub fn link(&self, strategy: Strategy) -> Link {
+        match strategy {
+            Strategy::Pixel => self.pixel.clone(),
+            Strategy::Template => self.template.clone(),
+            Strategy::Ocr => Link { weight: self.ocr.weight, threshold: self.ocr.threshold },
+            Strategy::Lcs => Link { weight: self.lcs.weight, threshold: self.lcs.threshold },
+        }
+    }
+}
+
+table! {
+    /// How much one link is believed.
+    Link {
+        /// Scales the link's say; 0 turns it off.
+        weight: f32,
+        /// A lower score counts as nothing.
+        threshold: f32,
+    }
+}
+
+table! {
+    /// The link that reads the screen.
+    Ocr {
+        /// Scales the link's say; 0 turns it off.
+        weight: f32,
+        /// A lower score counts as nothing.
+        threshold: f32,
+        /// Tesseract's language codes.
+        languages: Vec<String>,
+    }
+}
+
+table! {
+    /// The link that compares trees.
+    Lcs {
+        /// Scales the link's say; 0 turns it off.
+        weight: f32,
+        /// A lower score counts as nothing.
+        threshold: f32,
+        /// The part of the way to 1 that a score gains when no other candidate bears the label, or else a key.
+        sole_bearer: f32,
+        /// What an ancestor counts for, against the next one nearer to the element.
+        decay: f32,
+        /// What makes up likeness.
+        parts: Parts,
+        /// What each attribute counts for.
+        attributes: AttributeWeights,
+    }
+}
+
+table! {
+    /// What makes up the likeness of two elements.
+    Parts {
+        /// The label, or the icon.
+        name: f32,
+        /// The element's own tag and attributes.
+        attributes: f32,
+        /// The text around it.
+        context: f32,
+        /// Its ancestors.
+        path: f32,
+    }
+}
+
+table! {
+    /// What each attribute counts for.
+    AttributeWeights {
+        /// The tag.
+        tag: f32,
+        /// Any attribute in `attributes.test_ids`.
+        test_id: f32,
+        /// The id.
+        id: f32,
+        /// The name in a form.
+        name: f32,
+        /// Where it leads.
+        href: f32,
+        /// The type.
+        r#type: f32,
+        /// All classes together.
+        class: f32,
+        /// The place among siblings.
+        position: f32,
+        /// Any other attribute.
+        other: f32,
+    }
+}
+
+table! {
+    /// What attributes mean.
+    Attributes {
+        /// Attributes that exist for tests.
+        test_ids: Vec<String>,
+        /// Values that a tool made up.
+        generated: Patterns,
+    }
+}
+
+table! {
+    /// How a new locator is chosen.
+    Suggestions {
+        /// The kinds to suggest, best first.
+        prefer: Vec<SuggestionKind>,
+    }
+}
+
+/// What a suggested locator relies on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum SuggestionKind {
+    /// An attribute in `attributes.test_ids`.
+    TestId,
+    /// The id.
+    Id,
+    /// The name in a form.
+    Name,
+    /// A label given as an attribute, such as `aria-label`.
+    Label,
+    /// The tag and its text.
+    Text,
+    /// Where a link leads.
+    Link,
+    /// A class.
+    Class,
+}
+
+table! {
+    /// What counts as one page.
+    Pages {
+        /// Paths with `*`, each of which is one page.
+        patterns: Vec<String>,
+        /// Query keys that tell pages apart.
+        query_keys: Vec<String>,
+    }
+}
+
+table! {
+    /// What is neither recorded nor healed.
+    Ignore {
+        /// Patterns with `*`, for a locator's value.
+        locators: Vec<String>,
+        /// Patterns with `*`, for a page.
+        pages: Vec<String>,
+    }
+}
+
+table! {
+    /// What is never stored.
+    Redact {
+        /// Text to replace.
+        patterns: Patterns,
+        /// CSS selectors of elements whose text is dropped.
+        selectors: Vec<String>,
+    }
+}
+
+table! {
+    /// How much run output is kept.
+    Runs {
+        /// How many runs stay on disk.
+        keep: usize,
+        /// The most that one process saves of scenes in one run.
+        scenes_megabytes: u64,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_defaults_tell_made_up_values_from_chosen_ones() {
+        let generated = Settings::default().attributes.generated;
+        for value in ["ember417", ":r1:", "css-1x2y3z", "input-17", "mat-input-3", "Button_root__a1b2c"] {
+            assert!(generated.is_match(value), "{value}");
+        }
+        for value in ["save", "address2", "col-md-12", "next-1", "h1", "oauth2-login", "input-group", "i18n"]
+        {
+            assert!(!generated.is_match(value), "{value}");
+        }
+    }
+}

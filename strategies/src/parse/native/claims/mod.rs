@@ -1,0 +1,202 @@
+//! What Appium's locators assert.
+//!
+//! Each language is first read in the driver's own attribute names. These are then put in the
+//! scene's terms, which tell an id, that may be renamed, from words or a state, that must hold.
+
+mod class_chain;
+mod predicate;
+mod tokens;
+mod ui_selector;
+
+use super::view::is_identifier;
+use super::{ACCESSIBILITY_ID, RAW, android, ios};
+use crate::model::locator::{Claims, Comparison, Compound, Locator, Test};
+use crate::model::description::{ElementDescription, Step};
+use crate::model::scene::{Platform, Role, States};
+use crate::model::text::normalise;
+
+/// The strategies that find a view by what the page source says of it.
+const STRATEGIES: [&str; 9] = [
+    "accessibility id",
+    "id",
+    "name",
+    "class name",
+    "xpath",
+    "css selector",
+    "-ios predicate string",
+    "-ios class chain",
+    "-android uiautomator",
+];
+
+/// Whether a locator is of a strategy that can heal. Appium's `-image`, for one, cannot.
+pub fn is_followed(locator: &Locator) -> bool {
+    STRATEGIES.contains(&locator.using.as_str())
+}
+
+/// The ways to meet a locator in an app. One that cannot be read has a single, unknown test.
+///
+/// An accessibility id can be an identifier or a label, and only the `recorded` view says which.
+pub(crate) fn claims(locator: &Locator, platform: Platform, recorded: &ElementDescription) -> Vec<Claims> {
+    let (value, is_ios) = (locator.value.as_str(), platform == Platform::Ios);
+    let equals = |name: &str| {
+        Some(vec![Claims::single(
+            None,
+            Test::Attribute(name.to_owned(), Comparison::Equals, value.to_owned()),
+        )])
+    };
+    let one_step = |tag, tests| vec![Claims { steps: vec![Compound { tag, tests, holds_next: false }] }];
+    let read = match locator.using.as_str() {
+        _ if value.len() > Claims::LONGEST => None,
+        "accessibility id" | "id" | "name" if is_ios => equals("name"),
+        "accessibility id" => equals("content-desc"),
+        "id" => equals("resource-id"),
+        "class name" => Some(one_step(Some(value.to_owned()), Vec::new())),
+        "-ios predicate string" => predicate::parse(value).map(|tests| one_step(None, tests)),
+        "-ios class chain" => class_chain::parse(value).map(|claims| vec![claims]),
+        "-android uiautomator" => ui_selector::parse(value),
+        "xpath" | "css selector" => Some(Claims::of(locator)),
+        _ => None,
+    };
+    let mut all = read.unwrap_or_else(|| vec![Claims::single(None, Test::Unknown(value.to_owned()))]);
+    for claims in &mut all {
+        let last = claims.steps.len().saturating_sub(1);
+        for (index, step) in claims.steps.iter_mut().enumerate() {
+            Terms { is_ios, recorded, is_subject: index == last }.put_step(step);
+        }
+    }
+    all
+}
+
+/// What a test of the views inside another says of that one. Only texts can be checked so.
+fn inside(tests: &[Test]) -> Option<Vec<Test>> {
+    let mut texts = Vec::new();
+    for test in tests {
+        match test {
+            Test::Attribute(name, comparison, value) => match name.as_str() {
+                "name" | "label" | "value" | "text" | "content-desc" => {
+                    texts.push(Test::Text(*comparison, value.clone()));
+                }
+                "type" | "class" | "resource-id" => {}
+                _ => return None,
+            },
+            Test::Position => {}
+            _ => return None,
+        }
+    }
+    (!texts.is_empty()).then_some(texts)
+}
+
+/// A pattern that is plain text between wildcards, as a comparison. `any` matches any text.
+fn wildcards(name: &str, pattern: &str, any: &str, special: &str) -> Option<Test> {
+    let (open_start, rest) = pattern.strip_prefix(any).map_or((false, pattern), |rest| (true, rest));
+    let (open_end, text) = rest.strip_suffix(any).map_or((false, rest), |text| (true, text));
+    let comparison = match (open_start, open_end) {
+        (false, false) => Comparison::Equals,
+        (true, true) => Comparison::Contains,
+        (false, true) => Comparison::Starts,
+        (true, false) => Comparison::Ends,
+    };
+    // An id may be renamed, so it matters little what the pattern allows.
+    let is_plain = name == "resource-id" || !text.contains(|letter| special.contains(letter));
+    is_plain.then(|| Test::Attribute(name.to_owned(), comparison, text.to_owned()))
+}
+
+fn regular(name: &str, pattern: &str) -> Option<Test> {
+    let pattern = pattern.trim_start_matches("(?i)").trim_start_matches('^').trim_end_matches('$');
+    wildcards(name, pattern, ".*", r"\.^$*+?()[]{}|")
+}
+
+/// Puts the driver's attributes in the scene's terms.
+struct Terms<'a> {
+    is_ios: bool,
+    recorded: &'a ElementDescription,
+    /// Whether the step is the one that finds the recorded view.
+    is_subject: bool,
+}
+
+impl Terms<'_> {
+    fn put_step(&self, step: &mut Compound) {
+        for test in std::mem::take(&mut step.tests) {
+            match test {
+                Test::Attribute(name, Comparison::Equals, class) if name == "type" || name == "class" => {
+                    step.tag = Some(class);
+                }
+                // CSS reads the dots of `android.widget.Button` as classes.
+                Test::Class(part) => {
+                    step.tag = Some(step.tag.take().map_or(part.clone(), |tag| format!("{tag}.{part}")))
+                }
+                test => step.tests.extend(self.put(test)),
+            }
+        }
+        step.tag.take_if(|tag| tag == "XCUIElementTypeAny");
+    }
+
+    fn put_all(&self, tests: Vec<Test>) -> Vec<Test> {
+        tests.into_iter().flat_map(|test| self.put(test)).collect()
+    }
+
+    fn put(&self, test: Test) -> Vec<Test> {
+        match test {
+            Test::Attribute(name, comparison, value) => vec![self.attribute(&name, comparison, value)],
+            Test::Not(tests) => vec![Test::Not(self.put_all(tests))],
+            Test::Any(arms) => vec![Test::Any(arms.into_iter().map(|arm| self.put_all(arm)).collect())],
+            // An XPath predicate such as `.//*[@text='Ann']`.
+            Test::Unknown(text) => match &Claims::of(&Locator::xpath(&text))[..] {
+                [path] => inside(&path.steps.iter().flat_map(|step| step.tests.clone()).collect::<Vec<_>>()),
+                _ => None,
+            }
+            .unwrap_or_else(|| vec![Test::Unknown(text)]),
+            test => vec![test],
+        }
+    }
+
+    fn attribute(&self, name: &str, comparison: Comparison, value: String) -> Test {
+        let test = |name: &str, value: &str| Test::Attribute(name.to_owned(), comparison, value.to_owned());
+        let known: &[&str] = if self.is_ios { &ios::ATTRIBUTES } else { &android::ATTRIBUTES };
+        let is_input = self.is_subject && matches!(self.recorded.role, Role::Field | Role::Select);
+        let state = |state| match value == "true" {
+            true => Test::State(state),
+            false => Test::Not(vec![Test::State(state)]),
+        };
+        match name {
+            "index" => Test::Position,
+            "id" | "resource-id" if !self.is_ios => test("id", android::short_id(&value)),
+            "id" | "name" if self.is_ios => match self.is_id("id", comparison, &value) {
+                true => test("id", &value),
+                // A view that gains an identifier keeps its label.
+                false => test("@label", &value),
+            },
+            "content-desc" if self.is_id(ACCESSIBILITY_ID, comparison, &value) => {
+                test(ACCESSIBILITY_ID, &value)
+            }
+            "password" if value == "true" => test("type", "password"),
+            "selected" if self.is_ios => state(States::CHECKED),
+            "focused" => state(States::FOCUSED),
+            // What a field holds is not in the scene, so it can be neither affirmed nor denied.
+            "value" | "text" if is_input && self.recorded.attribute("placeholder") != Some(&value) => {
+                Test::Unknown(format!("the field's {name}"))
+            }
+            "value" if value == "true" || value == "false" => {
+                test("@value", if value == "true" { "1" } else { "0" })
+            }
+            _ if known.contains(&name) => test(&format!("{RAW}{name}"), &value),
+            _ => Test::Unknown(name.to_owned()),
+        }
+    }
+
+    /// Whether a name or a description was an identifier, rather than words for people.
+    fn is_id(&self, attribute: &str, comparison: Comparison, value: &str) -> bool {
+        let recorded = self.recorded;
+        let says = |text: &String| comparison.holds(&normalise(text), &normalise(value));
+        if !self.is_subject {
+            let stored = Step::new("", value, std::iter::empty(), 1).id;
+            let is_ancestor = recorded.path.0.iter().any(|step| step.id == stored);
+            return is_ancestor || (is_identifier(value, false) && !recorded.owner.iter().any(says));
+        }
+        match recorded.attribute(attribute) {
+            Some(id) if comparison.holds(id, value) => true,
+            // It was left out of the baseline as generated, or else it is words.
+            _ => ![&recorded.label, &recorded.hint].into_iter().any(says) && is_identifier(value, false),
+        }
+    }
+}

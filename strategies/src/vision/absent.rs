@@ -1,0 +1,34 @@
+//! What a build without Tesseract or OpenCV answers in their place.
+
+use image::RgbImage;
+
+use super::ReadError;
+
+/// Fails, since reading needs the `tesseract` feature.
+#[cfg(not(feature = "tesseract"))]
+pub fn read_screen(_: &RgbImage, _: &[String]) -> Result<super::Reading, ReadError> {
+    Err(ReadError::NotBuilt("tesseract"))
+}
+
+/// Has nothing to remember without the `tesseract` feature.
+#[cfg(not(feature = "tesseract"))]
+#[derive(Debug, Default)]
+pub struct Memory {}
+
+#[cfg(not(feature = "tesseract"))]
+impl Memory {
+    /// As [`read_screen`].
+    pub fn read_screen(&self, image: &RgbImage, languages: &[String]) -> Result<super::Reading, ReadError> {
+        read_screen(image, languages)
+    }
+}
+
+/// Fails, since finding a picture needs the `opencv` feature.
+#[cfg(not(feature = "opencv"))]
+pub fn find_picture(
+    _: &RgbImage,
+    _: &image::RgbaImage,
+    _: &[f32],
+) -> Result<Vec<(crate::model::geometry::Rect, f32)>, ReadError> {
+    Err(ReadError::NotBuilt("opencv"))
+}

@@ -1,0 +1,72 @@
+//! Reading the words on a screen.
+//!
+//! Tesseract is made for pages of black print, and misses much of a screen. So the reader finds
+//! each line of text by its edges, redraws it dark on white at the size that Tesseract's network
+//! takes, and has Tesseract read that line alone.
+
+#[cfg(not(all(feature = "opencv", feature = "tesseract")))]
+mod absent;
+mod layout;
+mod matching;
+#[cfg(feature = "tesseract")]
+mod ocr;
+#[cfg(feature = "opencv")]
+mod picture;
+mod pixels;
+mod search;
+#[cfg(feature = "opencv")]
+mod template;
+
+#[cfg(not(feature = "opencv"))]
+pub use absent::find_picture;
+#[cfg(not(feature = "tesseract"))]
+pub use absent::{Memory, read_screen};
+pub use layout::{Line, Phrase, Reading};
+pub use matching::reads_as;
+#[cfg(feature = "tesseract")]
+pub use ocr::{Memory, read_crop, read_screen};
+#[cfg(feature = "opencv")]
+pub use picture::find_picture;
+pub use pixels::{MOST_PIXELS, decode, flatten, mark};
+pub use search::Occurrence;
+#[cfg(feature = "opencv")]
+pub use template::match_template;
+
+use crate::model::geometry::Rect;
+
+/// A word that was read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Word {
+    /// The letters, with any punctuation that touches them.
+    pub text: String,
+    /// The box around its ink, in the image's pixels.
+    pub rect: Rect,
+    /// How sure Tesseract is, from 0 to 1.
+    pub confidence: f32,
+}
+
+/// Why a picture could not be read or searched.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// Tesseract did not start.
+    #[error(
+        "Tesseract has no data for the language `{0}`: install it (on Debian, tesseract-ocr-{0}), \
+         or set TESSDATA_PREFIX to the folder that holds {0}.traineddata"
+    )]
+    Language(String),
+    /// The bytes are no usable image. The text says why.
+    #[error("the image cannot be used: {0}")]
+    Image(String),
+    /// The library that is needed was left out of this build.
+    #[error("this locum was built without its `{0}` feature; build it with the default features")]
+    NotBuilt(&'static str),
+    /// Tesseract or OpenCV gave up.
+    #[error("{library} failed: {cause}")]
+    Library {
+        /// Which of them.
+        library: &'static str,
+        /// What it said.
+        cause: String,
+    },
+}
