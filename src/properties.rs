@@ -5,10 +5,10 @@ use std::sync::{Arc, LazyLock};
 use image::RgbImage;
 use locum_strategies::model::baseline::{Baseline, Variant};
 use locum_strategies::model::decision::{Outcome, Rule};
+use locum_strategies::model::description::ElementDescription;
 use locum_strategies::model::geometry::Rect;
 use locum_strategies::model::locator::Locator;
 use locum_strategies::model::picture::Picture;
-use locum_strategies::model::description::ElementDescription;
 use locum_strategies::model::settings::Settings;
 use proptest::collection::{btree_map, vec};
 use proptest::option;
@@ -101,7 +101,7 @@ proptest! {
     #[test]
     fn a_baseline_reads_back_as_it_was_written(key in key(TEXT), variants in vec(variant(), 1..4), list: bool, test in TEXT) {
         let mut baseline = Baseline { list, matched_in: [test].into(), ..Baseline::default() };
-        variants.into_iter().for_each(|variant| baseline.insert(variant));
+        variants.into_iter().for_each(|variant| baseline.insert(variant, &locum_strategies::model::settings::Settings::default().attributes));
         let dir = tempfile::tempdir()?;
         let store = Store::new(dir.path());
         store.update(&key, |stored| *stored = baseline.clone())?;

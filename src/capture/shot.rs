@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use http::Method;
 use locum_strategies::model::geometry::Rect;
-use locum_strategies::parse::native::is_depicted;
 use locum_strategies::model::picture::Screenshot;
 use locum_strategies::model::scene::{Node, Scene, States};
+use locum_strategies::parse::native::is_depicted;
 
 use crate::files;
 use crate::wire::{Answer, Fault, Wire};

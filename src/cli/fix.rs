@@ -51,7 +51,7 @@ pub(super) fn run(args: &Args) -> CommandResult {
     if plan.fixed == 0 {
         eprintln!("Nothing to fix{}.", if plan.skipped.is_empty() { "" } else { " safely" });
     } else if args.write {
-        let carried = counted(plan.apply(&store)?, "baseline");
+        let carried = counted(plan.apply(&store, &config.settings().attributes)?, "baseline");
         eprintln!(
             "Fixed {extent}, and carried over {carried}. Run the tests with LOCUM_MODE=strict, then commit."
         );

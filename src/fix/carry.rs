@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use locum_strategies::model::baseline::Baseline;
 use locum_strategies::model::locator::Locator;
+use locum_strategies::model::settings::Attributes;
 
 use super::Plan;
 use crate::Error;
@@ -40,14 +41,17 @@ impl Moves {
         Ok(moves)
     }
 
-    pub fn write(&self, store: &Store) -> Result<usize, Error> {
+    pub fn write(&self, store: &Store, keys: &Attributes) -> Result<usize, Error> {
         for (key, baseline) in &self.arriving {
             store.update(key, |known| {
                 if known.variants.is_empty() || self.leaving.contains(key) {
                     known.clone_from(baseline);
                 } else {
                     // Another test already uses the new locator.
-                    baseline.variants.iter().for_each(|variant| known.learn(variant.clone(), baseline.list));
+                    baseline
+                        .variants
+                        .iter()
+                        .for_each(|variant| known.learn(variant.clone(), baseline.list, keys));
                 }
             })?;
         }
@@ -91,7 +95,7 @@ fn refreshed(stored: Option<Baseline>, signal: &Signal) -> Result<Option<Baselin
     if let Some(variant) = live_variant(&saved, &saved.decision.nodes) {
         let old = saved.case.baseline.variants.get(saved.decision.variant);
         baseline.variants.retain(|known| old.is_none_or(|old| old.element != known.element));
-        baseline.insert(variant);
+        baseline.insert(variant, &saved.settings.attributes);
     }
     Ok(Some(baseline))
 }

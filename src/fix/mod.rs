@@ -8,6 +8,7 @@ pub(crate) mod prune;
 use std::collections::{BTreeMap, BTreeSet};
 
 use locum_strategies::model::locator::Locator;
+use locum_strategies::model::settings::Attributes;
 
 use doubts::Uses;
 pub(crate) use patch::Patch;
@@ -91,10 +92,14 @@ impl<'a> Plan<'a> {
     /// Rewrites the sources and moves the baselines. Gives the number of baselines written.
     ///
     /// The new baselines come first and the old ones go last, so that stopping half way loses none.
-    pub fn apply(&self, store: &Store) -> Result<usize, Box<dyn std::error::Error + Send + Sync>> {
+    pub fn apply(
+        &self,
+        store: &Store,
+        keys: &Attributes,
+    ) -> Result<usize, Box<dyn std::error::Error + Send + Sync>> {
         let staged = self.patches.iter().map(Patch::stage).collect::<Result<Vec<_>, _>>()?;
         let moves = carry::Moves::new(self, store)?;
-        let written = moves.write(store)?;
+        let written = moves.write(store, keys)?;
         staged.into_iter().try_for_each(patch::Staged::commit)?;
         moves.remove_old(store)?;
         Ok(written)

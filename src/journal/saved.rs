@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use locum_strategies::model::case::Case;
-use locum_strategies::chain::SavedScreenshot;
 use locum_strategies::model::decision::Decision;
 use locum_strategies::model::picture::Screenshot;
+use locum_strategies::model::screenshots::SavedScreenshot;
 use locum_strategies::model::settings::Settings;
 use serde::{Deserialize, Serialize};
 
@@ -55,7 +55,8 @@ impl SavedCase {
         let images = case.baseline.variants.iter().map(|variant| variant.picture.as_ref());
         let encoded = images.map(|picture| picture.map(|picture| files::png(&picture.image, false)));
         let pictures = encoded.map(|png| BASE64_STANDARD.encode(png.unwrap_or_default())).collect();
-        let stored = Versioned::new(Stored { key, case, pictures, settings, turns: screenshots.turns, decision });
+        let stored =
+            Versioned::new(Stored { key, case, pictures, settings, turns: screenshots.turns, decision });
         let json = serde_json::to_vec(&stored).map_err(|error| Error::damaged(&path, error))?;
         files::write(&path, &json).map(|()| json.len() + screen.len())
     }

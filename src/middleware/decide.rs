@@ -3,14 +3,15 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use locum_strategies::chain;
+use locum_strategies::changes;
 use locum_strategies::model::baseline::Baseline;
 use locum_strategies::model::case::Case;
-use locum_strategies::chain::{self, SavedScreenshot, ScreenshotSource};
-use locum_strategies::evidence::changes::changes;
 use locum_strategies::model::decision::Decision;
+use locum_strategies::model::description::Describer;
 use locum_strategies::model::locator::Locator;
 use locum_strategies::model::picture::Screenshot;
-use locum_strategies::model::description::Describer;
+use locum_strategies::model::screenshots::{SavedScreenshot, ScreenshotSource};
 use locum_strategies::model::settings::Settings;
 use locum_strategies::suggest::suggestions;
 use serde_json::Value;
@@ -97,8 +98,13 @@ impl Find<'_> {
         };
         let ((ask, asked), (give, shot)) = (oneshot::channel(), oneshot::channel());
         let budget = Duration::from_millis(self.settings.gate.budget_ms);
-        let mut screenshots =
-            LiveScreenshot { camera: Some((ask, shot)), started, budget, turns: 0, seen: SavedScreenshot::default() };
+        let mut screenshots = LiveScreenshot {
+            camera: Some((ask, shot)),
+            started,
+            budget,
+            turns: 0,
+            seen: SavedScreenshot::default(),
+        };
         let (key, settings) = (self.key.clone(), Settings::clone(&self.settings));
         let verdict = blocking(move || {
             let decision = chain::decide(&case, &settings, &mut screenshots);
@@ -109,9 +115,9 @@ impl Find<'_> {
         }
         let verdict = verdict.await?;
         // The links that a build lacks were named when the run began.
-        for (_, cause) in
-            verdict.decision().skipped.iter().filter(|(link, _)| link.missing_feature().is_none())
-        {
+        for (_, cause) in verdict.decision().skipped.iter().filter(|(name, _)| {
+            chain::links().any(|link| link.name == **name && link.missing_feature.is_none())
+        }) {
             self.engine.warn(format!("a heal could not look at the screen: {cause}"));
         }
         Ok(Some(verdict))
@@ -121,7 +127,7 @@ impl Find<'_> {
     pub async fn resolve(&self, verdict: &Verdict, wary: bool) -> Result<Resolution, Fault> {
         let SavedCase { case, decision, .. } = &verdict.saved;
         let healed_from = case.baseline.variants.get(decision.variant).filter(|_| case.matched.is_none());
-        let anchor = healed_from.map(|variant| variant.element.anchor());
+        let anchor = healed_from.map(|variant| variant.element.anchor(&self.settings.attributes));
         let (capture, suggestions) = (&verdict.capture, &verdict.suggestions[..]);
         let choice = Choice { capture, nodes: &decision.nodes, suggestions, anchor: anchor.as_deref(), wary };
         self.surface.resolve(self.wire, &self.search, choice).await
@@ -166,7 +172,8 @@ fn judged(capture: Capture, saved: SavedCase) -> Verdict {
         let describer = Describer::new(&case.scene, settings);
         let changes = changes(variant, &describer.describe(node), case.scene.place(node));
         let scoped = !key.scope.is_empty();
-        let serves_rows = scoped && !key.locator.is_key(&settings.attributes);
+        let serves_rows =
+            scoped && !locum_strategies::parse::is_key_alone(&key.locator, &settings.attributes);
         let peers = if serves_rows { &case.baseline.variants[..] } else { &[] };
         (suggestions(&describer, &decision.nodes, scoped, peers), changes)
     };

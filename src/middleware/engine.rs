@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use locum_strategies::model::decision::Strategy;
+use locum_strategies::chain;
 use locum_strategies::model::scene::Secrets;
 use locum_strategies::model::settings::{Mode, Settings};
 
@@ -63,11 +63,11 @@ impl Engine {
     fn name_missing_links(&self) {
         static ONCE: std::sync::Once = std::sync::Once::new();
         ONCE.call_once(|| {
-            let wanted = |link: &Strategy| self.config.settings().strategies.link(*link).weight > 0.0;
-            for link in Strategy::ALL.into_iter().filter(wanted) {
-                if let Some(feature) = link.missing_feature() {
+            let strategies = &self.config.settings().strategies;
+            for link in chain::links().filter(|link| strategies.link(link.name).weight > 0.0) {
+                if let (name, Some(feature)) = (link.name, link.missing_feature) {
                     self.warn(format!(
-                        "this build lacks the `{link}` link; it needs the Cargo feature `{feature}`"
+                        "this build lacks the `{name}` link; it needs the Cargo feature `{feature}`"
                     ));
                 }
             }

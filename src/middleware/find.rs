@@ -45,7 +45,12 @@ pub(super) fn search(command: Command<'_>, route: &[&str], settings: &Settings) 
         return None;
     }
     let locator = Locator::deserialize(command.body).ok()?;
-    Some(Search { keyed: locator.is_key(&settings.attributes), plural: last == "elements", locator, root })
+    Some(Search {
+        keyed: locum_strategies::parse::is_key_alone(&locator, &settings.attributes),
+        plural: last == "elements",
+        locator,
+        root,
+    })
 }
 
 /// What the driver found. Any error but a miss is none of locum's business.

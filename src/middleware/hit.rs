@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use locum_strategies::model::baseline::Baseline;
 use locum_strategies::model::decision::Outcome;
-use locum_strategies::record;
 use locum_strategies::model::scene::Scene;
 use locum_strategies::model::settings::Mode;
+use locum_strategies::record;
 use serde_json::Value;
 
 use super::find::Find;
@@ -44,7 +44,8 @@ impl Find<'_> {
             return self.record(memory, matches).await;
         }
         let mark = &self.glance.mark;
-        let is_known = mark.is_empty() || baseline.variants.iter().any(|variant| variant.name_digest == *mark);
+        let is_known =
+            mark.is_empty() || baseline.variants.iter().any(|variant| variant.name_digest == *mark);
         if is_known || baseline.list || matches.len() > 1 {
             return Ok(());
         }
@@ -74,7 +75,7 @@ impl Find<'_> {
             };
             variant.name_digest = mark;
             let learn = |baseline: &mut Baseline| {
-                baseline.learn(variant, nodes.len() > 1);
+                baseline.learn(variant, nodes.len() > 1, &settings.attributes);
                 baseline.matched_in.extend(test.filter(|_| baseline.optional));
             };
             if let Err(error) = engine.store.update(&key, learn) {

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use locum_strategies::model::decision::Outcome;
 use locum_strategies::digest;
+use locum_strategies::model::decision::Outcome;
 use serde_json::{Value, json};
 
 use super::group::{self, Group};

@@ -33,7 +33,7 @@ pub(super) fn apply(baseline: &mut Baseline, saved: &SavedCase, verdict: Verdict
             {
                 baseline.variants.retain(|known| known.element != old.element);
             }
-            baseline.learn(variant, given.len() > 1);
+            baseline.learn(variant, given.len() > 1, &saved.settings.attributes);
         }
         Verdict::Rejected => {
             let was_learnt = |known: &Variant| {
@@ -41,7 +41,7 @@ pub(super) fn apply(baseline: &mut Baseline, saved: &SavedCase, verdict: Verdict
             };
             if baseline.variants.iter().any(was_learnt) {
                 baseline.variants.retain(|known| !was_learnt(known));
-                recorded.iter().for_each(|old| baseline.insert(old.clone()));
+                recorded.iter().for_each(|old| baseline.insert(old.clone(), &saved.settings.attributes));
             }
             // One rejected member stops a list, which heals whole or not at all.
             baseline.rejected.push(variant.element);

@@ -4,8 +4,8 @@ mod baseline;
 
 use std::path::{Path, PathBuf};
 
-use locum_strategies::model::decision::Outcome;
 use locum_strategies::digest;
+use locum_strategies::model::decision::Outcome;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use baseline::live_variant;

@@ -7,8 +7,8 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use locum_strategies::model::baseline::{Baseline, Variant};
 use locum_strategies::digest;
+use locum_strategies::model::baseline::{Baseline, Variant};
 use locum_strategies::model::description::ElementDescription;
 use serde::{Deserialize, Serialize};
 
@@ -46,7 +46,11 @@ impl Store {
     }
 
     fn picture_path(&self, key: &Key, variant: &Variant) -> PathBuf {
-        self.path(key).with_extension(format!("{}.png", &variant.element.identity()[..6]))
+        // A baseline may be edited by hand, and must never name a file elsewhere.
+        let is_name = |name: &String| !name.is_empty() && name.chars().all(|digit| digit.is_ascii_hexdigit());
+        let stored = variant.picture.as_ref().map(|picture| picture.name.clone()).filter(is_name);
+        let name = stored.unwrap_or_else(|| variant.element.picture_name_in_format_1());
+        self.path(key).with_extension(name + ".png")
     }
 
     /// A key's baseline, without the images of its pictures.

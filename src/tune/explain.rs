@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use locum_strategies::model::decision::{Candidate, Decision, Outcome, Strategy};
+use locum_strategies::model::decision::{Candidate, Decision, Outcome};
 use serde_json::{Value, json};
 
 use super::lever::{Lever, levers};
@@ -74,7 +74,7 @@ impl Explanation {
             row("", "weight", "needs", &|at, _| format!("#{}", at + 1)),
             row("likeness", "", &number(settings.gate.likeness), &|_, one| number(one.likeness)),
         ];
-        for strategy in Strategy::ALL {
+        for strategy in locum_strategies::chain::links().map(|link| link.name) {
             let link = settings.strategies.link(strategy);
             let weight = if link.weight > 0.0 { number(link.weight) } else { "off".to_owned() };
             let score =

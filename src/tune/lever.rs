@@ -1,7 +1,8 @@
 //! Which one setting would change a decision, and how far it would have to move.
 
-use locum_strategies::chain::{SavedScreenshot, decide};
+use locum_strategies::chain::decide;
 use locum_strategies::model::decision::Decision;
+use locum_strategies::model::screenshots::SavedScreenshot;
 
 use super::knob::{Knob, rounded};
 use super::rehearsal::Rehearsal;

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use locum_strategies::chain;
 use locum_strategies::model::case::Case;
-use locum_strategies::chain::{self, LinkQuery, SavedScreenshot, ScreenshotSource};
 use locum_strategies::model::decision::Decision;
 use locum_strategies::model::picture::Screenshot;
 use locum_strategies::model::scene::Scene;
+use locum_strategies::model::screenshots::{LinkQuery, SavedScreenshot, ScreenshotSource};
 use locum_strategies::model::settings::Settings;
 
 use crate::files;

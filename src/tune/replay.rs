@@ -3,8 +3,8 @@
 use std::fmt;
 use std::io::{self, Write};
 
-use locum_strategies::model::case::Case;
 use locum_strategies::chain::decide;
+use locum_strategies::model::case::Case;
 use locum_strategies::model::decision::{Decision, Outcome, Rule, Strategy};
 use locum_strategies::model::description::Describer;
 use locum_strategies::model::settings::Settings;
@@ -34,8 +34,9 @@ impl Answer {
         let describe = |&node: &usize| {
             let listed =
                 decision.candidates.iter().find(|one| one.node == node).map(|one| one.summary.clone());
-            listed
-                .unwrap_or_else(|| Describer::new(&case.scene, &Settings::default()).describe(node).to_string())
+            listed.unwrap_or_else(|| {
+                Describer::new(&case.scene, &Settings::default()).describe(node).to_string()
+            })
         };
         Self {
             outcome: Some(decision.outcome).filter(|outcome| case.matched.is_none() || !outcome.is_refusal()),

@@ -10,15 +10,17 @@ fn main() {
     divan::main();
 }
 
-#[divan::bench(args = Strategy::ALL)]
-fn link(bencher: divan::Bencher<'_, '_>, link: Strategy) {
-    let (before, after) = match link {
-        Strategy::Pixel => ("label", "label-renamed"),
-        Strategy::Template => ("icon", "icon-moved"),
-        Strategy::Ocr => ("painted", "painted-restyled"),
-        Strategy::Lcs => ("label", "label-below-the-fold"),
-    };
+/// A link, and the scenes before and after.
+const HEALS: [[&str; 3]; 4] = [
+    ["pixel", "label", "label-renamed"],
+    ["template", "icon", "icon-moved"],
+    ["ocr", "painted", "painted-restyled"],
+    ["lcs", "label", "label-below-the-fold"],
+];
+
+#[divan::bench(args = HEALS)]
+fn link(bencher: divan::Bencher<'_, '_>, [link, before, after]: [&'static str; 3]) {
     let (case, mut screenshots, _) = saved::case(before, after);
-    let settings = saved::without(Strategy::ALL.into_iter().filter(|&other| other != link));
+    let settings = saved::only(Strategy(link));
     bencher.bench_local(|| decide(&case, &settings, &mut screenshots));
 }

@@ -1,58 +1,20 @@
-//! The chain of responsibility: each link proposes in turn, until the gate is satisfied.
+//! The chain of responsibility: each link scores the candidates in turn, until the gate is satisfied.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
+use crate::gate::{self, Gate};
+use crate::links::{self, Link, Question};
 use crate::model::baseline::Variant;
 use crate::model::case::Case;
-use crate::model::decision::{Decision, Outcome, Rule, Strategy};
-use crate::gate::{self, Gate};
-use crate::links::{Question, link};
-use crate::model::landmarks::Landmarks;
-use crate::model::picture::Screenshot;
+use crate::model::decision::{Decision, Descriptor, Outcome, Rule, Sees};
 use crate::model::description::Describer;
+use crate::model::landmarks::Landmarks;
+use crate::model::screenshots::{LinkQuery, SavedScreenshot, ScreenshotSource};
 use crate::model::settings::Settings;
 
-/// What a decision may ask of the world while it is being made.
-pub trait ScreenshotSource {
-    /// The screenshot of the scene, if one can be had.
-    fn screen(&mut self) -> Option<Arc<Screenshot>>;
-
-    /// Whether the time budget allows a link that looks at the screen. Once false, it stays false.
-    fn has_time(&mut self) -> bool;
-
-    /// The scores that this look gave before. Weights do not change them, so fitting need not look twice.
-    fn recall(&mut self, _look: &LinkQuery) -> Option<Vec<(usize, f32)>> {
-        None
-    }
-
-    /// Offers the scores that a look gave, for [`recall`](Self::recall).
-    fn remember(&mut self, _look: LinkQuery, _scores: &[(usize, f32)]) {}
-}
-
-/// One link's look at the screen: for which variant, and at which candidates.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct LinkQuery(Strategy, Option<usize>, Vec<usize>);
-
-/// A screenshots that was saved, and so answers as it did.
-#[derive(Clone, Debug, Default)]
-pub struct SavedScreenshot {
-    /// The screenshot, if one was taken.
-    pub screen: Option<Arc<Screenshot>>,
-    /// How many links were let in before the time budget ran out, if it did.
-    pub turns: Option<usize>,
-}
-
-impl ScreenshotSource for SavedScreenshot {
-    fn screen(&mut self) -> Option<Arc<Screenshot>> {
-        self.screen.clone()
-    }
-
-    fn has_time(&mut self) -> bool {
-        let had_time = self.turns != Some(0);
-        self.turns = self.turns.map(|turns| turns.saturating_sub(1));
-        had_time
-    }
+/// Every link, in the order of the chain.
+pub fn links() -> impl Iterator<Item = Descriptor> {
+    links::CHAIN.iter().map(|link| link.descriptor())
 }
 
 /// Decides which element of a case's scene its locator means.
@@ -62,7 +24,9 @@ impl ScreenshotSource for SavedScreenshot {
 pub fn decide(case: &Case, settings: &Settings, screenshots: &mut dyn ScreenshotSource) -> Decision {
     let describer = Describer::new(&case.scene, settings);
     if let Some(matched) = case.matched {
-        let run_blind = |variant| run(case, variant, &describer, &[Strategy::Lcs], &mut SavedScreenshot::default());
+        let run_blind = |variant| {
+            run(case, variant, &describer, |sees| sees == Sees::Tree, &mut SavedScreenshot::default())
+        };
         return gate::drift(case, matched, &describer, || {
             reconcile(case.baseline.variants.iter().map(run_blind))
         });
@@ -70,8 +34,10 @@ pub fn decide(case: &Case, settings: &Settings, screenshots: &mut dyn Screenshot
     reconcile(case.baseline.variants.iter().map(|variant| {
         match Landmarks::elsewhere(&variant.screens, &describer) {
             Some(reason) => Decision::refusal(Outcome::Gone, Rule::Screen, reason),
-            None if case.baseline.list => gate::list(case, variant, &describer),
-            None => run(case, variant, &describer, &Strategy::ALL, screenshots),
+            None if case.baseline.list => {
+                gate::list(case, variant, &describer, links().find(|link| link.sees == Sees::Tree))
+            }
+            None => run(case, variant, &describer, |_| true, screenshots),
         }
     }))
 }
@@ -80,45 +46,58 @@ fn run(
     case: &Case,
     variant: &Variant,
     describer: &Describer<'_>,
-    links: &[Strategy],
+    is_wanted: fn(Sees) -> bool,
     screenshots: &mut dyn ScreenshotSource,
 ) -> Decision {
     let settings = describer.settings;
     let mut gate = Gate::new(case, variant, describer);
     let mut skipped = BTreeMap::new();
-    for &strategy in links.iter().filter(|&&strategy| settings.strategies.link(strategy).weight > 0.0) {
-        let candidates = gate.standing();
-        let proposals = match link(strategy) {
-            _ if candidates.is_empty() => break,
-            None => {
-                Err(format!("built without the `{}` feature", strategy.missing_feature().unwrap_or_default()))
-            }
-            Some(_) if strategy != Strategy::Lcs && !screenshots.has_time() => {
-                Err("gate.budget_ms ran out".to_owned())
-            }
-            Some(link) => {
-                let which = case.baseline.variants.iter().position(|known| std::ptr::eq(known, variant));
-                let look = LinkQuery(strategy, which, candidates.iter().map(|one| one.node).collect());
-                screenshots.recall(&look).map(Ok).unwrap_or_else(|| {
-                    let (scene, candidates) = (&case.scene, &candidates);
-                    let scores =
-                        link.propose(&mut Question { variant, scene, candidates, settings, screenshots })?;
-                    if strategy != Strategy::Lcs {
-                        screenshots.remember(look, &scores);
-                    }
-                    Ok(scores)
-                })
-            }
-        };
-        match proposals {
-            Ok(proposals) => gate.hear(strategy, &proposals),
-            Err(cause) => drop(skipped.insert(strategy, cause)),
+    for link in links::CHAIN.iter() {
+        let descriptor = link.descriptor();
+        if !is_wanted(descriptor.sees) || settings.strategies.link(descriptor.name).weight <= 0.0 {
+            continue;
         }
-        if let Some(accepted) = gate.accept(strategy) {
+        let candidates = gate.standing();
+        if candidates.is_empty() {
+            break;
+        }
+        let which = case.baseline.variants.iter().position(|known| std::ptr::eq(known, variant));
+        let mut question =
+            Question { variant, scene: &case.scene, candidates: &candidates, settings, screenshots };
+        match ask(link.as_ref(), &mut question, which) {
+            Ok(scores) => gate.take_scores(descriptor, &scores),
+            Err(cause) => drop(skipped.insert(descriptor.name, cause)),
+        }
+        if let Some(accepted) = gate.accept(descriptor.name) {
             return Decision { skipped, ..accepted };
         }
     }
     Decision { skipped, ..gate.refuse() }
+}
+
+/// One link's scores for one variant, or why it could not run.
+fn ask(
+    link: &dyn Link,
+    question: &mut Question<'_>,
+    variant: Option<usize>,
+) -> Result<links::Scores, String> {
+    let descriptor = link.descriptor();
+    if let Some(feature) = descriptor.missing_feature {
+        return Err(format!("built without the `{feature}` feature"));
+    }
+    if descriptor.sees == Sees::Tree {
+        return link.score(question);
+    }
+    if !question.screenshots.has_time() {
+        return Err("gate.budget_ms ran out".to_owned());
+    }
+    let query = LinkQuery(descriptor.name, variant, question.candidates.iter().map(|one| one.node).collect());
+    if let Some(scores) = question.screenshots.recall(&query) {
+        return Ok(scores);
+    }
+    let scores = link.score(question)?;
+    question.screenshots.remember(query, &scores);
+    Ok(scores)
 }
 
 /// One variant must clear the gate, and none may point elsewhere.

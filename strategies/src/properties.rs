@@ -8,8 +8,8 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use crate::evidence::likeness::align;
-use crate::model::locator::{Claims, Comparison, Locator, Test, css_identifier, css_string, xpath_string};
 use crate::model::description::{Path, Step};
+use crate::model::locator::{Comparison, Locator, Test, css_identifier, css_string, xpath_string};
 use crate::model::settings::Settings;
 
 /// The pieces that mean something in a selector, and some that do not.
@@ -61,7 +61,7 @@ fn text() -> impl Strategy<Value = String> {
 }
 
 fn only_tests(locator: &Locator) -> Vec<Test> {
-    let claims = Claims::of(locator);
+    let claims = crate::parse::claims(locator);
     assert!(claims.len() == 1 && claims[0].steps.len() == 1, "{locator} reads as {claims:?}");
     claims[0].steps[0].tests.clone()
 }
@@ -101,7 +101,7 @@ proptest! {
     #[test]
     fn any_text_is_read_as_some_claim(text in text()) {
         for locator in [Locator::css(&text), Locator::xpath(&text), Locator::xpath(format!("//a[{text}]"))] {
-            let claims = Claims::of(&locator);
+            let claims = crate::parse::claims(&locator);
             prop_assert!(!claims.is_empty() && claims.iter().all(|one| !one.steps.is_empty()));
         }
     }

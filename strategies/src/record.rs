@@ -2,14 +2,15 @@
 
 use std::collections::HashSet;
 
-use crate::model::baseline::{Baseline, Variant};
-use crate::model::geometry::Rect;
 use crate::evidence::likeness::{PreparedDescription, lookalikes};
-use crate::model::landmarks::Landmarks;
-use crate::model::picture::{Ink, Picture, Screenshot, snapped};
+use crate::model::baseline::{Baseline, Variant};
 use crate::model::description::Describer;
+use crate::model::geometry::Rect;
+use crate::model::landmarks::Landmarks;
+use crate::model::picture::{Picture, Screenshot, snapped};
 use crate::model::scene::{Role, Scene};
-use crate::model::settings::Settings;
+use crate::model::settings::{Attributes, Settings};
+use crate::vision::compare::Ink;
 
 /// How many members of a list are remembered, besides the first.
 const MOST_MEMBERS: usize = 4;
@@ -21,7 +22,9 @@ const RECOGNISABLE: f32 = 0.3;
 /// The part of the screen that recording these elements would picture, if any.
 pub fn region(scene: &Scene, nodes: &[usize], settings: &Settings) -> Option<Rect> {
     let &[node] = nodes else { return None };
-    scene.shows(node).then(|| Picture::region(scene, node, &Describer::new(scene, settings).describe(node)))?
+    scene
+        .shows(node)
+        .then(|| Picture::region(scene, node, &Describer::new(scene, settings).describe(node)))?
 }
 
 /// Describes the elements that a locator found. There is nothing to describe in the root, or in none.
@@ -42,9 +45,11 @@ pub fn variant(
         others.iter().filter(|other| target.is_twin(&other.prepared)).map(|other| other.node).collect();
     // Whatever bears its label is a rival, however unlike it is otherwise.
     // So is its parent, which stands in the same place when it has gone.
-    let is_namesake = |other: &PreparedDescription| !target.description.is_nameless() && target.is_namesake(other);
-    others
-        .sort_by_key(|other| !is_namesake(&other.prepared) && describer.tree.parent(first) != Some(other.node));
+    let is_namesake =
+        |other: &PreparedDescription| !target.description.is_nameless() && target.is_namesake(other);
+    others.sort_by_key(|other| {
+        !is_namesake(&other.prepared) && describer.tree.parent(first) != Some(other.node)
+    });
     let picture = screen.filter(|_| rest.is_empty()).and_then(|screen| {
         let picture =
             screen.picture(scene.nodes[first].rect, Picture::region(scene, first, &target.description)?)?;
@@ -55,18 +60,23 @@ pub fn variant(
             .take(MOST_TWINS_SEEN);
         let faces = seen.filter_map(|&twin| screen.crop(scene.nodes[twin].rect));
         let lookalike = faces.map(|face| ink.likeness(&Ink::of(&face))).fold(0.0, f32::max);
-        Some(Picture { lookalike: (lookalike * 100.0).ceil() / 100.0, ..picture })
+        let name = target.description.identity(&settings.attributes)[..6].to_owned();
+        Some(Picture { name, lookalike: (lookalike * 100.0).ceil() / 100.0, ..picture })
     });
     let spread = rest.iter().rev().step_by(rest.len().div_ceil(MOST_MEMBERS).max(1)).rev();
     Some(Variant {
         place: snapped(scene.place(first)),
         twins: twins.len(),
-        kin: describer.tree.on_same_path(first).filter(|node| !found.contains(node)).count(),
-        glance: String::new(),
+        others_on_path: describer.tree.on_same_path(first).filter(|node| !found.contains(node)).count(),
+        name_digest: String::new(),
         screens: Landmarks::around(&describer, first).into_iter().collect(),
         picture,
         members: spread.map(|&member| describer.describe(member)).collect(),
-        rivals: others.into_iter().take(settings.gate.rivals).map(|other| other.prepared.description).collect(),
+        rivals: others
+            .into_iter()
+            .take(settings.gate.rivals)
+            .map(|other| other.prepared.description)
+            .collect(),
         element: target.description,
     })
 }
@@ -76,26 +86,28 @@ impl Baseline {
     ///
     /// A known element is replaced only where its picture is new or would no longer be recognised,
     /// so recording again changes nothing.
-    pub fn learn(&mut self, mut variant: Variant, several: bool) {
+    pub fn learn(&mut self, mut variant: Variant, several: bool, keys: &Attributes) {
         if several && !self.list {
             // What was taken for the element was one member.
             (self.list, self.variants) = (true, Vec::new());
         }
-        Landmarks::share(&mut self.variants, &mut variant, self.list);
+        Landmarks::share(&mut self.variants, &mut variant, self.list, keys);
         let is_known = match self.list {
             true => {
                 !self.variants.is_empty()
                     && (!several || self.variants.iter().any(|known| is_same_list(known, &variant)))
             }
             false => self.variants.iter().any(|known| {
-                known.element.identity() == variant.element.identity() && still_serves(known, &variant)
+                known.element.identity(keys) == variant.element.identity(keys)
+                    && still_serves(known, &variant)
             }),
         };
         if !is_known {
-            return self.insert(variant);
+            return self.insert(variant, keys);
         }
-        // An accepted heal was never glanced at.
-        let is_unmarked = |known: &&mut Variant| known.name_digest.is_empty() && known.element == variant.element;
+        // An accepted heal has no digest yet.
+        let is_unmarked =
+            |known: &&mut Variant| known.name_digest.is_empty() && known.element == variant.element;
         if let Some(known) = self.variants.iter_mut().find(is_unmarked) {
             known.name_digest = variant.name_digest;
         }

@@ -1,7 +1,6 @@
 //! `explain`, `replay` and `tune`, on decisions that were made in a real browser.
 
 use locum::Mode;
-use locum_strategies::model::decision::Strategy;
 use serde_json::Value;
 use thirtyfour::prelude::*;
 
@@ -57,9 +56,9 @@ async fn live_decisions_replay_exactly_and_each_link_weight_changes_one() -> Out
     assert_eq!(project.locum(&["replay"]).success(), "Replayed 7 decisions: none changed.\n");
 
     for (link, selector) in
-        Strategy::ALL.into_iter().zip(SELECTORS).filter(|(link, _)| link.missing_feature().is_none())
+        locum_strategies::chain::links().zip(SELECTORS).filter(|(link, _)| link.missing_feature.is_none())
     {
-        let link = link.to_string();
+        let link = link.name.to_string();
         let signal = project.signal(selector);
         assert_eq!(signal["strategy"], link, "{signal:#}");
         let off = json(project, &["replay", "--set", &format!("strategies.{link}.weight=0")]);

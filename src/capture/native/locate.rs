@@ -1,8 +1,8 @@
 //! Which view of the page source an element is. Appium does not say, so its box must.
 
 use locum_strategies::model::geometry::Rect;
-use locum_strategies::parse::native::Layout;
 use locum_strategies::model::scene::Tree;
+use locum_strategies::parse::native::Layout;
 use serde_json::Value;
 
 use crate::wire::{ELEMENT, Fault, Wire};

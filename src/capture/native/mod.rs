@@ -13,8 +13,8 @@ use async_trait::async_trait;
 use http::Method;
 use locum_strategies::model::geometry::Rect;
 use locum_strategies::model::locator::Locator;
-use locum_strategies::parse::native::{Display, Layout, SourceError, is_followed};
 use locum_strategies::model::scene::Node;
+use locum_strategies::parse::native::{Display, Layout, SourceError, is_followed};
 use serde_json::{Value, json};
 
 use super::{Capture, Choice, Glance, Resolution, Search, Surface, Web};

@@ -5,7 +5,7 @@ mod pictures;
 
 use std::io::{self, Write};
 
-use locum_strategies::model::decision::Strategy;
+use locum_strategies::chain;
 use minijinja::{Environment, Value, context};
 
 use super::group::{self, Group};
@@ -79,7 +79,7 @@ fn card(group: &Group<'_>, evidence: &mut impl Iterator<Item = Result<Evidence, 
         copied => first.suggestion.as_ref().and_then(|suggestion| serde_json::to_string(&suggestion.value).ok()),
         sources => first.sources.iter().map(ToString::to_string).collect::<Vec<_>>(),
         suspect => group.signals.iter().any(|signal| signal.suspect),
-        links => Strategy::ALL,
+        links => chain::links().map(|link| link.name).collect::<Vec<_>>(),
         signals => group.signals.iter().zip(evidence).map(signal).collect::<Vec<_>>(),
     }
 }

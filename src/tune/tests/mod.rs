@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::iter::once;
 use std::ops::Range;
 
-use locum_strategies::chain::{SavedScreenshot, decide};
+use locum_strategies::chain::decide;
 use locum_strategies::model::decision::Outcome;
+use locum_strategies::model::screenshots::SavedScreenshot;
 use locum_strategies::model::settings::Settings;
 
 use super::example::Mark;

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use locum_strategies::chain::decide;
 use locum_strategies::model::baseline::Baseline;
 use locum_strategies::model::case::Case;
-use locum_strategies::chain::{SavedScreenshot, decide};
 use locum_strategies::model::decision::Decision;
 use locum_strategies::model::locator::Locator;
-use locum_strategies::record;
 use locum_strategies::model::scene::{Node, Scene};
+use locum_strategies::model::screenshots::SavedScreenshot;
 use locum_strategies::model::settings::Settings;
+use locum_strategies::record;
 
 use crate::journal::saved::SavedCase;
 use crate::key::Key;
@@ -97,8 +98,13 @@ pub fn pair(seed: u64, churn: usize) -> Vec<Label> {
         };
         let decided = decide(&case, &settings, &mut SavedScreenshot::default());
         let decision = Decision { nodes: vec![successor], ..decided };
-        let saved =
-            SavedCase { key, case, settings: settings.clone(), screenshots: SavedScreenshot::default(), decision };
+        let saved = SavedCase {
+            key,
+            case,
+            settings: settings.clone(),
+            screenshots: SavedScreenshot::default(),
+            decision,
+        };
         Label { verdict: Verdict::Accepted, saved }
     };
     recorded.iter().copied().zip(successors).map(label).collect()

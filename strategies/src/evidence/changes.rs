@@ -1,8 +1,8 @@
 //! What changed between a recorded element and the live one, in plain words.
 
 use crate::model::baseline::Variant;
-use crate::model::geometry::Rect;
 use crate::model::description::ElementDescription;
+use crate::model::geometry::Rect;
 
 /// A smaller move or change of size is rounding, or another system's fonts.
 const NOTICEABLE: f32 = 8.0;
@@ -31,7 +31,9 @@ pub fn changes(recorded: &Variant, now: &ElementDescription, place: Rect) -> Vec
     if then.label != now.label {
         changes.push(format!("label \"{}\" became \"{}\"", then.label, now.label));
     }
-    let tags = |description: &ElementDescription| description.path.0.iter().map(|step| step.tag.clone()).collect::<Vec<_>>();
+    let tags = |description: &ElementDescription| {
+        description.path.0.iter().map(|step| step.tag.clone()).collect::<Vec<_>>()
+    };
     if tags(then) != tags(now) || then.position != now.position {
         changes.push("its place in the tree changed".to_owned());
     }

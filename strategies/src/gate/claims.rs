@@ -1,11 +1,12 @@
 //! What the locator asserts must hold. A miss may be the answer that a wait is waiting out.
 
-use crate::model::locator::{Claims, Comparison, Compound, Locator, Test};
-use crate::parse::native::{self, RAW};
 use crate::model::description::{Describer, ElementDescription};
+use crate::model::locator::{Claims, Comparison, Compound, Locator, Test};
+use crate::model::scene::RAW;
 use crate::model::scene::{Node, Platform, Role, States, Tree};
 use crate::model::settings::AttributeKind;
 use crate::model::text::{is_state_word, normalise, tokens};
+use crate::parse::native;
 
 /// Attributes that hold words for people, and so are compared as text.
 const LABELS: [&str; 6] = ["aria-label", "title", "placeholder", "alt", "value", "label"];
@@ -24,7 +25,7 @@ pub(super) struct Asserted<'a> {
 impl<'a> Asserted<'a> {
     pub fn new(locator: &Locator, recorded: &'a ElementDescription, describer: &'a Describer<'a>) -> Self {
         let alternatives = match describer.tree.scene.platform {
-            Platform::Web => Claims::of(locator),
+            Platform::Web => crate::parse::claims(locator),
             platform => native::claims(locator, platform, recorded),
         };
         Self { alternatives, recorded, describer, tree: &describer.tree }

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::vetoes::Examiner;
+use crate::evidence::likeness::{Lookalike, PreparedDescription};
 use crate::model::baseline::Variant;
 use crate::model::case::Case;
-use crate::model::decision::{Candidate, Decision, Outcome, Rule, Strategy};
-use crate::evidence::likeness::{Lookalike, PreparedDescription};
+use crate::model::decision::{Candidate, Decision, Descriptor, Outcome, Rule, Strategy};
 use crate::model::description::{Describer, ElementDescription};
 use crate::model::scene::Platform;
 use crate::model::settings::AttributeKind;
@@ -16,12 +16,19 @@ type Mark<'a> = (&'a str, &'a str);
 type Refusal = (Outcome, Rule, String);
 
 /// Finds the recorded members that are still there, and then all that is of their kind.
-pub(crate) fn list(case: &Case, variant: &Variant, describer: &Describer<'_>) -> Decision {
+pub(crate) fn list(
+    case: &Case,
+    variant: &Variant,
+    describer: &Describer<'_>,
+    link: Option<Descriptor>,
+) -> Decision {
+    let link = link.map_or(Strategy(""), |link| link.name);
     let examiner = Examiner::new(case, variant, describer);
-    let prepared = |description: &ElementDescription| PreparedDescription::new(description.clone(), describer.settings);
+    let prepared =
+        |description: &ElementDescription| PreparedDescription::new(description.clone(), describer.settings);
     let members: Vec<_> = std::iter::once(&variant.element).chain(&variant.members).map(prepared).collect();
     let known = recognise(&examiner, &members);
-    let lcs = describer.settings.strategies.link(Strategy::Lcs);
+    let lcs = describer.settings.strategies.link(link);
     let confidence = |likeness: f32| {
         (likeness + if likeness >= lcs.threshold { lcs.weight * likeness } else { 0.0 }) / 2.0
     };
@@ -29,7 +36,7 @@ pub(crate) fn list(case: &Case, variant: &Variant, describer: &Describer<'_>) ->
         node: seen.node,
         summary: seen.prepared.description.to_string(),
         likeness,
-        scores: BTreeMap::from([(Strategy::Lcs, likeness)]),
+        scores: BTreeMap::from([(link, likeness)]),
         confidence: confidence(likeness),
         veto: None,
     };
@@ -48,11 +55,7 @@ pub(crate) fn list(case: &Case, variant: &Variant, describer: &Describer<'_>) ->
         Ok(nodes) => {
             let reason =
                 format!("{} recorded members are among these {} of one kind", known.len(), nodes.len());
-            Decision {
-                nodes,
-                strategy: Some(Strategy::Lcs),
-                ..Decision::refusal(Outcome::Healed, Rule::List, reason)
-            }
+            Decision { nodes, strategy: Some(link), ..Decision::refusal(Outcome::Healed, Rule::List, reason) }
         }
         Err((outcome, rule, reason)) => Decision::refusal(outcome, rule, reason),
     };
@@ -97,7 +100,11 @@ fn is_outsider(examiner: &Examiner<'_>, members: &[PreparedDescription], seen: &
     theirs.0 >= ours.0 && theirs.1 > ours.1
 }
 
-fn gather(examiner: &Examiner<'_>, members: &[PreparedDescription], known: &[&Lookalike]) -> Result<Vec<usize>, Refusal> {
+fn gather(
+    examiner: &Examiner<'_>,
+    members: &[PreparedDescription],
+    known: &[&Lookalike],
+) -> Result<Vec<usize>, Refusal> {
     let (tree, first) = (&examiner.describer.tree, known[0]);
     let unsure = |reason: &str| (Outcome::Ambiguous, Rule::List, format!("it is a list, and {reason}"));
     let is_member = |node: &usize| tree.node(*node).tag == first.prepared.description.tag;
@@ -115,7 +122,8 @@ fn gather(examiner: &Examiner<'_>, members: &[PreparedDescription], known: &[&Lo
     let mut shared = marks(examiner, first.node);
     shared.retain(|mark| known.iter().all(|seen| marks(examiner, seen.node).contains(mark)));
     let (new, old): (Vec<_>, Vec<_>) = shared.into_iter().partition(is_new);
-    let kin: BTreeSet<usize> = known.iter().flat_map(|seen| tree.on_same_path(seen.node).chain([seen.node])).collect();
+    let kin: BTreeSet<usize> =
+        known.iter().flat_map(|seen| tree.on_same_path(seen.node).chain([seen.node])).collect();
     let by_node: BTreeMap<usize, &Lookalike> =
         examiner.lookalikes.iter().map(|seen| (seen.node, seen)).collect();
     let is_pure = |set: &BTreeSet<usize>| {

@@ -3,8 +3,8 @@
 use super::support::Support;
 use super::veto;
 use super::vetoes::Examiner;
-use crate::model::decision::{Rule, Veto};
 use crate::evidence::likeness::{Lookalike, PreparedDescription};
+use crate::model::decision::{Rule, Veto};
 use crate::model::description::ElementDescription;
 use crate::model::scene::Role;
 use crate::model::settings::AttributeKind;
@@ -37,7 +37,8 @@ impl Examiner<'_> {
         match relation {
             Relation::Contradicts(how) => Err(veto(Rule::Meaning, format!("its label has changed to {how}"))),
             Relation::Same if self.shows_a_value() => {
-                let caption = |description: &ElementDescription| Wording::new(&description.before).without_data();
+                let caption =
+                    |description: &ElementDescription| Wording::new(&description.before).without_data();
                 let captioned = caption(then) == caption(now) || self.support(seen) == Support::Strong;
                 if captioned {
                     Ok(())

@@ -18,10 +18,10 @@ pub(crate) use drift::drift;
 pub(crate) use list::list;
 use vetoes::Examiner;
 
+use crate::evidence::likeness::Lookalike;
 use crate::model::baseline::Variant;
 use crate::model::case::Case;
-use crate::model::decision::{Candidate, Decision, Outcome, Rule, Strategy, Veto};
-use crate::evidence::likeness::Lookalike;
+use crate::model::decision::{Candidate, Decision, Descriptor, Outcome, Rule, Strategy, Veto};
 use crate::model::description::Describer;
 
 /// How many candidates a decision lists.
@@ -32,6 +32,8 @@ pub(crate) struct Gate<'a> {
     examiner: Examiner<'a>,
     /// One for each of the examiner's lookalikes.
     entries: Vec<Entry>,
+    /// The links that have run.
+    heard: Vec<Descriptor>,
 }
 
 /// What is known of one candidate.
@@ -55,7 +57,7 @@ impl<'a> Gate<'a> {
     pub fn new(case: &'a Case, variant: &'a Variant, describer: &'a Describer<'a>) -> Self {
         let examiner = Examiner::new(case, variant, describer);
         let examine = |seen| Entry { veto: examiner.examine(seen).err(), scores: BTreeMap::new() };
-        Self { entries: examiner.lookalikes.iter().map(examine).collect(), examiner }
+        Self { entries: examiner.lookalikes.iter().map(examine).collect(), examiner, heard: Vec::new() }
     }
 
     fn contenders(&self) -> impl Iterator<Item = Contender<'_>> {
@@ -68,7 +70,9 @@ impl<'a> Gate<'a> {
     }
 
     /// Takes in one link's proposals.
-    pub fn hear(&mut self, strategy: Strategy, proposals: &[(usize, f32)]) {
+    pub fn take_scores(&mut self, link: Descriptor, proposals: &[(usize, f32)]) {
+        let strategy = link.name;
+        self.heard.push(link);
         let scores: BTreeMap<usize, f32> = proposals.iter().copied().collect();
         for (seen, entry) in self.examiner.lookalikes.iter().zip(&mut self.entries) {
             entry.scores.extend(scores.get(&seen.node).map(|&score| (strategy, score)));

@@ -3,8 +3,8 @@
 use super::support::Support;
 use super::veto;
 use super::vetoes::Examiner;
-use crate::model::decision::{Rule, Veto};
 use crate::evidence::likeness::{Lookalike, PreparedDescription};
+use crate::model::decision::{Rule, Veto};
 use crate::model::landmarks::Landmarks;
 use crate::model::scene::Role;
 use crate::model::settings::AttributeKind;
@@ -42,7 +42,9 @@ impl Examiner<'_> {
     fn namesakes(&self) -> impl Iterator<Item = &PreparedDescription> {
         let (target, role) = (&self.target, self.target.description.role);
         // A box around a heading has the heading's text, and is no second heading.
-        let same_kind = move |rival: &PreparedDescription| role.is_control() || rival.description.tag == target.description.tag;
+        let same_kind = move |rival: &PreparedDescription| {
+            role.is_control() || rival.description.tag == target.description.tag
+        };
         self.rivals.iter().filter(move |rival| rival.is_namesake(target) && same_kind(rival))
     }
 

@@ -25,9 +25,12 @@ pub(super) enum Support {
 impl Examiner<'_> {
     pub(super) fn support(&self, seen: &Lookalike) -> Support {
         let (then, now) = (&self.target.description, &seen.prepared.description);
-        let live =
-            self.lookalikes.iter().filter(|other| other.node != seen.node && !other.prepared.description.hidden);
-        let others = self.rivals.iter().chain(live.map(|other| &other.prepared)).map(|other| &other.description);
+        let live = self
+            .lookalikes
+            .iter()
+            .filter(|other| other.node != seen.node && !other.prepared.description.hidden);
+        let others =
+            self.rivals.iter().chain(live.map(|other| &other.prepared)).map(|other| &other.description);
         let same_owner = !then.owner.is_empty() && then.owner == now.owner;
         // What every row has can still single an element out within its own row.
         let if_own = |strength: Support, has: &dyn Fn(&ElementDescription) -> bool| {
@@ -79,7 +82,9 @@ impl Examiner<'_> {
             other.label.is_empty() && other.classes().any(|has| has.starts_with(family) && has != family)
         };
         // An icon that the markup names, and does not merely draw, has the last word.
-        let is_named = |description: &ElementDescription| !description.glyph.is_empty() && !description.shape.contains("svg");
+        let is_named = |description: &ElementDescription| {
+            !description.glyph.is_empty() && !description.shape.contains("svg")
+        };
         is_word
             && !(is_named(then) && is_named(now) && then.glyph != now.glyph)
             && self.rivals.iter().any(|rival| in_family(&rival.description))
@@ -97,8 +102,9 @@ impl Examiner<'_> {
         let alike = seen.likeness.whole >= self.describer.settings.gate.reworded;
         let other_icon =
             !self.target.glyph.is_empty() && overlap(&self.target.glyph, &seen.prepared.glyph) < 0.5;
-        let is_sole =
-            !self.target.description.role.is_pressed() && seen.likeness.context > 0.9 && self.variant.twins == 0;
+        let is_sole = !self.target.description.role.is_pressed()
+            && seen.likeness.context > 0.9
+            && self.variant.twins == 0;
         alike && !other_icon && (is_sole || self.support(seen) == Support::Weak)
     }
 }

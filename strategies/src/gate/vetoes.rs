@@ -2,13 +2,13 @@
 
 use super::claims::Asserted;
 use super::veto;
+use crate::evidence::likeness::{Lookalike, PreparedDescription, lookalikes};
 use crate::model::baseline::Variant;
 use crate::model::case::Case;
 use crate::model::decision::{Rule, Veto};
-use crate::evidence::likeness::{Lookalike, PreparedDescription, lookalikes};
 use crate::model::description::{Describer, ElementDescription};
 use crate::model::scene::Platform;
-use crate::model::settings::AttributeKind;
+use crate::model::settings::{AttributeKind, Attributes};
 use crate::model::text::Wording;
 
 /// How many of the page's other baselines, the most alike first, count as rivals.
@@ -34,10 +34,11 @@ pub(super) struct Examiner<'a> {
 impl<'a> Examiner<'a> {
     pub fn new(case: &'a Case, variant: &'a Variant, describer: &'a Describer<'a>) -> Self {
         let settings = describer.settings;
-        let prepared = |description: &ElementDescription| PreparedDescription::new(description.clone(), settings);
+        let prepared =
+            |description: &ElementDescription| PreparedDescription::new(description.clone(), settings);
         let target = prepared(&variant.element);
         let others = case.neighbours.iter().filter(|other| variant.element.role.may_become(other.role));
-        let others = others.filter(|other| !is_same_element(&variant.element, other));
+        let others = others.filter(|other| !is_same_element(&variant.element, other, &settings.attributes));
         let mut neighbours: Vec<_> =
             others.map(prepared).map(|other| (target.likeness(&other, settings).whole, other)).collect();
         neighbours.sort_by(|one, other| other.0.total_cmp(&one.0));
@@ -77,11 +78,12 @@ impl<'a> Examiner<'a> {
 
     pub fn not_rejected(&self, seen: &Lookalike) -> Result<(), Veto> {
         let live = &seen.prepared.description;
+        let keys = &self.describer.settings.attributes;
         // A rejection outlasts a change of ids, and never spreads to another label or row.
         let is_it = |rejected: &ElementDescription| {
             let same_words =
                 Wording::new(&rejected.label).without_data() == seen.prepared.label.without_data();
-            let same_place = rejected.position == live.position || rejected.anchor() == live.anchor();
+            let same_place = rejected.position == live.position || rejected.anchor(keys) == live.anchor(keys);
             (&rejected.tag, &rejected.glyph, &rejected.owner) == (&live.tag, &live.glyph, &live.owner)
                 && same_words
                 && same_place
@@ -121,27 +123,30 @@ impl<'a> Examiner<'a> {
     fn no_rival(&self, seen: &Lookalike) -> Result<(), Veto> {
         let (settings, live) = (self.describer.settings, &seen.prepared.description);
         let taken_by = self.describer.tree.node(seen.node).taken_by.as_ref();
-        if taken_by.is_some_and(|anchor| *anchor != self.target.description.anchor()) {
+        if taken_by.is_some_and(|anchor| *anchor != self.target.description.anchor(&settings.attributes)) {
             return Err(veto(Rule::Rival, "another locator, for another element, was healed to it"));
         }
-        let keeps_key = |of: &PreparedDescription, not: &PreparedDescription, wanted: fn(AttributeKind) -> bool| {
-            of.description.attributes.iter().any(|(name, value)| {
-                let is_theirs =
-                    live.attribute(name) == Some(value) && not.description.attribute(name) != Some(value);
-                is_theirs && wanted(self.kind(name))
-            })
-        };
+        let keeps_key =
+            |of: &PreparedDescription, not: &PreparedDescription, wanted: fn(AttributeKind) -> bool| {
+                of.description.attributes.iter().any(|(name, value)| {
+                    let is_theirs =
+                        live.attribute(name) == Some(value) && not.description.attribute(name) != Some(value);
+                    is_theirs && wanted(self.kind(name))
+                })
+            };
         let wins = |rival: &&PreparedDescription| {
             let lead = rival.likeness(&seen.prepared, settings).unplaced - seen.likeness.unplaced;
             // A few shared words do not outweigh a key.
             let is_outweighed = || {
-                let by_key = match (rival.is_namesake(&seen.prepared), self.target.is_namesake(&seen.prepared))
-                {
-                    (false, _) => keeps_key(&self.target, rival, AttributeKind::is_key),
-                    // Among namesakes, an id may only count their places.
-                    (true, true) => keeps_key(&self.target, rival, |kind| kind == AttributeKind::Destination),
-                    (true, false) => false,
-                };
+                let by_key =
+                    match (rival.is_namesake(&seen.prepared), self.target.is_namesake(&seen.prepared)) {
+                        (false, _) => keeps_key(&self.target, rival, AttributeKind::is_key),
+                        // Among namesakes, an id may only count their places.
+                        (true, true) => {
+                            keeps_key(&self.target, rival, |kind| kind == AttributeKind::Destination)
+                        }
+                        (true, false) => false,
+                    };
                 by_key && !keeps_key(rival, &self.target, AttributeKind::is_key)
             };
             (lead > EPSILON && !is_outweighed())
@@ -160,7 +165,10 @@ impl<'a> Examiner<'a> {
     fn not_one_of_many(&self, seen: &Lookalike) -> Result<(), Veto> {
         // The rows of an app share their ids, as those of a page share their classes.
         let in_app = self.describer.tree.scene.platform != Platform::Web;
-        if !self.case.plural || self.variant.others_on_path > 0 || (!in_app && self.asserted.names_one_element()) {
+        if !self.case.plural
+            || self.variant.others_on_path > 0
+            || (!in_app && self.asserted.names_one_element())
+        {
             return Ok(());
         }
         let (tree, node) = (&self.describer.tree, self.describer.tree.node(seen.node));
@@ -179,7 +187,7 @@ impl<'a> Examiner<'a> {
 }
 
 /// Whether two baselines, of different locators, describe one element.
-fn is_same_element(one: &ElementDescription, other: &ElementDescription) -> bool {
-    one.identity() == other.identity()
+fn is_same_element(one: &ElementDescription, other: &ElementDescription, keys: &Attributes) -> bool {
+    one.identity(keys) == other.identity(keys)
         && (&one.label, &one.owner, one.position) == (&other.label, &other.owner, other.position)
 }

@@ -2,7 +2,7 @@
 
 use super::support::Support;
 use super::{Contender, Gate, veto};
-use crate::model::decision::{Outcome, Rule, Strategy, Veto};
+use crate::model::decision::{Outcome, Rule, Sees, Strategy, Veto};
 
 /// A score from which two pictures count as the same.
 const IDENTICAL: f32 = 0.97;
@@ -23,7 +23,9 @@ impl Gate<'_> {
             .reduce(|best, other| if first(best, other) { best } else { other })
             .ok_or(None)?;
         let (name, confidence) = (&best.seen.prepared.description, self.confidence(best));
-        if confidence < bars.confidence || best.entry.scores.keys().all(|&link| self.say(best, link) == 0.0) {
+        if confidence < bars.confidence
+            || best.entry.scores.keys().all(|&link| self.weighted_score(best, link) == 0.0)
+        {
             let reason = format!("{name} is the nearest, but its confidence of {confidence:.2} is too low");
             return Err(Some((Outcome::Gone, veto(Rule::Confidence, reason))));
         }
@@ -48,7 +50,7 @@ impl Gate<'_> {
     }
 
     /// What one link adds for a candidate.
-    fn say(&self, one: Contender<'_>, strategy: Strategy) -> f32 {
+    fn weighted_score(&self, one: Contender<'_>, strategy: Strategy) -> f32 {
         let link = self.examiner.describer.settings.strategies.link(strategy);
         one.entry
             .scores
@@ -57,8 +59,20 @@ impl Gate<'_> {
             .map_or(0.0, |score| link.weight * score)
     }
 
+    /// The best raw score from the links that see this, if one looked.
+    fn score(&self, one: Contender<'_>, sees: Sees) -> Option<f32> {
+        let links = self.heard.iter().filter(|link| link.sees == sees);
+        links.filter_map(|link| one.entry.scores.get(&link.name).copied()).reduce(f32::max)
+    }
+
+    /// Whether a link that sees this speaks for a candidate.
+    fn agrees(&self, one: Contender<'_>, sees: Sees) -> bool {
+        self.heard.iter().any(|link| link.sees == sees && self.weighted_score(one, link.name) > 0.0)
+    }
+
     pub(super) fn confidence(&self, one: Contender<'_>) -> f32 {
-        (one.seen.likeness.whole + one.entry.scores.keys().map(|&link| self.say(one, link)).sum::<f32>())
+        (one.seen.likeness.whole
+            + one.entry.scores.keys().map(|&link| self.weighted_score(one, link)).sum::<f32>())
             / 2.0
     }
 
@@ -66,7 +80,8 @@ impl Gate<'_> {
     fn leads(&self, best: Contender<'_>, other: Contender<'_>) -> bool {
         let in_tree = best.seen.likeness.whole - other.seen.likeness.whole;
         let both = best.entry.scores.keys().filter(|link| other.entry.scores.contains_key(link));
-        let by_links: f32 = both.map(|&link| self.say(best, link) - self.say(other, link)).sum();
+        let by_links: f32 =
+            both.map(|&link| self.weighted_score(best, link) - self.weighted_score(other, link)).sum();
         let bars = &self.examiner.describer.settings.gate;
         let overruled = in_tree < -bars.overrule && !self.examiner.target.description.is_nameless();
         !overruled && (in_tree + by_links) / 2.0 >= bars.margin
@@ -84,22 +99,16 @@ impl Gate<'_> {
         let (name, nameless) = (&best.seen.prepared.description, target.description.is_nameless());
         let looks_differ = |other: Contender<'_>| {
             let tells = |link| {
-                self.say(best, link) > 0.0
-                    && other.entry.scores.contains_key(&link)
-                    && self.say(other, link) == 0.0
+                self.agrees(best, link) && self.score(other, link).is_some() && !self.agrees(other, link)
             };
-            tells(Strategy::Template) || tells(Strategy::Ocr)
+            tells(Sees::Picture) || tells(Sees::Text)
         };
         let seen_alone = self.is_seen(best) && open.iter().all(|&other| looks_differ(other));
         // Twins that are all still there, in an unchanged box, are known by their order.
         let in_order = then == now
             && name.position == target.description.position
             && open.iter().all(|other| best.seen.likeness.whole > other.seen.likeness.whole)
-            && if nameless {
-                self.say(best, Strategy::Pixel) > 0.0
-            } else {
-                best.seen.likeness.context > 0.99
-            };
+            && if nameless { self.agrees(best, Sees::Place) } else { best.seen.likeness.context > 0.99 };
         let alone = open.is_empty() && (now >= then || self.examiner.support(best.seen) == Support::Strong);
         if alone || in_order || (seen_alone && (nameless || !open.is_empty())) {
             return None;
@@ -129,10 +138,10 @@ impl Gate<'_> {
     fn is_seen(&self, one: Contender<'_>) -> bool {
         let lookalike = self.examiner.variant.picture.as_ref().map_or(0.0, |picture| picture.lookalike);
         let sees = |link| {
-            let score = one.entry.scores.get(&link).copied().unwrap_or_default();
-            self.say(one, link) > 0.0 && score > lookalike
+            let score = self.score(one, link).unwrap_or_default();
+            self.agrees(one, link) && score > lookalike
         };
-        sees(Strategy::Template) || self.say(one, Strategy::Ocr) > 0.0
+        sees(Sees::Picture) || self.agrees(one, Sees::Text)
     }
 
     /// The veto, or else what the evidence so far holds against a candidate.
@@ -142,22 +151,20 @@ impl Gate<'_> {
         if one.entry.veto.is_some() || !self.examiner.needs_sight(one.seen) {
             return one.entry.veto.clone();
         }
-        let scores = &one.entry.scores;
-        let looked = |link| scores.contains_key(&link);
+        let looked = |link| self.score(one, link).is_some();
         if self.examiner.target.description.role.is_input() {
-            let other_caption = looked(Strategy::Ocr) && self.say(one, Strategy::Ocr) == 0.0;
+            let other_caption = looked(Sees::Text) && !self.agrees(one, Sees::Text);
             return other_caption.then(|| veto(Rule::Picture, "it stands beside another caption"));
         }
         let identical =
-            [Strategy::Pixel, Strategy::Template].iter().any(|link| scores.get(link) >= Some(&IDENTICAL));
+            [Sees::Place, Sees::Picture].iter().any(|link| self.score(one, *link) >= Some(IDENTICAL));
         let lookalike = self.examiner.variant.picture.as_ref().map_or(0.0, |picture| picture.lookalike);
-        let in_place =
-            self.say(one, Strategy::Pixel) > 0.0 && scores.get(&Strategy::Pixel) > Some(&lookalike);
+        let in_place = self.agrees(one, Sees::Place) && self.score(one, Sees::Place) > Some(lookalike);
         if identical || in_place || self.is_seen(one) {
             None
-        } else if looked(Strategy::Pixel) || looked(Strategy::Template) {
+        } else if looked(Sees::Place) || looked(Sees::Picture) {
             Some(veto(Rule::Picture, "it has no label, and looks different"))
-        } else if looked(Strategy::Lcs) && self.examiner.stands_unseen(one.seen) {
+        } else if looked(Sees::Tree) && self.examiner.stands_unseen(one.seen) {
             None
         } else {
             Some(veto(Rule::Picture, "it has no label, and its picture could not be compared"))

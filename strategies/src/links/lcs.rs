@@ -1,14 +1,19 @@
 //! Which element, with its ancestors, is most like the old one?
 
-use super::{Link, Scores, Question};
+use super::{Link, Question, Scores};
 use crate::evidence::likeness::PreparedDescription;
+use crate::model::decision::{Descriptor, Sees, Strategy};
 use crate::model::text::{Relation, Wording};
 
 /// Re-anchors by the tree alone, so it also sees what is off the screen.
 pub(super) struct Lcs;
 
 impl Link for Lcs {
-    fn propose(&self, question: &mut Question<'_>) -> Result<Scores, String> {
+    fn descriptor(&self) -> Descriptor {
+        Descriptor { name: Strategy("lcs"), sees: Sees::Tree, missing_feature: None }
+    }
+
+    fn score(&self, question: &mut Question<'_>) -> Result<Scores, String> {
         let element = &question.variant.element;
         let label = Wording::new(&element.label);
         let bears = |other: &PreparedDescription| match label.is_empty() {
@@ -31,11 +36,11 @@ impl Link for Lcs {
         let extends = |other: &PreparedDescription| !label.is_empty() && other.label.contains(&label);
         let bearer = sole(&bears).or_else(|| by_key.next()).or_else(|| sole(&extends));
         let sole_bearer = question.settings.strategies.lcs.sole_bearer;
-        let proposals = question.candidates.iter().map(|candidate| {
+        let scores = question.candidates.iter().map(|candidate| {
             let likeness = candidate.likeness.whole;
             let gain = if bearer == Some(candidate.node) { sole_bearer } else { 0.0 };
             (candidate.node, likeness + gain * (1.0 - likeness))
         });
-        Ok(proposals.collect())
+        Ok(scores.collect())
     }
 }

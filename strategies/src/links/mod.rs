@@ -1,21 +1,30 @@
-//! The links of the chain. Each only proposes: the gate decides.
+//! The links of the chain. Each only scores the candidates: the gate decides.
 
 mod lcs;
-#[cfg(feature = "tesseract")]
 mod ocr;
 mod pixel;
-#[cfg(feature = "opencv")]
 mod template;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use crate::model::baseline::Variant;
-use crate::chain::ScreenshotSource;
-use crate::model::decision::Strategy;
 use crate::evidence::likeness::Lookalike;
+use crate::model::baseline::Variant;
+use crate::model::decision::Descriptor;
 use crate::model::picture::{Picture, Screenshot};
 use crate::model::scene::Scene;
+use crate::model::screenshots::ScreenshotSource;
 use crate::model::settings::Settings;
+
+/// Every link, cheapest first. Each is made once, and so can keep what is dear to load.
+pub(crate) static CHAIN: LazyLock<Vec<Box<dyn Link>>> = LazyLock::new(|| {
+    vec![
+        // One line for each link.
+        Box::new(pixel::Pixel),
+        Box::new(template::Template),
+        Box::new(ocr::Ocr),
+        Box::new(lcs::Lcs),
+    ]
+});
 
 /// The most candidates that a link looks at on the screen.
 const MOST_LOOKED_AT: usize = 64;
@@ -24,9 +33,11 @@ const MOST_LOOKED_AT: usize = 64;
 pub(crate) type Scores = Vec<(usize, f32)>;
 
 /// One way to find an element again.
-pub(crate) trait Link {
+pub(crate) trait Link: Send + Sync {
+    fn descriptor(&self) -> Descriptor;
+
     /// Scores the candidates that it can judge, or says why it could not run.
-    fn propose(&self, question: &mut Question<'_>) -> Result<Scores, String>;
+    fn score(&self, question: &mut Question<'_>) -> Result<Scores, String>;
 }
 
 /// What a link is given.
@@ -55,16 +66,17 @@ impl<'a> Question<'a> {
     }
 }
 
-/// The link that a strategy names, if this build has it.
-pub(crate) fn link(strategy: Strategy) -> Option<&'static dyn Link> {
-    match strategy {
-        Strategy::Pixel => Some(&pixel::Pixel),
-        #[cfg(feature = "opencv")]
-        Strategy::Template => Some(&template::Template),
-        #[cfg(feature = "tesseract")]
-        Strategy::Ocr => Some(&ocr::Ocr),
-        Strategy::Lcs => Some(&lcs::Lcs),
-        #[cfg(not(all(feature = "opencv", feature = "tesseract")))]
-        _ => None,
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::CHAIN;
+    use crate::model::settings::Strategies;
+
+    #[test]
+    fn each_link_has_its_table_of_defaults_and_each_table_its_link() {
+        let registered: BTreeSet<_> = CHAIN.iter().map(|link| link.descriptor().name.0).collect();
+        assert_eq!(registered, Strategies::names().collect());
+        assert_eq!(registered.len(), CHAIN.len(), "two links have one name");
     }
 }

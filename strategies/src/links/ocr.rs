@@ -2,7 +2,8 @@
 
 use image::RgbImage;
 
-use super::{Link, Scores, Question};
+use super::{Link, Question, Scores};
+use crate::model::decision::{Descriptor, Sees, Strategy};
 use crate::model::geometry::Rect;
 use crate::model::picture::{Picture, cut};
 use crate::vision::{read_crop, reads_as};
@@ -18,7 +19,15 @@ const SURE: f32 = 0.7;
 pub(super) struct Ocr;
 
 impl Link for Ocr {
-    fn propose(&self, question: &mut Question<'_>) -> Result<Scores, String> {
+    fn descriptor(&self) -> Descriptor {
+        Descriptor {
+            name: Strategy("ocr"),
+            sees: Sees::Text,
+            missing_feature: cfg!(not(feature = "tesseract")).then_some("tesseract"),
+        }
+    }
+
+    fn score(&self, question: &mut Question<'_>) -> Result<Scores, String> {
         let element = &question.variant.element;
         let mut candidates = question.on_screen();
         let anchor = if element.is_nameless() {
@@ -30,22 +39,23 @@ impl Link for Ocr {
         } else {
             // A field's label is outside its box, where the tree has already found it.
             let readable = !element.role.is_input() && element.label.len() <= LONGEST_LABEL;
-            candidates
-                .retain(|candidate| readable && reads_as(&candidate.prepared.description.label, &element.label));
+            candidates.retain(|candidate| {
+                readable && reads_as(&candidate.prepared.description.label, &element.label)
+            });
             candidates.truncate(MOST_CROPS.0);
             (!element.label.is_empty()).then(|| (element.label.clone(), Side::Inside))
         };
         let Some((wanted, side)) = anchor else { return Ok(Vec::new()) };
-        let mut proposals = Vec::new();
+        let mut scores = Vec::new();
         for candidate in candidates {
             let area = side.of(question.scene.nodes[candidate.node].rect);
             let Some(crop) = question.screen()?.sharp(area) else { continue };
             let (seen, _) = read(&crop, question)?;
             // The tree vouches for a label, so an icon beside it may read as anything.
             let found = reads_as(&seen, &wanted) || (!element.is_nameless() && holds(&seen, &wanted));
-            proposals.push((candidate.node, f32::from(found)));
+            scores.push((candidate.node, f32::from(found)));
         }
-        Ok(proposals)
+        Ok(scores)
     }
 }
 

@@ -3,9 +3,11 @@
 use image::GrayImage;
 use image::imageops::{self, FilterType};
 
-use super::{Link, Scores, Question};
+use super::{Link, Question, Scores};
+use crate::model::decision::{Descriptor, Sees, Strategy};
 use crate::model::geometry::Rect;
-use crate::model::picture::{Ink, Screenshot};
+use crate::model::picture::Screenshot;
+use crate::vision::compare::Ink;
 use crate::vision::match_template;
 
 /// A weaker peak is not worth a closer look.
@@ -19,12 +21,20 @@ const SLACK: f32 = 3.0;
 pub(super) struct Template;
 
 impl Link for Template {
-    fn propose(&self, question: &mut Question<'_>) -> Result<Scores, String> {
+    fn descriptor(&self) -> Descriptor {
+        Descriptor {
+            name: Strategy("template"),
+            sees: Sees::Picture,
+            missing_feature: cfg!(not(feature = "opencv")).then_some("opencv"),
+        }
+    }
+
+    fn score(&self, question: &mut Question<'_>) -> Result<Scores, String> {
         // A field's picture is blank, so it would match any field of its size.
         let picture = question.picture().filter(|_| !question.variant.element.role.is_input());
         let Some(face) = picture.and_then(|picture| picture.face()) else { return Ok(Vec::new()) };
         let old = Ink::of(&face);
-        let mut proposals = Vec::new();
+        let mut scores = Vec::new();
         for candidate in question.on_screen() {
             let (screen, rect) = (question.screen()?, question.scene.nodes[candidate.node].rect);
             let Some(new) = screen.crop(rect).map(|face| Ink::of(&face)) else { continue };
@@ -33,9 +43,9 @@ impl Link for Template {
             if let Some(drawing) = old.drawing.as_ref().filter(|_| score > FAINTEST_PEAK) {
                 score = score.min(best_peak(drawing, &new, &screen, rect)?);
             }
-            proposals.push((candidate.node, score));
+            scores.push((candidate.node, score));
         }
-        Ok(proposals)
+        Ok(scores)
     }
 }
 

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::description::ElementDescription;
 use crate::model::geometry::Rect;
-use crate::is_default;
+use crate::model::is_default;
 use crate::model::landmarks::Landmarks;
 use crate::model::picture::Picture;
-use crate::model::description::ElementDescription;
+use crate::model::settings::Attributes;
 
 /// The most variants that one baseline keeps.
 pub const MAX_VARIANTS: usize = 4;
@@ -45,11 +46,11 @@ pub struct Variant {
     #[serde(skip_serializing_if = "is_default")]
     pub twins: usize,
     /// How many other elements had its tag and its ancestors' tags, and did not match the locator.
-    #[serde(skip_serializing_if = "is_default")]
-    pub kin: usize,
-    /// A digest of what a quick look at it shows. While that is unchanged, it has not drifted.
-    #[serde(skip_serializing_if = "is_default")]
-    pub glance: String,
+    #[serde(rename = "kin", skip_serializing_if = "is_default")]
+    pub others_on_path: usize,
+    /// A digest of what it is called, as the page gives it after each find. While that is unchanged, it has not drifted.
+    #[serde(rename = "glance", skip_serializing_if = "is_default")]
+    pub name_digest: String,
     /// The screens of an app that it was seen on. It heals only on these.
     #[serde(skip_serializing_if = "is_default")]
     pub screens: Vec<Landmarks>,
@@ -65,11 +66,11 @@ pub struct Variant {
 
 impl Baseline {
     /// Adds a variant in its stable place, replacing any of the same identity.
-    pub fn insert(&mut self, variant: Variant) {
-        let identity = variant.element.identity();
-        self.variants.retain(|known| known.element.identity() != identity);
+    pub fn insert(&mut self, variant: Variant, keys: &Attributes) {
+        let identity = variant.element.identity(keys);
+        self.variants.retain(|known| known.element.identity(keys) != identity);
         self.variants.push(variant);
-        self.variants.sort_by_cached_key(|known| known.element.identity());
+        self.variants.sort_by_cached_key(|known| known.element.identity(keys));
         self.variants.truncate(MAX_VARIANTS);
     }
 }

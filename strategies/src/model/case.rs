@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::model::baseline::Baseline;
-use crate::model::locator::Locator;
 use crate::model::description::ElementDescription;
+use crate::model::locator::Locator;
 use crate::model::scene::Scene;
 
 /// One question for the chain: which element of this scene does this locator mean?

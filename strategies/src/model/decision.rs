@@ -5,6 +5,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::settings::Strategies;
+
 /// What became of a locator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -32,38 +34,48 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// A link of the chain.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Strategy {
-    /// The same picture in the same place.
-    Pixel,
-    /// The same picture elsewhere.
-    Template,
-    /// The same label or caption, read from the screen.
-    Ocr,
-    /// The most alike element and path.
-    Lcs,
-}
-
-impl Strategy {
-    /// Every link, in the order of the chain.
-    pub const ALL: [Self; 4] = [Self::Pixel, Self::Template, Self::Ocr, Self::Lcs];
-
-    /// The Cargo feature that this link needs and this build lacks.
-    pub fn missing_feature(self) -> Option<&'static str> {
-        match self {
-            Self::Template if !cfg!(feature = "opencv") => Some("opencv"),
-            Self::Ocr if !cfg!(feature = "tesseract") => Some("tesseract"),
-            _ => None,
-        }
-    }
-}
+/// The name of a link of the chain: that of its table under `[strategies]` in the default settings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(transparent)]
+pub struct Strategy(pub &'static str);
 
 impl fmt::Display for Strategy {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(formatter)
+        formatter.pad(self.0)
     }
+}
+
+impl<'de> Deserialize<'de> for Strategy {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        let known = Strategies::names().find(|known| *known == name).map(Self);
+        known.ok_or_else(|| serde::de::Error::custom(format!("there is no link `{name}`")))
+    }
+}
+
+/// What a link's score is a witness of. The gate knows links by this alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sees {
+    /// The markup. It needs no screenshot.
+    Tree,
+    /// The same picture in the same place.
+    Place,
+    /// The same drawing, anywhere.
+    Picture,
+    /// The same words, read from the screen.
+    Text,
+}
+
+/// What a link says of itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Descriptor {
+    /// Its name in settings and reports.
+    pub name: Strategy,
+    /// What it sees.
+    pub sees: Sees,
+    /// The Cargo feature that it needs and this build lacks.
+    pub missing_feature: Option<&'static str>,
 }
 
 /// A rule of the gate.

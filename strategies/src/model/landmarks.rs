@@ -7,10 +7,11 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ACCESSIBILITY_ID, TITLE};
 use crate::model::baseline::Variant;
 use crate::model::description::Describer;
+use crate::model::scene::{ACCESSIBILITY_ID, SCREEN_TITLE};
 use crate::model::scene::{Platform, Role, States, clip};
+use crate::model::settings::Attributes;
 use crate::model::text::{Relation, Wording};
 
 /// How many views near an element are remembered.
@@ -70,10 +71,10 @@ impl Landmarks {
     }
 
     /// Gives a fresh variant, and the known ones that it repeats, every screen that either was seen on.
-    pub(crate) fn share(known: &mut [Variant], fresh: &mut Variant, is_list: bool) {
+    pub(crate) fn share(known: &mut [Variant], fresh: &mut Variant, is_list: bool, keys: &Attributes) {
         let Some(screen) = fresh.screens.first().cloned() else { return };
-        let identity = fresh.element.identity();
-        for same in known.iter_mut().filter(|known| is_list || known.element.identity() == identity) {
+        let identity = fresh.element.identity(keys);
+        for same in known.iter_mut().filter(|known| is_list || known.element.identity(keys) == identity) {
             screen.clone().join(&mut same.screens);
             fresh.screens.clone_from(&same.screens);
         }
@@ -149,7 +150,7 @@ impl Marks {
 }
 
 fn title<'a>(describer: &Describer<'a>) -> &'a str {
-    describer.tree.scene.nodes.first().and_then(|root| root.attribute(TITLE)).unwrap_or_default()
+    describer.tree.scene.nodes.first().and_then(|root| root.attribute(SCREEN_TITLE)).unwrap_or_default()
 }
 
 /// Whether a view belongs to its screen, rather than to the data on it or to the whole app.
@@ -167,6 +168,7 @@ fn is_fixture(describer: &Describer<'_>, node: usize) -> bool {
 
 fn mark(describer: &Describer<'_>, node: usize) -> (String, String) {
     let view = describer.tree.node(node);
-    let id = view.attribute("id").or(view.attribute(ACCESSIBILITY_ID)).filter(|id| !describer.is_generated(id));
+    let id =
+        view.attribute("id").or(view.attribute(ACCESSIBILITY_ID)).filter(|id| !describer.is_generated(id));
     (clip(&describer.tree.name(node).label, LABEL_LIMIT), clip(id.unwrap_or_default(), 100).replace('#', "_"))
 }

@@ -1,18 +1,14 @@
 //! Screenshots, and the pictures of elements that are cut from them.
 
-mod ink;
-
 use std::sync::Arc;
 
 use image::imageops::{self, FilterType};
 use image::{Rgb, RgbImage};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use ink::{Ink, distance};
-
-use crate::model::geometry::Rect;
-use crate::is_default;
 use crate::model::description::ElementDescription;
+use crate::model::geometry::Rect;
+use crate::model::is_default;
 use crate::model::scene::{Scene, States};
 
 const BLANK: Rgb<u8> = Rgb([200, 200, 200]);
@@ -25,6 +21,9 @@ const LARGEST: (f32, f32) = (800.0, 240.0);
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Picture {
+    /// Tells its file from those of the baseline's other pictures. Format 1 has none.
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: String,
     /// The element's box in the image. The rest is its surroundings.
     pub element: Rect,
     /// How much its most similar twin looked like it, from 0 to 1.
@@ -122,7 +121,7 @@ impl Screenshot {
     pub fn picture(&self, element: Rect, region: Rect) -> Option<Picture> {
         let region = snapped(region);
         let image = Arc::new(self.crop(region)?);
-        Some(Picture { element: snapped(element).shifted(-region.x, -region.y), lookalike: 0.0, image })
+        Some(Picture { element: snapped(element).shifted(-region.x, -region.y), image, ..Picture::default() })
     }
 }
 

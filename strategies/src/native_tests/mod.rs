@@ -6,16 +6,17 @@ mod scenes;
 
 use std::sync::Arc;
 
-use super::{Display, Layout};
+use crate::chain::decide;
 use crate::model::baseline::Baseline;
 use crate::model::case::Case;
-use crate::chain::{SavedScreenshot, decide};
 use crate::model::decision::{Decision, Outcome};
-use crate::model::locator::Locator;
 use crate::model::description::Describer;
-use crate::record;
+use crate::model::locator::Locator;
 use crate::model::scene::Platform;
+use crate::model::screenshots::SavedScreenshot;
 use crate::model::settings::Settings;
+use crate::parse::native::{Display, Layout};
+use crate::record;
 
 const BOTH: [Platform; 2] = [Platform::Ios, Platform::Android];
 const PHONE: Display = Display { density: 3.0, size: (1170.0, 2532.0) };
@@ -132,7 +133,7 @@ fn android(views: &str) -> Layout {
 fn learn(baseline: &mut Baseline, platform: Platform, screen: &Widget) {
     let (layout, meant) = screen.layout(platform);
     let variant = record::variant(layout.scene(), &meant, None, &Settings::default()).expect("a meant view");
-    baseline.learn(variant, meant.len() > 1);
+    baseline.learn(variant, meant.len() > 1, &Settings::default().attributes);
 }
 
 /// A decision, and the best suggestion. A heal must be to the views that `now` means.

@@ -1,6 +1,6 @@
 //! Reading what a CSS selector asserts.
 
-use super::claims::{Claims, Comparison, Compound, Test};
+use crate::model::locator::{Claims, Comparison, Compound, Test};
 use crate::model::scene::States;
 
 pub(super) fn parse(selector: &str) -> Option<Vec<Claims>> {

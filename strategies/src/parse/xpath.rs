@@ -1,6 +1,6 @@
 //! Reading what an XPath expression asserts.
 
-use super::claims::{Claims, Comparison, Compound, Test};
+use crate::model::locator::{Claims, Comparison, Compound, Test};
 
 pub(super) fn parse(expression: &str) -> Option<Vec<Claims>> {
     split(expression, "|")?.into_iter().map(path).collect()

@@ -1,8 +1,10 @@
 //! Locators that would find a healed element, the most lasting first.
 
+mod native;
+
 use crate::model::baseline::Variant;
-use crate::model::locator::{Locator, css_identifier, css_string, xpath_string};
 use crate::model::description::{Describer, ElementDescription};
+use crate::model::locator::{Locator, css_identifier, css_string, xpath_string};
 use crate::model::scene::{Platform, REDACTED, States};
 use crate::model::settings::SuggestionKind;
 use crate::model::text::{is_state_word, squash, tokens};
@@ -15,11 +17,16 @@ const LONGEST_TEXT: usize = 60;
 ///
 /// The caller keeps the first that matches exactly these elements on the live page. `peers` are the
 /// elements that the same line of a test has found under other parents, which it must go on finding.
-pub fn suggestions(describer: &Describer<'_>, nodes: &[usize], scoped: bool, peers: &[Variant]) -> Vec<Locator> {
+pub fn suggestions(
+    describer: &Describer<'_>,
+    nodes: &[usize],
+    scoped: bool,
+    peers: &[Variant],
+) -> Vec<Locator> {
     let Some(&node) = nodes.first() else { return Vec::new() };
     let tree = &describer.tree;
     if tree.scene.platform != Platform::Web {
-        return crate::parse::native::suggestions(describer, nodes, scoped);
+        return native::suggestions(describer, nodes, scoped);
     }
     let root = if scoped { ".//" } else { "//" };
     let mut own = marks(describer, node);
@@ -27,8 +34,12 @@ pub fn suggestions(describer: &Describer<'_>, nodes: &[usize], scoped: bool, pee
     let tag = Mark::new(css_identifier(&tree.node(node).tag), element_test(describer, node));
     let mut all: Vec<Locator> = own.iter().map(|mark| mark.locator(root)).collect();
     let inner: Vec<&Mark> = own.iter().take(3).chain([&tag]).collect();
-    let mut boxes: Vec<Mark> =
-        tree.ancestors(node).filter(|&up| up > 0).take(REACH).flat_map(|up| box_marks(describer, up)).collect();
+    let mut boxes: Vec<Mark> = tree
+        .ancestors(node)
+        .filter(|&up| up > 0)
+        .take(REACH)
+        .flat_map(|up| box_marks(describer, up))
+        .collect();
     let is_alone = nodes.len() == 1 && peers.len() < 2;
     if let Some((item, keys)) = tree.owner(node).filter(|&(item, _)| item != node && is_alone) {
         let named = keys.iter().map(|key| format!("[.//text()[normalize-space()={}]]", xpath_string(key)));

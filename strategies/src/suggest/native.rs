@@ -3,11 +3,12 @@
 //! A find is slow on a device, and one that misses waits out the implicit wait. So each locator is
 //! tried on the scene first, and only those that match the very views are offered.
 
-use super::{ACCESSIBILITY_ID, raw};
-use crate::model::locator::{Locator, xpath_string};
 use crate::model::description::Describer;
+use crate::model::locator::{Locator, xpath_string};
+use crate::model::scene::ACCESSIBILITY_ID;
 use crate::model::scene::{Platform, REDACTED, Role, Tree, clip};
 use crate::model::settings::SuggestionKind;
+use crate::parse::native::{raw, short_id};
 
 /// How many ancestors are tried as the box that makes a locator unique.
 const REACH: usize = 8;
@@ -111,7 +112,7 @@ fn marks<'a>(describer: &Describer<'a>, node: usize) -> Vec<Mark<'a>> {
         let is_id = name == "resource-id"
             || [view.attribute("id"), view.attribute(ACCESSIBILITY_ID)].contains(&Some(value));
         let is_data = match is_id {
-            true => describer.is_generated(super::android::short_id(value)),
+            true => describer.is_generated(short_id(value)),
             false => !describer.tree.role(node).is_control() && value.contains(char::is_numeric),
         };
         !value.trim().is_empty() && value.len() <= LONGEST_VALUE && !is_data

@@ -32,3 +32,19 @@ pub fn find_picture(
 ) -> Result<Vec<(crate::model::geometry::Rect, f32)>, ReadError> {
     Err(ReadError::NotBuilt("opencv"))
 }
+
+/// Fails, since reading needs the `tesseract` feature.
+#[cfg(not(feature = "tesseract"))]
+pub fn read_crop(_: &RgbImage, _: &[String]) -> Result<Vec<super::Word>, ReadError> {
+    Err(ReadError::NotBuilt("tesseract"))
+}
+
+/// Fails, since matching needs the `opencv` feature.
+#[cfg(not(feature = "opencv"))]
+pub fn match_template(
+    _: &image::GrayImage,
+    _: &image::GrayImage,
+    _: f32,
+) -> Result<Vec<(crate::model::geometry::Rect, f32)>, ReadError> {
+    Err(ReadError::NotBuilt("opencv"))
+}

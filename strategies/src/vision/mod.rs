@@ -1,4 +1,4 @@
-//! Reading the words on a screen.
+//! Seeing: comparing pictures, finding one on a screen, and reading the words there.
 //!
 //! Tesseract is made for pages of black print, and misses much of a screen. So the reader finds
 //! each line of text by its edges, redraws it dark on white at the size that Tesseract's network
@@ -6,6 +6,7 @@
 
 #[cfg(not(all(feature = "opencv", feature = "tesseract")))]
 mod absent;
+pub(crate) mod compare;
 mod layout;
 mod matching;
 #[cfg(feature = "tesseract")]
@@ -17,12 +18,12 @@ mod search;
 #[cfg(feature = "opencv")]
 mod template;
 
-#[cfg(not(feature = "opencv"))]
-pub use absent::find_picture;
 #[cfg(not(feature = "tesseract"))]
-pub use absent::{Memory, read_screen};
+pub use absent::{Memory, read_crop, read_screen};
+#[cfg(not(feature = "opencv"))]
+pub use absent::{find_picture, match_template};
 pub use layout::{Line, Phrase, Reading};
-pub use matching::reads_as;
+pub(crate) use matching::reads_as;
 #[cfg(feature = "tesseract")]
 pub use ocr::{Memory, read_crop, read_screen};
 #[cfg(feature = "opencv")]

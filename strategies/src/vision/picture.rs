@@ -3,14 +3,12 @@
 //! Correlation proposes places on a reduced, grey screen. It scores a plus and a minus in the same
 //! frame nearly alike, and is blind to colour, so each place is then compared pixel by pixel.
 
-mod compare;
-
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use image::{RgbImage, RgbaImage, imageops};
 
-use self::compare::Pattern;
+use super::compare::Pattern;
 use super::template::{SAME_PLACE, softened};
 use super::{ReadError, flatten, match_template};
 use crate::model::geometry::{Rect, suppress_overlaps};

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use locum_strategies::chain::decide;
 use locum_strategies::model::baseline::Baseline;
 use locum_strategies::model::case::Case;
-use locum_strategies::chain::{SavedScreenshot, decide};
 use locum_strategies::model::decision::Decision;
 use locum_strategies::model::locator::Locator;
-use locum_strategies::record;
 use locum_strategies::model::scene::{Node, Scene, States};
+use locum_strategies::model::screenshots::SavedScreenshot;
 use locum_strategies::model::settings::Settings;
+use locum_strategies::record;
 
 /// The scene of a page's body, and its marked elements.
 pub fn scene(body: &str) -> (Scene, Vec<usize>) {
@@ -44,7 +45,7 @@ pub fn case(locator: &str, before: &str, after: &str) -> (Case, Vec<usize>) {
     let ((old, found), (new, truth)) = (scene(before), scene(after));
     let mut baseline = Baseline::default();
     let variant = record::variant(&old, &found, None, &Settings::default()).expect("something is marked");
-    baseline.learn(variant, found.len() > 1);
+    baseline.learn(variant, found.len() > 1, &Settings::default().attributes);
     let locator = if locator.starts_with('/') { Locator::xpath(locator) } else { Locator::css(locator) };
     let plural = found.len() > 1;
     (

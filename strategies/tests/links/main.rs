@@ -2,7 +2,7 @@
 
 mod saved;
 
-use locum_strategies::chain::decide;
+use locum_strategies::chain::{decide, links};
 use locum_strategies::model::decision::{Outcome, Strategy};
 use locum_strategies::model::settings::Settings;
 
@@ -10,10 +10,10 @@ use locum_strategies::model::settings::Settings;
 #[track_caller]
 fn heals(link: Strategy, before: &str, after: &str) {
     let (case, mut screenshots, truth) = saved::case(before, after);
-    let alone = saved::without(Strategy::ALL.into_iter().filter(|&other| other != link));
+    let alone = saved::only(link);
     for settings in [Settings::default(), alone] {
         let decision = decide(&case, &settings, &mut screenshots);
-        match link.missing_feature() {
+        match links().find(|one| one.name == link).expect("it is a link").missing_feature {
             Some(feature) => assert!(decision.skipped[&link].contains(feature)),
             None => assert_eq!((&decision.nodes, decision.strategy), (&truth, Some(link)), "{decision:#?}"),
         }
@@ -22,28 +22,28 @@ fn heals(link: Strategy, before: &str, after: &str) {
 
 #[test]
 fn pixel_heals_what_has_not_moved() {
-    heals(Strategy::Pixel, "label", "label-renamed");
+    heals(Strategy("pixel"), "label", "label-renamed");
 }
 
 #[test]
 fn template_heals_an_icon_that_moved_at_any_ratio() {
-    heals(Strategy::Template, "icon", "icon-moved");
-    heals(Strategy::Template, "icon", "icon-moved-2x");
+    heals(Strategy("template"), "icon", "icon-moved");
+    heals(Strategy("template"), "icon", "icon-moved-2x");
 }
 
 #[test]
 fn ocr_heals_a_painted_label_in_another_style() {
-    heals(Strategy::Ocr, "painted", "painted-restyled");
+    heals(Strategy("ocr"), "painted", "painted-restyled");
 }
 
 #[test]
 fn ocr_heals_a_field_by_its_painted_caption() {
-    heals(Strategy::Ocr, "caption", "caption-reordered");
+    heals(Strategy("ocr"), "caption", "caption-reordered");
 }
 
 #[test]
 fn lcs_heals_what_is_off_the_screen() {
-    heals(Strategy::Lcs, "label", "label-below-the-fold");
+    heals(Strategy("lcs"), "label", "label-below-the-fold");
 }
 
 #[test]
@@ -64,6 +64,6 @@ fn what_only_a_picture_names_is_not_guessed_without_one() {
         screenshots.turns = Some(0);
         let decision = decide(&case, &Settings::default(), &mut screenshots);
         assert_ne!(decision.outcome, Outcome::Healed, "{decision:#?}");
-        assert!(decision.skipped[&Strategy::Pixel].contains("budget_ms"));
+        assert!(decision.skipped[&Strategy("pixel")].contains("budget_ms"));
     }
 }

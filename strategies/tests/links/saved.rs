@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use locum_strategies::model::baseline::Baseline;
 use locum_strategies::model::case::Case;
-use locum_strategies::chain::SavedScreenshot;
 use locum_strategies::model::decision::Strategy;
 use locum_strategies::model::locator::Locator;
 use locum_strategies::model::picture::Screenshot;
-use locum_strategies::record;
 use locum_strategies::model::scene::Scene;
+use locum_strategies::model::screenshots::SavedScreenshot;
 use locum_strategies::model::settings::Settings;
+use locum_strategies::record;
 use serde::Deserialize;
 
 fn load(name: &str) -> (Scene, Vec<usize>, Screenshot) {
@@ -41,16 +41,11 @@ pub fn case(before: &str, after: &str) -> (Case, SavedScreenshot, Vec<usize>) {
     (case, SavedScreenshot { screen: Some(Arc::new(screen)), turns: None }, truth)
 }
 
-/// The default settings, with these links turned off.
-pub fn without(links: impl IntoIterator<Item = Strategy>) -> Settings {
-    let mut settings = Settings::default();
-    for link in links {
-        *match link {
-            Strategy::Pixel => &mut settings.strategies.pixel.weight,
-            Strategy::Template => &mut settings.strategies.template.weight,
-            Strategy::Ocr => &mut settings.strategies.ocr.weight,
-            Strategy::Lcs => &mut settings.strategies.lcs.weight,
-        } = 0.0;
+/// The default settings, with every other link turned off.
+pub fn only(link: Strategy) -> Settings {
+    let mut settings = serde_json::to_value(Settings::default()).expect("settings are JSON");
+    for other in locum_strategies::chain::links().filter(|other| other.name != link) {
+        settings["strategies"][other.name.0]["weight"] = 0.0.into();
     }
-    settings
+    Settings::deserialize(settings).expect("only weights changed")
 }

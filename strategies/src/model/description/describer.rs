@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Path, ElementDescription, Step};
+use super::{ElementDescription, Path, Step};
 use crate::model::scene::{Scene, States, Tree, clip};
 use crate::model::settings::Settings;
 
@@ -35,7 +35,7 @@ impl<'a> Describer<'a> {
     }
 
     /// The description of one element.
-    pub fn description(&self, node: usize) -> ElementDescription {
+    pub fn describe(&self, node: usize) -> ElementDescription {
         let (tree, element) = (&self.tree, self.tree.node(node));
         let name = tree.name(node).clone();
         let (item, owner) = tree.owner(node).unzip();

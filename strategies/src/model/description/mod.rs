@@ -9,11 +9,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub use describer::Describer;
-pub use path::{Path, Step};
+pub(crate) use path::{Path, Step};
 
 use crate::model::scene::{Role, clip};
+use crate::model::settings::Attributes;
 use crate::model::text::Wording;
-use crate::{digest, is_default};
+use crate::model::{digest, is_default};
 
 /// An element, described so that it can be known again. It holds nothing secret or generated.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -88,33 +89,44 @@ impl ElementDescription {
     }
 
     /// A digest of what makes it this element. Data, states and places do not change it.
-    pub fn identity(&self) -> String {
-        // What a keyed box shows, such as a status line, is its data.
-        let shows_data = !self.role.is_control() && self.keys().next().is_some();
-        let label = if shows_data { Wording::default() } else { Wording::new(&self.label).without_data() };
-        let glyph = if self.role == Role::Image { "" } else { &self.glyph };
-        digest(&[&self.anchor(), &label.to_string(), glyph])
+    pub fn identity(&self, keys: &Attributes) -> String {
+        self.identity_by(&|name| keys.identifies(name))
     }
 
     /// A digest of its tag and keys, which is the same whichever locator found it.
-    pub fn anchor(&self) -> String {
-        let keys: Vec<String> = self.keys().collect();
-        digest(&[&self.tag, &keys.join(" ")])
+    pub fn anchor(&self, keys: &Attributes) -> String {
+        self.anchor_by(&|name| keys.identifies(name))
     }
 
-    fn keys(&self) -> impl Iterator<Item = String> {
-        let is_key = |name: &str| {
+    /// The name of its picture's file in a baseline of format 1, which did not store that name.
+    pub fn picture_name_in_format_1(&self) -> String {
+        let was_key = |name: &str| {
             matches!(name, "id" | "name" | "type" | "href" | "for")
                 || name.starts_with("data-test")
                 || name.ends_with("-id")
         };
-        self.attributes.iter().filter(move |(name, _)| is_key(name)).map(|(name, value)| {
-            match name.as_str() {
-                // Queries and record ids differ from run to run.
-                "href" => value.split('?').next().unwrap_or_default().replace(char::is_numeric, ""),
-                _ => format!("{name}={value}"),
+        self.identity_by(&was_key)[..6].to_owned()
+    }
+
+    fn identity_by(&self, is_key: &dyn Fn(&str) -> bool) -> String {
+        // What a keyed box shows, such as a status line, is its data.
+        let shows_data = !self.role.is_control() && self.attributes.keys().any(|name| is_key(name));
+        let label = if shows_data { Wording::default() } else { Wording::new(&self.label).without_data() };
+        let glyph = if self.role == Role::Image { "" } else { &self.glyph };
+        digest(&[&self.anchor_by(is_key), &label.to_string(), glyph])
+    }
+
+    fn anchor_by(&self, is_key: &dyn Fn(&str) -> bool) -> String {
+        let lasting = |(name, value): (&String, &String)| match name.as_str() {
+            // Queries and record ids differ from run to run.
+            "href" | "action" | "formaction" | "onclick" => {
+                value.split('?').next().unwrap_or_default().replace(char::is_numeric, "")
             }
-        })
+            _ => format!("{name}={value}"),
+        };
+        let keys: Vec<String> =
+            self.attributes.iter().filter(|(name, _)| is_key(name)).map(lasting).collect();
+        digest(&[&self.tag, &keys.join(" ")])
     }
 }
 

@@ -1,6 +1,5 @@
 //! What a locator asserts of its element, whatever language it is written in.
 
-use super::{Locator, css, xpath};
 use crate::model::scene::States;
 
 /// One way to meet a locator: a selector of a comma list, or a path of a union.
@@ -73,21 +72,6 @@ impl Claims {
     pub(crate) const LONGEST: usize = 4096;
     /// Nor are brackets nested deeper.
     pub(crate) const DEEPEST: usize = 16;
-
-    /// The ways to meet a locator. One that cannot be read has a single, unknown test.
-    pub fn of(locator: &Locator) -> Vec<Self> {
-        let value = locator.value.as_str();
-        let text = |comparison| Self::single(Some("a"), Test::Text(comparison, value.to_owned()));
-        let read = match locator.using.as_str() {
-            _ if value.len() > Self::LONGEST => None,
-            "css selector" | "tag name" => css::parse(value),
-            "xpath" => xpath::parse(value),
-            "link text" => Some(vec![text(Comparison::Equals)]),
-            "partial link text" => Some(vec![text(Comparison::Contains)]),
-            _ => None,
-        };
-        read.unwrap_or_else(|| vec![Self::single(None, Test::Unknown(value.to_owned()))])
-    }
 
     /// A locator that says one thing of one element.
     pub(crate) fn single(tag: Option<&str>, test: Test) -> Self {

@@ -1,18 +1,14 @@
 //! Locators: what they assert, and how text is put into one.
 
 mod claims;
-mod css;
 mod quote;
-mod xpath;
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub use claims::{Claims, Comparison, Compound, Test};
+pub(crate) use claims::{Claims, Comparison, Compound, Test};
 pub use quote::{css_identifier, css_string, xpath_string};
-
-use crate::model::settings::Attributes;
 
 /// A locator as WebDriver sends it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -37,15 +33,6 @@ impl Locator {
     /// An XPath expression.
     pub fn xpath(value: impl Into<String>) -> Self {
         Self::new("xpath", value)
-    }
-
-    /// Whether it is an id, a test id or a name alone, and so says nothing of a state or a text.
-    pub fn is_key(&self, attributes: &Attributes) -> bool {
-        let is_key =
-            |test: &Test| matches!(test, Test::Attribute(name, ..) if attributes.kind(name).is_key());
-        let all = Claims::of(self);
-        let steps: Vec<_> = all.iter().flat_map(|claims| &claims.steps).collect();
-        matches!(steps[..], [only] if !only.tests.is_empty() && only.tests.iter().all(is_key))
     }
 }
 

@@ -148,7 +148,7 @@ impl Tree<'_> {
     }
 
     /// The other elements with the same tag under ancestors of the same tags.
-    pub(crate) fn kin(&self, node: usize) -> impl Iterator<Item = usize> {
+    pub(crate) fn on_same_path(&self, node: usize) -> impl Iterator<Item = usize> {
         let tags = |node| std::iter::once(node).chain(self.ancestors(node)).map(|up| &self.node(up).tag);
         self.elements().filter(move |&other| other != node && tags(other).eq(tags(node)))
     }

@@ -17,12 +17,19 @@ pub use tree::Tree;
 pub(crate) use tree::clip;
 
 use crate::model::geometry::Rect;
-use crate::is_default;
+use crate::model::is_default;
 
 /// The most elements in a scene. Healing declines on a larger one.
 pub const MAX_NODES: usize = 50_000;
 /// The deepest nesting in a scene. Healing declines on a deeper one.
 pub const MAX_DEPTH: usize = 1_000;
+
+/// What starts the name of an app's attribute that is kept as the driver gave it.
+pub(crate) const RAW: char = '@';
+/// The attribute that holds an Android description which was written for tests, not for people.
+pub(crate) const ACCESSIBILITY_ID: &str = "accessibility-id";
+/// The attribute of a scene's root that holds the title of an app's screen.
+pub(crate) const SCREEN_TITLE: &str = "@screen";
 
 /// The elements in which a find searched.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

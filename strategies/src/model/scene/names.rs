@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::tree::{TEXT_LIMIT, clip};
 use super::{Role, States, Tree};
-use crate::digest;
+use crate::model::digest;
 use crate::model::text::tokens;
 
 /// Words of a class that say "this is an icon", and not which.

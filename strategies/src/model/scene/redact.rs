@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Scene, States};
-use crate::digest;
+use crate::model::digest;
 use crate::model::settings::Patterns;
 use crate::model::text::tokens;
 

@@ -11,7 +11,8 @@ pub enum Role {
     /// Pressed to act.
     Button,
     /// Followed to somewhere.
-    Link,
+    #[serde(rename = "link")]
+    Hyperlink,
     /// Typed into.
     Field,
     /// Picked from.
@@ -36,7 +37,7 @@ impl Role {
     fn declared(node: &Node) -> Option<Self> {
         Some(match node.attribute("role")? {
             "button" | "tab" | "menuitem" | "option" => Self::Button,
-            "link" => Self::Link,
+            "link" => Self::Hyperlink,
             "textbox" | "searchbox" | "spinbutton" | "slider" => Self::Field,
             "combobox" | "listbox" if node.tag != "input" => Self::Select,
             "checkbox" | "radio" | "switch" | "menuitemcheckbox" | "menuitemradio" => Self::Toggle,
@@ -49,7 +50,7 @@ impl Role {
     fn implied(node: &Node) -> Self {
         match node.tag.as_str() {
             "button" | "summary" | "option" => Self::Button,
-            "a" | "area" => Self::Link,
+            "a" | "area" => Self::Hyperlink,
             "input" => match node.attribute("type").unwrap_or_default().to_ascii_lowercase().as_str() {
                 "submit" | "button" | "reset" | "image" => Self::Button,
                 "checkbox" | "radio" => Self::Toggle,
@@ -66,7 +67,7 @@ impl Role {
 
     /// Whether it is clicked to make something happen.
     pub fn is_pressed(self) -> bool {
-        matches!(self, Self::Button | Self::Link)
+        matches!(self, Self::Button | Self::Hyperlink)
     }
 
     /// Whether it holds a value, and is known by a label outside it.

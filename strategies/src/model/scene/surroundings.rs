@@ -2,7 +2,7 @@
 
 use super::tree::{TextRun, clip};
 use super::{Role, States, Tree};
-use crate::digest;
+use crate::model::digest;
 
 const NEIGHBOUR_LIMIT: usize = 40;
 /// How many hidden runs of text are passed over in search of a neighbour.

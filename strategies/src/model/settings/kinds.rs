@@ -27,6 +27,12 @@ impl AttributeKind {
 }
 
 impl Attributes {
+    /// Whether an element with another value of this attribute is another element.
+    pub(crate) fn identifies(&self, attribute: &str) -> bool {
+        let kind = self.kind(attribute);
+        kind.is_key() || kind == AttributeKind::Type || attribute.ends_with("-id")
+    }
+
     pub(crate) fn kind(&self, attribute: &str) -> AttributeKind {
         match attribute {
             _ if self.test_ids.iter().any(|test_id| test_id == attribute) => AttributeKind::TestId,

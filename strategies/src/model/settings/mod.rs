@@ -3,6 +3,7 @@
 mod kinds;
 mod patterns;
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -50,10 +51,11 @@ table! {
     }
 }
 
+static PARSED: LazyLock<Settings> =
+    LazyLock::new(|| toml::from_str(DEFAULTS).expect("a test proves that the defaults parse"));
+
 impl Default for Settings {
     fn default() -> Self {
-        static PARSED: LazyLock<Settings> =
-            LazyLock::new(|| toml::from_str(DEFAULTS).expect("a test proves that the defaults parse"));
         PARSED.clone()
     }
 }
@@ -93,28 +95,45 @@ table! {
     }
 }
 
-table! {
-    /// The links of the chain.
-    Strategies {
-        /// The same picture in the same place.
-        pixel: Link,
-        /// The same picture elsewhere.
-        template: Link,
-        /// The same label or caption, read from the screen.
-        ocr: Ocr,
-        /// The most alike element and path.
-        lcs: Lcs,
-    }
+/// The links of the chain.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Strategies {
+    /// The same picture in the same place.
+    pub pixel: Link,
+    /// The same picture elsewhere.
+    pub template: Link,
+    /// The same label or caption, read from the screen.
+    pub ocr: Ocr,
+    /// The most alike element and path.
+    pub lcs: Lcs,
+    /// Every other link's table, by name. It has `weight`, `threshold`, and whatever the link reads.
+    #[serde(flatten)]
+    pub others: BTreeMap<String, toml::Table>,
 }
 
 impl Strategies {
-    /// The weight and threshold of one link.
+    /// The name of each table under `[strategies]` in the defaults.
+    pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+        ["pixel", "template", "ocr", "lcs"]
+            .into_iter()
+            .chain(PARSED.strategies.others.keys().map(String::as_str))
+    }
+
+    /// The weight and threshold of one link. A link with no table is off.
     pub fn link(&self, strategy: Strategy) -> Link {
-        match strategy {
-            Strategy::Pixel => self.pixel.clone(),
-            Strategy::Template => self.template.clone(),
-            Strategy::Ocr => Link { weight: self.ocr.weight, threshold: self.ocr.threshold },
-            Strategy::Lcs => Link { weight: self.lcs.weight, threshold: self.lcs.threshold },
+        match strategy.0 {
+            "pixel" => self.pixel.clone(),
+            "template" => self.template.clone(),
+            "ocr" => Link { weight: self.ocr.weight, threshold: self.ocr.threshold },
+            "lcs" => Link { weight: self.lcs.weight, threshold: self.lcs.threshold },
+            other => {
+                let number = |key| self.others.get(other)?.get(key)?.clone().try_into().ok();
+                Link {
+                    weight: number("weight").unwrap_or(0.0),
+                    threshold: number("threshold").unwrap_or(1.0),
+                }
+            }
         }
     }
 }
@@ -122,7 +141,7 @@ impl Strategies {
 table! {
     /// How much one link is believed.
     Link {
-        /// Scales the link's say; 0 turns it off.
+        /// Scales the link's score; 0 turns it off.
         weight: f32,
         /// A lower score counts as nothing.
         threshold: f32,
@@ -132,7 +151,7 @@ table! {
 table! {
     /// The link that reads the screen.
     Ocr {
-        /// Scales the link's say; 0 turns it off.
+        /// Scales the link's score; 0 turns it off.
         weight: f32,
         /// A lower score counts as nothing.
         threshold: f32,
@@ -144,7 +163,7 @@ table! {
 table! {
     /// The link that compares trees.
     Lcs {
-        /// Scales the link's say; 0 turns it off.
+        /// Scales the link's score; 0 turns it off.
         weight: f32,
         /// A lower score counts as nothing.
         threshold: f32,

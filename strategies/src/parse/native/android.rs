@@ -73,7 +73,7 @@ pub(super) fn views(elements: &[Element], Display { density, size }: Display) ->
 }
 
 /// `pay` of `com.shop:id/pay`. The package differs between builds, and says nothing of the view.
-pub(super) fn short_id(resource_id: &str) -> &str {
+pub(crate) fn short_id(resource_id: &str) -> &str {
     resource_id
         .rsplit_once("id/")
         .filter(|(package, _)| package.is_empty() || package.ends_with(':'))

@@ -8,28 +8,16 @@
 mod android;
 mod claims;
 mod ios;
-mod landmarks;
 mod source;
-mod suggest;
-#[cfg(test)]
-mod tests;
 mod view;
 
+pub(crate) use android::short_id;
 pub(crate) use claims::claims;
 pub use claims::is_followed;
-pub use landmarks::Landmarks;
 pub use source::SourceError;
-pub(crate) use suggest::suggestions;
 
 use crate::model::geometry::Rect;
-use crate::model::scene::{Node, Platform, REDACTED, Role, Scene, Tree};
-
-/// What starts the name of an attribute that is kept as the driver gave it.
-pub(crate) const RAW: char = '@';
-/// The attribute that holds an Android description which was written for tests, not for people.
-pub(crate) const ACCESSIBILITY_ID: &str = "accessibility-id";
-/// The attribute of a scene's root that holds the screen's title.
-const TITLE: &str = "@screen";
+use crate::model::scene::{ACCESSIBILITY_ID, Node, Platform, RAW, REDACTED, Role, SCREEN_TITLE, Scene, Tree};
 
 /// What a UiAutomator2 session says of its device. XCUITest's source needs none of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -74,7 +62,7 @@ impl Layout {
         for node in &mut nodes {
             node.parent = node.parent.saturating_sub(root);
         }
-        let title = self.scene.nodes[0].attributes.get_key_value(TITLE);
+        let title = self.scene.nodes[0].attributes.get_key_value(SCREEN_TITLE);
         nodes[0].attributes.extend(title.map(|(name, title)| (name.clone(), title.clone())));
         let private = self.scene.nodes.iter().filter(|node| view::is_blanked(node)).map(|node| node.rect);
         Scene { nodes, private: private.collect(), ..self.scene }
@@ -157,6 +145,6 @@ pub fn is_depicted(scene: &Scene, width: u32, height: u32) -> bool {
 }
 
 /// One attribute of a view, as the driver gave it.
-fn raw<'a>(node: &'a Node, name: &str) -> Option<&'a str> {
+pub(crate) fn raw<'a>(node: &'a Node, name: &str) -> Option<&'a str> {
     node.attribute(&format!("{RAW}{name}"))
 }

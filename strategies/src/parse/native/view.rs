@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::source::Element;
-use super::{ACCESSIBILITY_ID, RAW, TITLE};
+use super::{ACCESSIBILITY_ID, RAW, SCREEN_TITLE};
 use crate::model::geometry::Rect;
 use crate::model::scene::{Node, Platform, Role, Scene, Secrets, States, clip};
 use crate::model::text::{normalise, tokens, words};
@@ -112,7 +112,7 @@ pub(super) fn scene(platform: Platform, elements: &[Element], mut views: Vec<Vie
         }
         nodes[index] = node;
     }
-    nodes[0].attributes.extend(title.map(|title| (TITLE.to_owned(), title)));
+    nodes[0].attributes.extend(title.map(|title| (SCREEN_TITLE.to_owned(), title)));
     let viewport = nodes[0].rect;
     let mut scene = Scene { platform, nodes, screen_width: viewport.width, viewport, ..Scene::default() };
     scene.redact(&secrets);

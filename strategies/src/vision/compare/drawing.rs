@@ -9,7 +9,7 @@ const FAINT: u8 = 40;
 const SIDE: u32 = 20;
 
 /// The largest difference between two colours in any channel.
-pub(crate) fn distance(one: Rgb<u8>, other: Rgb<u8>) -> u8 {
+fn distance(one: Rgb<u8>, other: Rgb<u8>) -> u8 {
     (0..3).map(|channel| one[channel].abs_diff(other[channel])).max().unwrap_or_default()
 }
 
@@ -41,7 +41,6 @@ impl Ink {
     }
 
     /// How far each pixel of `image` is from this element's background.
-    #[cfg(feature = "opencv")]
     pub fn map_of(&self, image: &RgbImage) -> GrayImage {
         Self::map(image, self.paper)
     }

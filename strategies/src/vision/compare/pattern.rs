@@ -8,6 +8,7 @@ use image::{RgbImage, RgbaImage};
 use crate::model::geometry::Rect;
 
 /// The largest difference allowed in any cell, as a part of the picture's contrast.
+#[cfg(feature = "opencv")]
 const TOLERANCE: f32 = 0.22;
 /// The softening, as a standard deviation in cells.
 const SOFTNESS: f32 = 0.8;
@@ -34,6 +35,7 @@ impl Pattern {
     }
 
     /// A quick test of the mean colour, which needs no exact alignment.
+    #[cfg(feature = "opencv")]
     pub fn has_the_colours_at(&self, screen: &RgbImage, place: Rect) -> bool {
         let seen = self.seen_at(screen, place);
         let (expected, seen) = (mean(self.expected(&seen).iter()), mean(seen.iter()));
@@ -41,6 +43,7 @@ impl Pattern {
     }
 
     /// Aligns `place`, which may be off by `slack` pixels, and gives it back with its likeness if it matches.
+    #[cfg(feature = "opencv")]
     pub fn confirm(&self, screen: &RgbImage, mut place: Rect, slack: f32) -> Option<(Rect, f32)> {
         let expected = self.expected(&self.seen_at(screen, place));
         let error =
@@ -58,10 +61,16 @@ impl Pattern {
             }
             step /= 2.0;
         }
+        let likeness = self.likeness_at(screen, place);
+        (likeness >= 1.0 - TOLERANCE).then_some((place, likeness))
+    }
+
+    /// How alike the picture and exactly this place are, from 0 to 1. The worst cell decides.
+    pub fn likeness_at(&self, screen: &RgbImage, place: Rect) -> f32 {
         let seen = self.seen_at(screen, place);
         let expected = self.expected(&seen);
         let worst = self.differences(&expected, &seen).fold(0.0, f32::max) / contrast(&expected).max(1.0);
-        (worst <= TOLERANCE).then_some((place, 1.0 - worst))
+        (1.0 - worst).max(0.0)
     }
 
     fn seen_at(&self, screen: &RgbImage, place: Rect) -> Vec<Cell> {

@@ -10,8 +10,8 @@ mod ui_selector;
 
 use super::view::is_identifier;
 use super::{ACCESSIBILITY_ID, RAW, android, ios};
-use crate::model::locator::{Claims, Comparison, Compound, Locator, Test};
 use crate::model::description::{ElementDescription, Step};
+use crate::model::locator::{Claims, Comparison, Compound, Locator, Test};
 use crate::model::scene::{Platform, Role, States};
 use crate::model::text::normalise;
 
@@ -54,7 +54,7 @@ pub(crate) fn claims(locator: &Locator, platform: Platform, recorded: &ElementDe
         "-ios predicate string" => predicate::parse(value).map(|tests| one_step(None, tests)),
         "-ios class chain" => class_chain::parse(value).map(|claims| vec![claims]),
         "-android uiautomator" => ui_selector::parse(value),
-        "xpath" | "css selector" => Some(Claims::of(locator)),
+        "xpath" | "css selector" => Some(crate::parse::claims(locator)),
         _ => None,
     };
     let mut all = read.unwrap_or_else(|| vec![Claims::single(None, Test::Unknown(value.to_owned()))]);
@@ -141,7 +141,7 @@ impl Terms<'_> {
             Test::Not(tests) => vec![Test::Not(self.put_all(tests))],
             Test::Any(arms) => vec![Test::Any(arms.into_iter().map(|arm| self.put_all(arm)).collect())],
             // An XPath predicate such as `.//*[@text='Ann']`.
-            Test::Unknown(text) => match &Claims::of(&Locator::xpath(&text))[..] {
+            Test::Unknown(text) => match &crate::parse::claims(&Locator::xpath(&text))[..] {
                 [path] => inside(&path.steps.iter().flat_map(|step| step.tests.clone()).collect::<Vec<_>>()),
                 _ => None,
             }
