@@ -62,6 +62,14 @@ def find(proxy: str, driver: WebDriver, case: Case) -> str | None:
     return found
 
 
+def proposed(upstream: str, driver: WebDriver, home: Path, case: Case) -> list[str]:
+    """What the refusal's proposal finds on the live page."""
+    offers = [s["proposal"] for s in rig.signals(home) if hook(case) in s["locator"]["value"] and s.get("proposal")]
+    url = f"{upstream}/session/{driver.session_id}/elements"
+    found = [rig.call(url, {key: offer[key] for key in ("using", "value")}) for offer in offers]
+    return [element[rig.ELEMENT] for elements in found for element in elements]
+
+
 def pages(cases: list[Case]) -> Iterator[tuple[tuple[str, str], Iterator[Case]]]:
     return groupby(cases, lambda case: (case["old_page"], case["new_page"]))
 
@@ -91,6 +99,8 @@ def replay(pair: Pair, cases: list[Case], upstream: str, home: Path) -> Iterator
                 found = find(proxy, driver, case)
                 seconds = time.perf_counter() - started
                 result = "refused" if not found else "right" if truth and found == truth.id else "wrong"
+                if not found and (offered := proposed(upstream, driver, home, case)):
+                    result = "proposed" if truth and offered == [truth.id] else "misproposed"
                 yield {**case, "result": result, "seconds": seconds, "screenshots": seconds / screenshot}
                 driver.execute_script("unstage()")
 
@@ -109,8 +119,10 @@ def summary(results: list[Case]) -> dict[str, float]:
         "kept": kept.total(),
         "healed_right_%": round(100 * kept["right"] / max(kept.total(), 1), 1),
         "healed_wrong_%": round(100 * kept["wrong"] / max(kept.total(), 1), 1),
+        "healed_or_proposed_%": round(100 * (kept["right"] + kept["proposed"]) / max(kept.total(), 1), 1),
         "gone": gone.total(),
-        "gone_refused_%": round(100 * gone["refused"] / max(gone.total(), 1), 1),
+        "gone_refused_%": round(100 * (gone.total() - gone["wrong"]) / max(gone.total(), 1), 1),
+        "gone_with_a_proposal_%": round(100 * gone["misproposed"] / max(gone.total(), 1), 1),
         "cost_p50": round(statistics.median(cost), 1),
         "cost_p95": round(cost[len(cost) * 95 // 100], 1),
     }
