@@ -16,6 +16,9 @@ import rig
 
 Pages = str | Mapping[str, str]
 Locator = str | tuple[str, str]
+PytestTest = Callable[[rig.Site, str, Path], None]
+
+REFUSED = "gone|ambiguous"
 
 FRAME = """<!doctype html><html lang=en><meta charset=utf-8><title>Shop</title><style>
 body{font:15px 'Liberation Sans',Arial,sans-serif;margin:0;color:#212529;background:#fff}
@@ -40,23 +43,57 @@ class Scenario:
     scale: float = 1
     config: str = ""
 
+    def play(self, site: rig.Site, upstream: str, home: Path, *, released: bool) -> None:
+        site.pages = self.after if released else self.before
+        mode, scale = (self.mode, self.scale) if released else ("record", 1)
+        with rig.proxy(upstream, home, mode) as proxy, rig.browser(proxy, scale) as driver:
+            trial = Trial(driver, released, site.url, upstream, proxy, home)
+            trial.open("/")
+            self.test(trial)
 
-SCENARIOS: list[Scenario] = []
-REFUSED = "gone|ambiguous"
+    def check(self, site: rig.Site, upstream: str, home: Path) -> None:
+        """Play it before and after the release, then check the report and the baselines."""
+        if self.config:
+            (home / "locum.toml").write_text(self.config)
+        self.play(site, upstream, home, released=False)
+        recorded = baselines(home)
+        self.play(site, upstream, home, released=True)
+        signals, now = rig.signals(home), baselines(home)
+        outcomes = [signal["outcome"] for signal in signals]
+        wanted = [[outcome] if outcome else [] for outcome in self.signal.split("|")]
+        assert outcomes in wanted, f"the report holds {outcomes}, not {self.signal or 'nothing'}"
+        if self.strategy:
+            assert signals[0]["strategy"] == self.strategy, f"decided by {signals[0]['strategy']}"
+        if self.mode == "record":
+            assert now.keys() == recorded.keys(), "recording again added or removed a file"
+        if outcomes or self.mode == "record":
+            assert recorded, "no file under .locum/baselines"
+            assert all(now.get(file) == data for file, data in recorded.items()), "a baseline changed"
 
 
-def scenario(before: Pages, after: Pages | None, signal: str, **options: Any) -> Callable[..., None]:
-    """Register a test. With `after=None` the application did not change."""
+def baselines(home: Path) -> dict[Path, bytes]:
+    files = (home / ".locum/baselines").rglob("*")
+    return {file: file.read_bytes() for file in files if file.is_file()}
+
+
+def scenario(before: Pages, after: Pages | None, signal: str, **options: Any) -> Callable[..., PytestTest]:
+    """Make a function into a pytest test. With `after=None` the application did not change."""
 
     def framed(pages: Pages) -> dict[str, str]:
         bodies = {"/": pages} if isinstance(pages, str) else pages
         return {path: FRAME % body for path, body in bodies.items()}
 
-    def register(test: Callable[[Trial], None]) -> None:
-        changed = before if after is None else after
-        SCENARIOS.append(Scenario(test, framed(before), framed(changed), signal, **options))
+    def decorate(steps: Callable[[Trial], None]) -> PytestTest:
+        case = Scenario(steps, framed(before), framed(before if after is None else after), signal, **options)
 
-    return register
+        def test(site: rig.Site, upstream: str, tmp_path: Path) -> None:
+            case.check(site, upstream, tmp_path)
+
+        # pytest collects a function with this mark, whatever its name.
+        test.__test__ = True  # type: ignore[attr-defined]
+        return test
+
+    return decorate
 
 
 def by(locator: Locator) -> tuple[str, str]:

@@ -1,0 +1,46 @@
+"""The pytest plugin for scenarios: their fixtures, the collection of JSON tables, and the last line."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("tables", "trial")
+
+import rig  # noqa: E402
+import tables  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def upstream() -> Iterator[str]:
+    with rig.chromedriver() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def site() -> rig.Site:
+    return rig.Site()
+
+
+class Table(pytest.File):
+    """A JSON file, with one test for each row."""
+
+    def collect(self) -> Iterator[pytest.Function]:
+        for row in json.loads(self.path.read_bytes()):
+            yield pytest.Function.from_parent(self, name=row["name"], callobj=tables.scenario_of(row))
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Table | None:
+    is_table = file_path.suffix == ".json" and file_path.parent.name == "scenarios"
+    return Table.from_parent(parent, path=file_path) if is_table else None
+
+
+def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
+    """A wrong element is worse than a missed one, so it is counted apart."""
+    passed, failed, errors = (terminalreporter.stats.get(name, []) for name in ("passed", "failed", "error"))
+    wrong = sum("AssertionError: WRONG ELEMENT" in report.longreprtext for report in failed)
+    if total := len({report.nodeid for report in passed + failed + errors}):
+        terminalreporter.write_line(f"{len(passed)} of {total} scenarios hold; {wrong} gave a wrong element")
