@@ -1,6 +1,7 @@
 //! Making a [`Config`] from files, the environment and code.
 
 use std::collections::BTreeSet;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use locum_strategies::model::settings::{Mode, Settings};
 use toml::Value;
 
 use super::environment::Environment;
-use super::{Assignment, Config, Layer, Override, Source, file, schema};
+use super::{Assignment, Config, Layer, Override, RETIRED, Source, file, schema};
 use crate::Error;
 
 /// Makes a [`Config`]. Each call lays its values over those of the calls before it.
@@ -126,6 +127,10 @@ impl ConfigBuilder {
         }
         let Self { dir, run, file, profile, mut layers, .. } = self;
         layers.retain(|layer| layer.profile.is_none() || layer.profile == profile);
+        for warning in RETIRED.new_warnings(&layers) {
+            tracing::warn!("{warning}");
+            let _ = writeln!(std::io::stderr(), "locum: warning: {warning}");
+        }
         let everywhere = layers.iter().filter(|layer| !layer.is_override());
         let settings = schema::apply(everywhere.flat_map(|layer| &layer.assignments).map(Assignment::pair));
         let beside_file = || file.as_deref().unwrap_or(Path::new("")).with_file_name(".locum");

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::de::{DeString, DeTable, DeValue, ValueDeserializer};
 use toml::{Spanned, Value};
 
-use super::{Assignment, Layer, Source, schema};
+use super::{Assignment, Layer, RETIRED, Source, schema};
 use crate::pattern::Pattern;
 use crate::report::visible;
 
@@ -22,7 +22,7 @@ type Entry<'a> = (&'a Spanned<DeString<'a>>, &'a Spanned<DeValue<'a>>);
 
 /// The text that `locum init` writes: the defaults, then profiles and overrides as comments.
 pub(crate) fn template() -> String {
-    format!("{DEFAULTS}\n{}", include_str!("layers.toml"))
+    format!("{}\n{}", RETIRED.remove_from(DEFAULTS), include_str!("layers.toml"))
 }
 
 /// The nearest settings file, in `folder` or above it.

@@ -7,7 +7,9 @@ mod builder;
 mod environment;
 mod file;
 mod layer;
+mod retired;
 pub(crate) mod schema;
+pub(crate) mod stored;
 #[cfg(test)]
 mod tests;
 
@@ -22,6 +24,7 @@ pub use builder::ConfigBuilder;
 pub(crate) use file::{NAME as FILE_NAME, template};
 pub use layer::Override;
 pub(crate) use layer::{Assignment, Layer, Source};
+pub(crate) use retired::RETIRED;
 
 use crate::Error;
 

@@ -33,6 +33,7 @@ struct Stored {
     case: Case,
     /// For each variant, its picture as PNG in Base64, or nothing.
     pictures: Vec<String>,
+    #[serde(deserialize_with = "crate::config::stored::deserialize")]
     settings: Settings,
     turns: Option<usize>,
     decision: Decision,

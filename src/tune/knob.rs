@@ -6,7 +6,7 @@ use locum_strategies::model::settings::Settings;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::config::schema;
+use crate::config::{RETIRED, schema};
 
 /// One setting that is a real number, by its full name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -17,7 +17,8 @@ impl Knob {
     pub fn all() -> Vec<Self> {
         let decides = |key: &str| key.starts_with("gate.") || key.starts_with("strategies.");
         let numbers = schema::defaults().iter().filter(|(key, value)| value.is_float() && decides(key));
-        let mut all: Vec<_> = numbers.map(|(key, _)| Self(key)).collect();
+        let mut all: Vec<_> =
+            numbers.map(|(key, _)| Self(key)).filter(|knob| !RETIRED.contains(knob.0)).collect();
         all.sort_by_key(|knob| {
             let is_attribute = knob.0.starts_with("strategies.lcs.attributes.");
             (!knob.is_link_weight(), is_attribute, !knob.is_weight(), knob.0 != "strategies.lcs.weight")
