@@ -29,7 +29,7 @@ impl Running {
             Some(line.strip_prefix("locum: listening on http://")?.split(' ').next()?.to_owned())
         });
         let address = address.unwrap_or_else(|| panic!("the proxy did not start: {said}"));
-        let stderr = std::thread::spawn(move || lines.fold(said, |said, line| said + &line + "\n"));
+        let stderr = std::thread::spawn(move || lines.fold(said, |said, line| said + line.as_str() + "\n"));
         Self { child, address, stderr: Some(stderr) }
     }
 
