@@ -37,9 +37,12 @@ pub(crate) fn parse<T: DeserializeOwned>(json: &str, path: &Path) -> Result<T, E
         version: u32,
     }
     let json = json.trim_start_matches('\u{feff}');
-    let damaged = |error: serde_json::Error| match json.lines().any(|line| line.starts_with("<<<<<<<")) {
-        true => Error::damaged(path, "it holds merge conflict markers"),
-        false => Error::damaged(path, error),
+    let damaged = |error: serde_json::Error| {
+        if json.lines().any(|line| line.starts_with("<<<<<<<")) {
+            Error::damaged(path, "it holds merge conflict markers")
+        } else {
+            Error::damaged(path, error)
+        }
     };
     match serde_json::from_str::<Header>(json).map_err(damaged)?.version {
         version if version > VERSION => Err(Error::Newer { path: path.to_owned(), version }),
@@ -96,10 +99,20 @@ pub(crate) fn slug(text: &str) -> String {
     slug.trim_end_matches('-').to_owned()
 }
 
-/// An image as PNG. `small` takes longer.
-pub(crate) fn png(image: &RgbImage, small: bool) -> Vec<u8> {
+/// What matters more when an image is encoded.
+#[derive(Clone, Copy)]
+pub(crate) enum Compression {
+    Fast,
+    Small,
+}
+
+/// An image as PNG.
+pub(crate) fn png(image: &RgbImage, compression: Compression) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let compression = if small { CompressionType::Best } else { CompressionType::Fast };
+    let compression = match compression {
+        Compression::Small => CompressionType::Best,
+        Compression::Fast => CompressionType::Fast,
+    };
     // Writing to memory fails only for an empty image, which then reads back as none.
     let _ =
         image.write_with_encoder(PngEncoder::new_with_quality(&mut bytes, compression, FilterType::Adaptive));

@@ -23,6 +23,13 @@ pub(crate) struct Key {
 }
 
 impl Key {
+    /// Its page, frame and scope, in words.
+    pub fn location(&self) -> String {
+        let frame = self.frame.iter().map(|frame| format!(", in frame {frame}"));
+        let scope = self.scope.iter().rev().map(|parent| format!(", under {parent}"));
+        std::iter::once(self.page.clone()).chain(frame).chain(scope).collect()
+    }
+
     /// The same on every machine and in every run. Signals and baseline files bear it.
     pub fn id(&self) -> String {
         let locators = self.scope.iter().chain([&self.locator]).flat_map(|one| [&*one.using, &*one.value]);

@@ -35,6 +35,7 @@
 //! | `opencv` (default) | OpenCV 4 | healing an element that moved by its picture, and finding by picture |
 //! | `tesseract` (default) | Tesseract 5 | healing by painted text, and finding by text |
 
+mod adapters;
 mod capture;
 #[doc(hidden)]
 pub mod cli;
@@ -49,17 +50,17 @@ mod middleware;
 mod pattern;
 #[cfg(test)]
 mod properties;
-mod proxy;
 mod report;
 mod review;
 pub mod screen;
+mod signals;
 mod source;
 mod store;
+mod text;
 mod tune;
 mod wire;
-mod wrap;
 
+pub use adapters::thirtyfour::{pause, resume, wrap, wrap_with};
 pub use config::{Config, ConfigBuilder, Override};
 pub use error::Error;
 pub use locum_strategies::model::settings::{Mode, Settings};
-pub use wrap::{pause, resume, wrap, wrap_with};

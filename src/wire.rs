@@ -35,7 +35,7 @@ struct Envelope<T> {
 }
 
 #[derive(Deserialize)]
-struct Refusal {
+struct ErrorBody {
     error: String,
     #[serde(default)]
     message: String,
@@ -61,7 +61,7 @@ impl Answer {
         if self.is_success() {
             return Ok(serde_json::from_slice::<Envelope<T>>(&self.body)?.value);
         }
-        let Refusal { error, message } = serde_json::from_slice::<Envelope<Refusal>>(&self.body)?.value;
+        let ErrorBody { error, message } = serde_json::from_slice::<Envelope<ErrorBody>>(&self.body)?.value;
         Err(Fault::Driver { code: error, message })
     }
 }

@@ -1,7 +1,7 @@
 //! Looking at what the driver shows, without disturbing it.
 
 mod native;
-mod shot;
+mod scene_screenshot;
 mod web;
 
 use std::sync::Arc;
@@ -9,18 +9,18 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use locum_strategies::model::locator::Locator;
 use locum_strategies::model::scene::Scene;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub(crate) use native::Device;
-pub(crate) use shot::Shot;
+pub(crate) use scene_screenshot::SceneScreenshot;
 pub(crate) use web::Web;
 
 use crate::wire::{Fault, Wire};
 
 /// One find, as a surface needs to know it.
 #[derive(Clone, Debug)]
-pub(crate) struct Search {
+pub(crate) struct FindRequest {
     pub locator: Locator,
     /// Whether the test asked for every match.
     pub plural: bool,
@@ -33,26 +33,26 @@ pub(crate) struct Search {
 /// What one quick command tells after a find.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Glance {
+pub(crate) struct QuickCheck {
     /// The address of the window's page.
     pub address: String,
     /// The address of the frame that is selected, if one is.
     pub frame: Option<String>,
     /// A digest of what the first match is called. It is empty where that is not known.
-    pub mark: String,
+    pub name_digest: String,
     /// Which of the matches are password fields, by index.
     pub passwords: Vec<usize>,
     /// The [`Capture::revision`] that the page still is in, if it is known to be in one.
     pub revision: Option<String>,
     /// The first match's node in that revision's scene, where the scene still shows it truly.
     pub node: Option<usize>,
-    /// After a miss, the elements that this search was healed to, if they have not changed.
+    /// After a miss, the elements that this find was healed to, if they have not changed.
     pub healed: Vec<Value>,
-    /// After a match, whether this search was healed to another element of this document.
+    /// After a match, whether this find was healed to another element of this document.
     pub suspect: bool,
 }
 
-/// The scene under a search's root. It is not yet redacted.
+/// The scene under a find's root. It is not yet redacted.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Capture {
@@ -71,18 +71,25 @@ pub(crate) struct Capture {
 
 /// The nodes that a decision chose in the latest capture.
 #[derive(Debug)]
-pub(crate) struct Choice<'a> {
+pub(crate) struct ChosenNodes<'a> {
     pub capture: &'a Capture,
     pub nodes: &'a [usize],
     /// Locators that may match exactly these nodes, best first.
     pub suggestions: &'a [Locator],
     /// For a heal, the anchor of the baseline. Later scenes show the nodes as taken by it.
     pub anchor: Option<&'a str>,
-    /// Whether to give the choice up if its text has changed since the capture.
-    pub wary: bool,
+    pub if_changed: IfChanged,
 }
 
-/// What became of a choice on the live page.
+/// What to do with chosen nodes whose text has changed since the capture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum IfChanged {
+    GiveUp,
+    Proceed,
+}
+
+/// What became of chosen nodes on the live page.
 #[derive(Debug, Deserialize)]
 #[serde(tag = "is", rename_all = "snake_case")]
 pub(crate) enum Resolution {
@@ -103,7 +110,12 @@ pub(crate) trait Surface: Send + Sync {
     }
 
     /// Runs after every find, so it must be quick. `matches` is empty after a miss.
-    async fn glance(&self, wire: &dyn Wire, search: &Search, matches: &[Value]) -> Result<Glance, Fault>;
+    async fn check(
+        &self,
+        wire: &dyn Wire,
+        request: &FindRequest,
+        matches: &[Value],
+    ) -> Result<QuickCheck, Fault>;
 
     /// Whether the driver still shows the document of a capture, where that is quick to tell.
     async fn shows(&self, _wire: &dyn Wire, _document: &str) -> Result<bool, Fault> {
@@ -114,7 +126,7 @@ pub(crate) trait Surface: Send + Sync {
     async fn capture(
         &self,
         wire: &dyn Wire,
-        search: &Search,
+        request: &FindRequest,
         matches: &[Value],
         private: &[String],
     ) -> Result<Capture, Fault>;
@@ -122,7 +134,7 @@ pub(crate) trait Surface: Send + Sync {
     async fn resolve(
         &self,
         wire: &dyn Wire,
-        search: &Search,
-        choice: Choice<'_>,
+        request: &FindRequest,
+        chosen: ChosenNodes<'_>,
     ) -> Result<Resolution, Fault>;
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 use toml::Value;
 
 use super::CommandResult;
-use super::choice::{Choice, Form};
+use super::settings::{OutputFormat, SettingsArgs};
 use crate::Config;
 use crate::config::{Layer, schema};
 
@@ -31,10 +31,10 @@ pub(super) struct Args {
     #[arg(long)]
     changed: bool,
     #[command(flatten)]
-    choice: Choice,
+    settings: SettingsArgs,
     /// The form of the output
     #[arg(long, value_enum, default_value_t)]
-    format: Form,
+    format: OutputFormat,
 }
 
 #[derive(serde::Serialize)]
@@ -45,7 +45,7 @@ struct Shown<'a> {
 
 impl Args {
     pub fn run(self) -> CommandResult {
-        let config = self.choice.load()?;
+        let config = self.settings.load()?;
         let [page, locator] = [&self.page, &self.locator].map(|text| text.as_deref().unwrap_or_default());
         let place = (self.page.is_some() || self.locator.is_some()).then_some((page, locator));
         let in_force = config.in_force(place);

@@ -6,9 +6,9 @@ use console::style;
 
 use super::CommandResult;
 use super::signals::print;
-use super::stop::Signals;
+use super::stop::StopListener;
+use crate::adapters::proxy::DriverArgs;
 use crate::doctor::{self, Health};
-use crate::proxy::Choice;
 
 /// Check the settings, the store, OpenCV, Tesseract and the driver, and say how to mend what fails
 #[derive(clap::Args)]
@@ -20,13 +20,13 @@ use crate::proxy::Choice;
 It exits with 1 if a check fails.")]
 pub(super) struct Args {
     #[command(flatten)]
-    driver: Choice,
+    driver: DriverArgs,
 }
 
 impl Args {
     #[tokio::main]
     pub async fn run(self) -> CommandResult {
-        let mut signals = Signals::catch()?;
+        let mut signals = StopListener::catch()?;
         let mut is_well = true;
         let mut tell = |(name, health): (&str, Health)| {
             is_well &= !matches!(health, Health::Failed(_));

@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use super::CommandResult;
-use super::choice::Form;
-use super::signals::Which;
+use super::settings::OutputFormat;
+use super::signals::RunArgs;
 use crate::Config;
 use crate::tune::Explanation;
 
@@ -17,15 +17,15 @@ pub(super) struct Args {
     /// The signal's id from `locum report`, or the start of it
     id: String,
     #[command(flatten)]
-    which: Which,
+    run_args: RunArgs,
     /// The form of the output
     #[arg(long, value_enum, default_value_t)]
-    format: Form,
+    format: OutputFormat,
 }
 
 impl Args {
     pub fn run(self) -> CommandResult {
-        let run = self.which.read(&Config::load()?)?;
+        let run = self.run_args.read(&Config::load()?)?;
         let explanation = Explanation::new(run.signal(&self.id)?.saved()?);
         self.format.print(&explanation.json(), |out| explanation.write(out))?;
         Ok(ExitCode::SUCCESS)

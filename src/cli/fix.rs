@@ -5,11 +5,11 @@ use std::process::ExitCode;
 use console::style;
 
 use super::CommandResult;
-use super::signals::{Search, Which, print};
+use super::signals::{RunArgs, SourceArgs, print};
 use crate::Config;
 use crate::fix::{Plan, Skipped};
-use crate::report::{counted, visible};
 use crate::store::Store;
+use crate::text::{counted, visible};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -24,17 +24,17 @@ pub(super) struct Args {
     #[arg(long)]
     write: bool,
     #[command(flatten)]
-    which: Which,
+    run_args: RunArgs,
     #[command(flatten)]
-    search: Search,
+    source_args: SourceArgs,
 }
 
 pub(super) fn run(args: &Args) -> CommandResult {
     let config = Config::load()?;
-    let run = args.which.read(&config)?;
+    let run = args.run_args.read(&config)?;
     let named = args.ids.iter().map(|id| run.signal(id)).collect::<Result<Vec<_>, _>>()?;
     let store = Store::new(config.dir());
-    let plan = Plan::new(&run, &named, &args.search.run(&config, &run.signals)?, &store)?;
+    let plan = Plan::new(&run, &named, &args.source_args.run(&config, &run.signals)?, &store)?;
     print(|out| {
         let diff: String = plan.patches.iter().map(|patch| patch.diff()).collect();
         diff.split_inclusive('\n').try_for_each(|line| match line.as_bytes() {

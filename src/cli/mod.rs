@@ -1,6 +1,5 @@
 //! The command line. Each subcommand has a file of its own.
 
-mod choice;
 mod completions;
 mod config;
 mod doctor;
@@ -14,6 +13,7 @@ mod replay;
 mod report;
 mod review;
 mod run;
+mod settings;
 mod signals;
 mod stop;
 mod tune;
@@ -79,8 +79,8 @@ impl Command {
             Self::Read(args) => read::run(args),
             Self::Report(args) => report::run(args),
             Self::Review(args) => review::run(&args),
-            Self::Accept(args) => verdict::run(&args, crate::review::Verdict::Accepted),
-            Self::Reject(args) => verdict::run(&args, crate::review::Verdict::Rejected),
+            Self::Accept(args) => verdict::run(&args, crate::signals::Verdict::Accepted),
+            Self::Reject(args) => verdict::run(&args, crate::signals::Verdict::Rejected),
             Self::Fix(args) => fix::run(&args),
             Self::Prune(args) => prune::run(&args),
             Self::Explain(args) => args.run(),

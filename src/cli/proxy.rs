@@ -3,9 +3,9 @@
 use std::process::ExitCode;
 
 use super::CommandResult;
-use super::stop::Signals;
+use super::stop::StopListener;
 use crate::Config;
-use crate::proxy::{Limits, Proxy, Upstream, say};
+use crate::adapters::proxy::{Proxy, ProxyLimits, Upstream, print_notice};
 
 /// Heal locators for a WebDriver client in any language
 #[derive(clap::Args)]
@@ -22,16 +22,16 @@ pub(super) struct Args {
     #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:4455")]
     listen: String,
     #[command(flatten)]
-    limits: Limits,
+    limits: ProxyLimits,
 }
 
 impl Args {
     #[tokio::main]
     pub async fn run(self) -> CommandResult {
-        let mut signals = Signals::catch()?;
+        let mut signals = StopListener::catch()?;
         let upstream = Upstream::new(&self.upstream)?;
         let proxy = Proxy::bind(&self.listen, upstream.clone(), self.limits, Config::load()?).await?;
-        say(format_args!("listening on {} for {upstream}", proxy.url()));
+        print_notice(format_args!("listening on {} for {upstream}", proxy.url()));
         proxy.serve_until(signals.next()).await;
         Ok(ExitCode::SUCCESS)
     }

@@ -3,11 +3,11 @@
 use std::process::ExitCode;
 
 use super::CommandResult;
-use super::signals::{Which, print};
+use super::signals::{RunArgs, print};
 use crate::Config;
 use crate::fix::prune::{self, Unused};
-use crate::report::{counted, setting, visible};
 use crate::store::Store;
+use crate::text::{counted, visible};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -21,25 +21,26 @@ pub(super) struct Args {
     #[arg(long, requires = "write")]
     force: bool,
     #[command(flatten)]
-    which: Which,
+    run_args: RunArgs,
 }
 
 pub(super) fn run(args: &Args) -> CommandResult {
     let config = Config::load()?;
-    let run = args.which.read(&config)?;
+    let run = args.run_args.read(&config)?;
     if run.folders.is_empty() {
         return Err("there is no run to tell which baselines are used; run the whole suite first".into());
     }
     let store = Store::new(config.dir());
-    let Unused { keys, doubt } = prune::unused(&run, &store)?;
-    let lines = keys.iter().map(|key| format!("{} on {}", key.locator, setting(key)));
+    let Unused { keys, why_partial } = prune::unused(&run, &store)?;
+    let lines = keys.iter().map(|key| format!("{} on {}", key.locator, key.location()));
     print(|out| lines.into_iter().try_for_each(|line| writeln!(out, "{}", visible(&line))))?;
     let count = counted(keys.len(), "unused baseline");
-    match doubt.filter(|_| !args.force) {
+    match why_partial.filter(|_| !args.force) {
         _ if keys.is_empty() => eprintln!("The run used every baseline."),
-        Some(doubt) => {
-            let warning =
-                format!("the run seems incomplete: {doubt}; run the whole suite, or add --write --force");
+        Some(why_partial) => {
+            let warning = format!(
+                "the run seems incomplete: {why_partial}; run the whole suite, or add --write --force"
+            );
             if args.write {
                 return Err(format!("removed nothing, as {warning}").into());
             }

@@ -9,7 +9,7 @@ use locum_strategies::vision::{self, Phrase, Reading};
 use serde_json::{Value, json};
 
 use super::CommandResult;
-use super::choice::Form;
+use super::settings::OutputFormat;
 use super::signals::print;
 use crate::{Config, files};
 
@@ -35,7 +35,7 @@ pub(super) struct Args {
     highlight: Option<PathBuf>,
     /// How to print them
     #[arg(long, value_enum, default_value_t)]
-    format: Form,
+    format: OutputFormat,
 }
 
 /// A word, or a match.
@@ -58,15 +58,15 @@ pub(super) fn run(args: Args) -> CommandResult {
     let items = items(&reading, args.find.as_deref());
     if let Some(out) = &args.highlight {
         vision::mark(&mut image, items.iter().map(|item| item.rect));
-        std::fs::write(out, files::png(&image, false))
+        std::fs::write(out, files::png(&image, files::Compression::Fast))
             .map_err(|error| format!("cannot write {}: {error}", out.display()))?;
     }
     let output = match (args.format, &args.find) {
-        (Form::Json, _) => {
+        (OutputFormat::Json, _) => {
             format!("{}\n", json!({ "words": items.iter().map(Item::json).collect::<Vec<_>>() }))
         }
-        (Form::Text, Some(_)) => items.iter().map(Item::line).collect(),
-        (Form::Text, None) => {
+        (OutputFormat::Text, Some(_)) => items.iter().map(Item::line).collect(),
+        (OutputFormat::Text, None) => {
             let line = |line: &vision::Line| {
                 line.phrases.iter().map(Phrase::text).collect::<Vec<_>>().join("\t") + "\n"
             };

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::CommandResult;
-use super::choice::{Choice, Form};
-use super::signals::Which;
+use super::settings::{OutputFormat, SettingsArgs};
+use super::signals::RunArgs;
 use crate::journal::saved::SavedCase;
 use crate::journal::{self, Event};
-use crate::report::{Run, counted};
+use crate::signals::Run;
+use crate::text::counted;
 use crate::tune::Replay;
 
 /// Decide a run's signals again under today's settings, and list what changes
@@ -21,21 +22,21 @@ use crate::tune::Replay;
 It needs no browser, and changes no file.")]
 pub(super) struct Args {
     #[command(flatten)]
-    choice: Choice,
+    settings: SettingsArgs,
     #[command(flatten)]
-    which: Which,
+    run_args: RunArgs,
     /// Replay every saved decision, not only the one that each signal shows
     #[arg(long)]
     all: bool,
     /// The form of the output
     #[arg(long, value_enum, default_value_t)]
-    format: Form,
+    format: OutputFormat,
 }
 
 impl Args {
     pub fn run(self) -> CommandResult {
-        let config = self.choice.load()?;
-        let run = self.which.read(&config)?;
+        let config = self.settings.load()?;
+        let run = self.run_args.read(&config)?;
         if run.folders.is_empty() {
             return Err(format!("{} holds no run yet; run the tests first", config.dir().display()).into());
         }

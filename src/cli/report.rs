@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::CommandResult;
-use super::signals::{Search, Which, print};
+use super::signals::{RunArgs, SourceArgs, print};
 use crate::Config;
-use crate::report::{self, Format, Gate};
+use crate::report::{self, BuildLimits, Format};
 use crate::store::Store;
 
 /// The exit code of a report whose signals fail the gate.
@@ -35,18 +35,18 @@ pub(super) struct Args {
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    gate: Gate,
+    limits: BuildLimits,
     #[command(flatten)]
-    search: Search,
+    source_args: SourceArgs,
 }
 
 pub(super) fn run(args: Args) -> CommandResult {
     let config = Config::load()?;
-    let mut run = Which { from: args.dirs, run: args.run }.read(&config)?;
-    args.search.run(&config, &run.signals)?.mark(&mut run.signals);
+    let mut run = RunArgs { from: args.dirs, run: args.run }.read(&config)?;
+    args.source_args.run(&config, &run.signals)?.attach_places(&mut run.signals);
     let store = Store::new(config.dir());
-    let coloured = args.output.is_none() && console::colors_enabled();
-    let write = |out: &mut dyn Write| report::write(args.format, &run.signals, &store, coloured, out);
+    let colours = if args.output.is_none() { report::Colours::of_stdout() } else { report::Colours::Off };
+    let write = |out: &mut dyn Write| report::write(args.format, &run.signals, &store, colours, out);
     match &args.output {
         Some(path) => {
             save(path, write).map_err(|error| format!("cannot write {}: {error}", path.display()))?
@@ -56,7 +56,7 @@ pub(super) fn run(args: Args) -> CommandResult {
     if run.folders.is_empty() {
         eprintln!("locum: {} holds no run yet", config.dir().display());
     }
-    let failures = args.gate.failures(&run)?;
+    let failures = args.limits.failures(&run)?;
     failures.iter().for_each(|failure| eprintln!("locum: {failure}"));
     Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(GATE_FAILED) })
 }

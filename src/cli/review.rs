@@ -7,10 +7,13 @@ use console::{Key, Term};
 use locum_strategies::model::decision::Outcome;
 
 use super::CommandResult;
-use super::signals::{Search, Which};
+use super::signals::{RunArgs, SourceArgs};
 use crate::Config;
-use crate::report::{self, Signal, visible};
-use crate::review::{self, Verdict};
+use crate::report;
+use crate::review;
+use crate::signals::Signal;
+use crate::signals::Verdict;
+use crate::text::visible;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -18,12 +21,12 @@ use crate::review::{self, Verdict};
   locum review --from artifacts/shard-1 --from artifacts/shard-2")]
 pub(super) struct Args {
     #[command(flatten)]
-    which: Which,
+    run_args: RunArgs,
     #[command(flatten)]
-    search: Search,
+    source_args: SourceArgs,
 }
 
-enum Answer {
+enum ReviewInput {
     Give(Verdict),
     Skip,
     Quit,
@@ -31,21 +34,21 @@ enum Answer {
 
 pub(super) fn run(args: &Args) -> CommandResult {
     let config = Config::load()?;
-    let mut signals = args.which.read(&config)?.signals;
+    let mut signals = args.run_args.read(&config)?.signals;
     signals.retain(|signal| signal.verdict.is_none());
-    args.search.run(&config, &signals)?.mark(&mut signals);
+    args.source_args.run(&config, &signals)?.attach_places(&mut signals);
     let term = Term::stdout();
     let (mut accepted, mut rejected) = (0, 0);
     for (index, signal) in signals.iter().enumerate() {
-        let described = report::describe(signal, console::colors_enabled());
+        let described = report::describe(signal, report::Colours::of_stdout());
         term.write_line(&format!("[{}/{}]\n{described}{}", index + 1, signals.len(), elements(signal)))?;
         match ask(&term, signal)? {
-            Answer::Give(verdict) => {
+            ReviewInput::Give(verdict) => {
                 review::judge(config.dir(), signal, verdict)?;
                 *if verdict == Verdict::Accepted { &mut accepted } else { &mut rejected } += 1;
             }
-            Answer::Skip => {}
-            Answer::Quit => break,
+            ReviewInput::Skip => {}
+            ReviewInput::Quit => break,
         }
     }
     let left = signals.len() - accepted - rejected;
@@ -76,7 +79,7 @@ fn elements(signal: &Signal) -> String {
         .collect()
 }
 
-fn ask(term: &Term, signal: &Signal) -> io::Result<Answer> {
+fn ask(term: &Term, signal: &Signal) -> io::Result<ReviewInput> {
     let allows = |verdict| signal.case.is_some() && review::check(signal, verdict).is_ok();
     let accept = if signal.outcome == Outcome::Drifted { "[a]ccept what it now matches" } else { "[a]ccept" };
     let offers = [(Verdict::Accepted, accept), (Verdict::Rejected, "[r]eject")];
@@ -87,10 +90,10 @@ fn ask(term: &Term, signal: &Signal) -> io::Result<Answer> {
         let answer = read(term)?;
         term.write_line(&format!("{}\n", visible(&answer)))?;
         return Ok(match answer.to_lowercase().as_str() {
-            "a" | "accept" if allows(Verdict::Accepted) => Answer::Give(Verdict::Accepted),
-            "r" | "reject" if allows(Verdict::Rejected) => Answer::Give(Verdict::Rejected),
-            "s" | "skip" | "" => Answer::Skip,
-            "q" | "quit" => Answer::Quit,
+            "a" | "accept" if allows(Verdict::Accepted) => ReviewInput::Give(Verdict::Accepted),
+            "r" | "reject" if allows(Verdict::Rejected) => ReviewInput::Give(Verdict::Rejected),
+            "s" | "skip" | "" => ReviewInput::Skip,
+            "q" | "quit" => ReviewInput::Quit,
             _ => continue,
         });
     }

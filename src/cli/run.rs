@@ -8,10 +8,10 @@ use locum_strategies::model::settings::Mode;
 use tokio::process::{Child, Command};
 
 use super::CommandResult;
-use super::stop::{Signals, Stop};
+use super::stop::{Stop, StopListener};
 use crate::Config;
-use crate::proxy::{Choice, Limits, Proxy, say};
-use crate::report::counted;
+use crate::adapters::proxy::{DriverArgs, Proxy, ProxyLimits, print_notice};
+use crate::text::counted;
 
 /// What shells return for a program that is not there, and for one that cannot be run.
 const NOT_FOUND: u8 = 127;
@@ -27,7 +27,7 @@ const NOT_RUNNABLE: u8 = 126;
 The command finds the proxy's address in LOCUM_URL, and in SELENIUM_REMOTE_URL.")]
 pub(super) struct Args {
     #[command(flatten)]
-    driver: Choice,
+    driver: DriverArgs,
     /// Where the proxy listens. Port 0 takes any free one
     #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:0")]
     listen: String,
@@ -35,7 +35,7 @@ pub(super) struct Args {
     #[arg(value_name = "COMMAND", required = true, trailing_var_arg = true)]
     command: Vec<OsString>,
     #[command(flatten)]
-    limits: Limits,
+    limits: ProxyLimits,
 }
 
 impl Args {
@@ -43,7 +43,7 @@ impl Args {
     pub async fn run(self) -> CommandResult {
         let config = Config::load()?;
         let (program, arguments) = self.command.split_first().ok_or("name a command to run")?;
-        let signals = Signals::catch()?;
+        let signals = StopListener::catch()?;
         let (upstream, driver) = self.driver.open().await?;
         let proxy = Proxy::bind(&self.listen, upstream, self.limits, config.clone()).await?;
         let mut command = Command::new(program);
@@ -53,7 +53,10 @@ impl Args {
         let child = match command.spawn() {
             Ok(child) => child,
             Err(error) => {
-                say(format_args!("cannot run {}: {error}; check its name and the PATH", program.display()));
+                print_notice(format_args!(
+                    "cannot run {}: {error}; check its name and the PATH",
+                    program.display()
+                ));
                 return Ok(if error.kind() == ErrorKind::NotFound { NOT_FOUND } else { NOT_RUNNABLE }.into());
             }
         };
@@ -62,14 +65,14 @@ impl Args {
         if config.settings().mode != Mode::Off
             && let Err(error) = report(&config)
         {
-            say(format_args!("warning: there is no report: {error}"));
+            print_notice(format_args!("warning: there is no report: {error}"));
         }
         Ok(exit_code(status))
     }
 }
 
 /// Waits for the command, and passes on each request to stop. The proxy must outlast its clean-up.
-async fn wait(mut child: Child, mut signals: Signals) -> io::Result<ExitStatus> {
+async fn wait(mut child: Child, mut signals: StopListener) -> io::Result<ExitStatus> {
     loop {
         tokio::select! {
             status = child.wait() => return status,
@@ -109,17 +112,20 @@ fn exit_code(status: ExitStatus) -> ExitCode {
 }
 
 fn report(config: &Config) -> Result<(), Box<dyn std::error::Error>> {
-    let mut run = super::signals::Which { from: Vec::new(), run: Some(config.run()) }.read(config)?;
+    let mut run = super::signals::RunArgs { from: Vec::new(), run: Some(config.run()) }.read(config)?;
     if run.used.is_empty() {
-        say(format_args!(
+        print_notice(format_args!(
             "warning: no find went through locum; give the test's client the address in LOCUM_URL"
         ));
     } else if config.settings().mode == Mode::Record {
         let recorded = counted(run.used.values().filter(|&&matched| matched).count(), "locator");
-        say(format_args!("recorded {recorded}; commit {}", config.dir().join("baselines").display()));
+        print_notice(format_args!(
+            "recorded {recorded}; commit {}",
+            config.dir().join("baselines").display()
+        ));
     }
-    super::signals::Search::default().run(config, &run.signals)?.mark(&mut run.signals);
-    let (text, coloured) = (crate::report::Format::Text, console::colors_enabled());
+    super::signals::SourceArgs::default().run(config, &run.signals)?.attach_places(&mut run.signals);
+    let (text, colours) = (crate::report::Format::Text, crate::report::Colours::of_stdout());
     let store = crate::store::Store::new(config.dir());
-    Ok(super::signals::print(|out| crate::report::write(text, &run.signals, &store, coloured, out))?)
+    Ok(super::signals::print(|out| crate::report::write(text, &run.signals, &store, colours, out))?)
 }

@@ -3,13 +3,14 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use crate::report::{Run, RunError, Signal, counted, visible};
+use crate::signals::{Run, RunError, Signal};
 use crate::source::Sources;
+use crate::text::{counted, visible};
 use crate::{Config, review};
 
 /// Which run to work on.
 #[derive(clap::Args)]
-pub(super) struct Which {
+pub(super) struct RunArgs {
     /// Take the run from this folder, such as a CI artifact; repeat it to merge shards
     #[arg(long, value_name = "DIR")]
     pub from: Vec<PathBuf>,
@@ -18,7 +19,7 @@ pub(super) struct Which {
     pub run: Option<String>,
 }
 
-impl Which {
+impl RunArgs {
     /// Reads the run, with the verdicts given so far, and warns of any damage.
     pub fn read(&self, config: &Config) -> Result<Run, RunError> {
         let mut run = match (self.from.as_slice(), self.run.as_deref()) {
@@ -30,20 +31,20 @@ impl Which {
             let first = visible(&first.to_string()).into_owned();
             eprintln!("locum: warning: left out {} of the run: {first}", counted(*lines, "journal line"));
         }
-        review::mark(config.dir(), &mut run.signals)?;
+        review::attach_verdicts(config.dir(), &mut run.signals)?;
         Ok(run)
     }
 }
 
 /// Where to look for the places where locators are written.
 #[derive(clap::Args, Default)]
-pub(super) struct Search {
+pub(super) struct SourceArgs {
     /// Search this folder or file for locators; may be repeated [default: the folder of locum.toml, or this one]
     #[arg(long, value_name = "PATH")]
     source: Vec<PathBuf>,
 }
 
-impl Search {
+impl SourceArgs {
     pub fn run(&self, config: &Config, signals: &[Signal]) -> io::Result<Sources> {
         let project = config.file().and_then(Path::parent).filter(|folder| !folder.as_os_str().is_empty());
         let project = [project.unwrap_or(Path::new(".")).to_owned()];

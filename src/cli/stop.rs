@@ -12,7 +12,7 @@ pub(super) enum Stop {
 }
 
 /// From when it is made, these signals no longer end the process.
-pub(super) struct Signals {
+pub(super) struct StopListener {
     #[cfg(unix)]
     interrupt: Signal,
     #[cfg(unix)]
@@ -23,7 +23,7 @@ pub(super) struct Signals {
     terminate: tokio::signal::windows::CtrlBreak,
 }
 
-impl Signals {
+impl StopListener {
     #[cfg(unix)]
     pub fn catch() -> io::Result<Self> {
         Ok(Self { interrupt: signal(SignalKind::interrupt())?, terminate: signal(SignalKind::terminate())? })

@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::CommandResult;
-use super::choice::Form;
+use super::settings::OutputFormat;
 use crate::config::{FILE_NAME, Source};
-use crate::tune::{Example, Step, Study, WRONG_COST, hold_out, too_few, write_values};
+use crate::tune::{Example, FitProgress, FitResult, WRONG_COST, hold_out, too_few, write_values};
 use crate::{Config, Error, review};
 
 /// The exit code where there is too little to learn from.
@@ -39,7 +39,7 @@ pub(super) struct Args {
     wrong_cost: u32,
     /// The form of the output
     #[arg(long, value_enum, default_value_t)]
-    format: Form,
+    format: OutputFormat,
 }
 
 impl Args {
@@ -62,12 +62,13 @@ impl Args {
         }
         let bar =
             ProgressBar::no_length().with_style(ProgressStyle::with_template("{bar:28} {elapsed} {msg}")?);
-        let study =
-            Study::run((&fitted, &held_out), config.settings(), self.wrong_cost, &|step| show(&bar, &step));
+        let result = FitResult::run((&fitted, &held_out), config.settings(), self.wrong_cost, &|step| {
+            show(&bar, &step)
+        });
         bar.finish_and_clear();
-        self.format.print(&study, |out| study.write(out))?;
-        match (study.better, self.write) {
-            (true, true) => save(&study, &config)?,
+        self.format.print(&result, |out| result.write(out))?;
+        match (result.better, self.write) {
+            (true, true) => save(&result, &config)?,
             (true, false) => eprintln!("locum: `locum tune --write` puts them in {FILE_NAME}"),
             (false, true) => eprintln!("locum: {FILE_NAME} is left as it is"),
             (false, false) => {}
@@ -77,7 +78,7 @@ impl Args {
 }
 
 /// A bar on a terminal, and a line for each pass in a log.
-fn show(bar: &ProgressBar, &Step { pass, done, of, key, cost }: &Step) {
+fn show(bar: &ProgressBar, &FitProgress { pass, done, of, key, cost }: &FitProgress) {
     bar.set_length(of as u64);
     bar.set_position(done as u64);
     bar.set_message(format!("pass {pass}, cost {cost}: {key}"));
@@ -102,9 +103,9 @@ fn read(dir: &Path, config: &Config) -> Result<Vec<Example>, Error> {
     Ok(examples)
 }
 
-fn save(study: &Study, config: &Config) -> Result<(), Error> {
+fn save(result: &FitResult, config: &Config) -> Result<(), Error> {
     let path = config.file().unwrap_or(Path::new(FILE_NAME));
-    let values: Vec<_> = study.changes.iter().map(|change| (change.key, change.to)).collect();
+    let values: Vec<_> = result.changes.iter().map(|change| (change.key, change.to)).collect();
     write_values(path, config.profile(), &values)?;
     eprintln!("locum: wrote them to {}", path.display());
     let in_force = config.in_force(None);

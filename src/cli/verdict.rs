@@ -5,10 +5,12 @@ use std::process::ExitCode;
 use locum_strategies::model::decision::Outcome;
 
 use super::CommandResult;
-use super::signals::Which;
+use super::signals::RunArgs;
 use crate::Config;
-use crate::report::{Signal, visible};
-use crate::review::{self, Verdict};
+use crate::review;
+use crate::signals::Signal;
+use crate::signals::Verdict;
+use crate::text::visible;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -23,21 +25,22 @@ pub(super) struct Args {
     #[arg(long)]
     all: bool,
     #[command(flatten)]
-    which: Which,
+    run_args: RunArgs,
 }
 
 pub(super) fn run(args: &Args, verdict: Verdict) -> CommandResult {
     let config = Config::load()?;
-    let run = args.which.read(&config)?;
+    let run = args.run_args.read(&config)?;
     // Every id is checked before any baseline changes.
     let mut chosen = args.ids.iter().map(|id| run.signal(id)).collect::<Result<Vec<_>, _>>()?;
     chosen.iter().try_for_each(|signal| review::check(signal, verdict))?;
     let is_open =
         |signal: &&Signal| args.all && signal.outcome == Outcome::Healed && signal.verdict.is_none();
     for signal in run.signals.iter().filter(is_open) {
-        match signal.suspect && verdict == Verdict::Accepted {
-            true => eprintln!("skipped {}: the heal is suspect; name its id to accept it", signal.id),
-            false => chosen.push(signal),
+        if signal.suspect && verdict == Verdict::Accepted {
+            eprintln!("skipped {}: the heal is suspect; name its id to accept it", signal.id)
+        } else {
+            chosen.push(signal)
         }
     }
     if chosen.is_empty() {
@@ -47,7 +50,7 @@ pub(super) fn run(args: &Args, verdict: Verdict) -> CommandResult {
     for signal in chosen {
         match review::judge(config.dir(), signal, verdict) {
             Ok(()) => {
-                let what = format!("{} on {}", signal.key.locator, signal.setting());
+                let what = format!("{} on {}", signal.key.locator, signal.key.location());
                 eprintln!("{verdict} {}: {}", signal.id, visible(&what));
             }
             Err(error) => {

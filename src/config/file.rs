@@ -10,7 +10,7 @@ use toml::{Spanned, Value};
 
 use super::{Assignment, Layer, RETIRED, Source, schema};
 use crate::pattern::Pattern;
-use crate::report::visible;
+use crate::text::visible;
 
 /// The name of the settings file.
 pub(crate) const NAME: &str = "locum.toml";

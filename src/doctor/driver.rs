@@ -6,13 +6,13 @@ use http::Method;
 use serde_json::{Value, json};
 
 use super::Health;
-use crate::proxy::{Choice, Upstream};
+use crate::adapters::proxy::{DriverArgs, Upstream};
 use crate::wire::{Fault, Wire};
 
 const STATUS_TIMEOUT: Duration = Duration::from_secs(20);
 const BROWSER_TIMEOUT: Duration = Duration::from_secs(90);
 
-pub(crate) async fn examine(choice: &Choice) -> Health {
+pub(crate) async fn examine(choice: &DriverArgs) -> Health {
     let (upstream, driver) = match choice.open().await {
         Ok(opened) => opened,
         Err(error) => return Health::Failed(error.to_string()),

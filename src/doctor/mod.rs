@@ -60,7 +60,7 @@ fn store(dir: &Path) -> Health {
             dir.display()
         )),
         (true, count) => {
-            Health::Fine(format!("{}, with {}", dir.display(), crate::report::counted(count, "baseline")))
+            Health::Fine(format!("{}, with {}", dir.display(), crate::text::counted(count, "baseline")))
         }
     }
 }
@@ -98,10 +98,12 @@ fn tesseract(settings: &Settings) -> Health {
     let (ocr, blank) = (&settings.strategies.ocr, image::RgbImage::new(32, 32));
     let start = |language| locum_strategies::vision::read_crop(&blank, std::slice::from_ref(language)).err();
     let faults: Vec<_> = ocr.languages.iter().filter_map(start).map(|error| error.to_string()).collect();
-    match faults.is_empty() {
-        true => Health::Fine(format!("reads {}", ocr.languages.join(", "))),
-        false if ocr.weight == 0.0 => Health::Lacking(format!("the ocr link is off. {}", faults.join("\n"))),
-        false => Health::Failed(faults.join("\n")),
+    if faults.is_empty() {
+        Health::Fine(format!("reads {}", ocr.languages.join(", ")))
+    } else if ocr.weight == 0.0 {
+        Health::Lacking(format!("the ocr link is off. {}", faults.join("\n")))
+    } else {
+        Health::Failed(faults.join("\n"))
     }
 }
 

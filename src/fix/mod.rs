@@ -1,21 +1,21 @@
 //! Paying a heal off: rewriting its locator in the sources, and moving its baseline along.
 
-mod carry;
-mod doubts;
+mod moves;
 mod patch;
 pub(crate) mod prune;
+mod uses;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use locum_strategies::model::locator::Locator;
 use locum_strategies::model::settings::Attributes;
 
-use doubts::Uses;
 pub(crate) use patch::Patch;
+use uses::Uses;
 
 use crate::Error;
 use crate::key::Key;
-use crate::report::{Place, Run, Signal};
+use crate::signals::{Place, Run, Signal};
 use crate::source::Sources;
 use crate::store::Store;
 
@@ -52,9 +52,12 @@ impl<'a> Plan<'a> {
         let mut renames: BTreeMap<&Locator, BTreeSet<Locator>> = BTreeMap::new();
         for locator in locators {
             let sites = sources.of(locator);
-            let found = |suggestion| match sites.is_empty() {
-                true => Err(format!("it was not found in the sources; change it to {suggestion}")),
-                false => Ok(suggestion),
+            let found = |suggestion| {
+                if sites.is_empty() {
+                    Err(format!("it was not found in the sources; change it to {suggestion}"))
+                } else {
+                    Ok(suggestion)
+                }
             };
             let suggestion = match uses.suggestion(locator).and_then(found) {
                 Ok(suggestion) => suggestion,
@@ -98,7 +101,7 @@ impl<'a> Plan<'a> {
         keys: &Attributes,
     ) -> Result<usize, Box<dyn std::error::Error + Send + Sync>> {
         let staged = self.patches.iter().map(Patch::stage).collect::<Result<Vec<_>, _>>()?;
-        let moves = carry::Moves::new(self, store)?;
+        let moves = moves::Moves::new(self, store)?;
         let written = moves.write(store, keys)?;
         staged.into_iter().try_for_each(patch::Staged::commit)?;
         moves.remove_old(store)?;

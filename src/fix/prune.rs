@@ -4,15 +4,16 @@ use std::collections::HashSet;
 
 use crate::Error;
 use crate::key::Key;
-use crate::report::{Run, counted};
+use crate::signals::Run;
 use crate::source::successors;
 use crate::store::Store;
+use crate::text::counted;
 
 /// The baselines that a run did not use.
 pub(crate) struct Unused {
     pub keys: Vec<Key>,
     /// Why the run may have been only a part of the suite.
-    pub doubt: Option<String>,
+    pub why_partial: Option<String>,
 }
 
 pub(crate) fn unused(run: &Run, store: &Store) -> Result<Unused, Error> {
@@ -27,12 +28,12 @@ pub(crate) fn unused(run: &Run, store: &Store) -> Result<Unused, Error> {
     let mut keys: Vec<Key> = all.into_iter().map(|(key, _)| key).filter(|key| !is_used(key)).collect();
     keys.sort();
     let refusals = run.signals.iter().filter(|signal| signal.outcome.is_refusal()).count();
-    let doubt = if run.damage.is_some() {
+    let why_partial = if run.damage.is_some() {
         Some("its journals are damaged".to_owned())
     } else if refusals > 0 {
         Some(format!("it has {}, so a test may have stopped early", counted(refusals, "refusal")))
     } else {
         (keys.len() * 2 > total).then(|| format!("it used only {} of {total} baselines", total - keys.len()))
     };
-    Ok(Unused { keys, doubt })
+    Ok(Unused { keys, why_partial })
 }

@@ -19,7 +19,7 @@ use crate::key::Key;
 
 /// One line of a journal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Entry {
+pub(crate) struct JournalEntry {
     /// Milliseconds since 1970.
     pub at: u64,
     pub key: Key,
@@ -84,7 +84,7 @@ impl Journal {
 
     /// Appends one entry in one write.
     pub fn write(&self, key: &Key, test: Option<&str>, event: Event) -> Result<(), Error> {
-        let entry = Entry { at: now(), key: key.clone(), test: test.map(str::to_owned), event };
+        let entry = JournalEntry { at: now(), key: key.clone(), test: test.map(str::to_owned), event };
         let line = serde_json::to_string(&Versioned::new(entry))
             .map_err(|error| Error::damaged(&self.path, error))?;
         let mut file = self.file.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
@@ -93,7 +93,7 @@ impl Journal {
 }
 
 /// Every entry in a run's folder. A last line that is still being written is left out.
-pub(crate) fn read(run: &Path) -> impl Iterator<Item = Result<Entry, Error>> + use<> {
+pub(crate) fn read(run: &Path) -> impl Iterator<Item = Result<JournalEntry, Error>> + use<> {
     journals(run).flat_map(|path| {
         let mut reader = File::open(&path).map(BufReader::new).map_err(Some);
         std::iter::from_fn(move || {

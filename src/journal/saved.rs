@@ -49,12 +49,16 @@ impl SavedCase {
     pub fn write(self, run: &Path, name: &str) -> Result<usize, Error> {
         let Self { key, case, settings, screenshots, decision } = self;
         let path = path(run, name);
-        let screen = screenshots.screen.map(|screen| files::png(screen.image(), false)).unwrap_or_default();
+        let screen = screenshots
+            .screen
+            .map(|screen| files::png(screen.image(), files::Compression::Fast))
+            .unwrap_or_default();
         if !screen.is_empty() {
             files::write(&path.with_extension("png"), &screen)?;
         }
         let images = case.baseline.variants.iter().map(|variant| variant.picture.as_ref());
-        let encoded = images.map(|picture| picture.map(|picture| files::png(&picture.image, false)));
+        let encoded =
+            images.map(|picture| picture.map(|picture| files::png(&picture.image, files::Compression::Fast)));
         let pictures = encoded.map(|png| BASE64_STANDARD.encode(png.unwrap_or_default())).collect();
         let stored =
             Versioned::new(Stored { key, case, pictures, settings, turns: screenshots.turns, decision });

@@ -18,21 +18,21 @@ use serde_json::Value;
 use tokio::sync::oneshot;
 
 use super::find::Find;
-use super::memory::Memory;
-use crate::capture::{Capture, Choice, Resolution, Shot};
+use super::state::SessionState;
+use crate::capture::{Capture, ChosenNodes, IfChanged, Resolution, SceneScreenshot};
 use crate::journal::saved::SavedCase;
 use crate::journal::{Event, Finding};
 use crate::wire::Fault;
 
 /// A decision, with what follows from it.
-pub(super) struct Verdict {
+pub(super) struct DecidedCase {
     pub capture: Capture,
     pub saved: SavedCase,
     suggestions: Vec<Locator>,
     changes: Vec<String>,
 }
 
-impl Verdict {
+impl DecidedCase {
     pub fn decision(&self) -> &Decision {
         &self.saved.decision
     }
@@ -41,7 +41,7 @@ impl Verdict {
 /// The chain's view of the live page. What it was told is kept, so that it can be replayed.
 struct LiveScreenshot {
     /// Asks for the screenshot, and waits for it.
-    camera: Option<(oneshot::Sender<()>, oneshot::Receiver<Shot>)>,
+    pending: Option<(oneshot::Sender<()>, oneshot::Receiver<SceneScreenshot>)>,
     started: Instant,
     budget: Duration,
     turns: usize,
@@ -50,8 +50,8 @@ struct LiveScreenshot {
 
 impl ScreenshotSource for LiveScreenshot {
     fn screen(&mut self) -> Option<Arc<Screenshot>> {
-        if let Some((ask, shot)) = self.camera.take() {
-            self.seen.screen = ask.send(()).ok().and_then(|()| shot.blocking_recv().ok()?.screen());
+        if let Some((ask, taken)) = self.pending.take() {
+            self.seen.screen = ask.send(()).ok().and_then(|()| taken.blocking_recv().ok()?.screen());
         }
         self.seen.screen.clone()
     }
@@ -75,8 +75,8 @@ pub(super) fn blocking<T: Send + 'static>(
 
 impl Find<'_> {
     /// Decides on the page as it is now. With a match, the question is whether it has drifted,
-    /// and there is no verdict if that match is not in the scene.
-    pub async fn decide(&self, baseline: Baseline, matches: &[Value]) -> Result<Option<Verdict>, Fault> {
+    /// and there is no decision if that match is not in the scene.
+    pub async fn decide(&self, baseline: Baseline, matches: &[Value]) -> Result<Option<DecidedCase>, Fault> {
         let started = Instant::now();
         let (store, key) = (self.engine.store.clone(), self.key.clone());
         let own = self.borrowed.then(|| key.without_route());
@@ -89,59 +89,65 @@ impl Find<'_> {
         let scene = Arc::clone(&capture.scene);
         let case = Case {
             locator: self.key.locator.clone(),
-            plural: self.search.plural,
+            plural: self.request.plural,
             baseline,
             borrowed: self.borrowed,
             neighbours: neighbours.await?,
             scene: Arc::clone(&scene),
             matched: capture.nodes.first().copied(),
         };
-        let ((ask, asked), (give, shot)) = (oneshot::channel(), oneshot::channel());
+        let ((ask, asked), (give, taken)) = (oneshot::channel(), oneshot::channel());
         let budget = Duration::from_millis(self.settings.gate.budget_ms);
         let mut screenshots = LiveScreenshot {
-            camera: Some((ask, shot)),
+            pending: Some((ask, taken)),
             started,
             budget,
             turns: 0,
             seen: SavedScreenshot::default(),
         };
         let (key, settings) = (self.key.clone(), Settings::clone(&self.settings));
-        let verdict = blocking(move || {
+        let decided = blocking(move || {
             let decision = chain::decide(&case, &settings, &mut screenshots);
-            judged(capture, SavedCase { key, case, settings, screenshots: screenshots.seen, decision })
+            with_advice(capture, SavedCase { key, case, settings, screenshots: screenshots.seen, decision })
         });
         if asked.await.is_ok() {
-            let _ = give.send(Shot::take(self.wire, scene).await?);
+            let _ = give.send(SceneScreenshot::take(self.wire, scene).await?);
         }
-        let verdict = verdict.await?;
+        let decided = decided.await?;
         // The links that a build lacks were named when the run began.
-        for (_, cause) in verdict.decision().skipped.iter().filter(|(name, _)| {
+        for (_, cause) in decided.decision().skipped.iter().filter(|(name, _)| {
             chain::links().any(|link| link.name == **name && link.missing_feature.is_none())
         }) {
             self.engine.warn(format!("a heal could not look at the screen: {cause}"));
         }
-        Ok(Some(verdict))
+        Ok(Some(decided))
     }
 
-    /// The live elements that a verdict chose.
-    pub async fn resolve(&self, verdict: &Verdict, wary: bool) -> Result<Resolution, Fault> {
-        let SavedCase { case, decision, .. } = &verdict.saved;
+    /// The live elements that a decision chose.
+    pub async fn resolve(&self, decided: &DecidedCase, if_changed: IfChanged) -> Result<Resolution, Fault> {
+        let SavedCase { case, decision, .. } = &decided.saved;
         let healed_from = case.baseline.variants.get(decision.variant).filter(|_| case.matched.is_none());
         let anchor = healed_from.map(|variant| variant.element.anchor(&self.settings.attributes));
-        let (capture, suggestions) = (&verdict.capture, &verdict.suggestions[..]);
-        let choice = Choice { capture, nodes: &decision.nodes, suggestions, anchor: anchor.as_deref(), wary };
-        self.surface.resolve(self.wire, &self.search, choice).await
+        let (capture, suggestions) = (&decided.capture, &decided.suggestions[..]);
+        let chosen = ChosenNodes {
+            capture,
+            nodes: &decision.nodes,
+            suggestions,
+            anchor: anchor.as_deref(),
+            if_changed,
+        };
+        self.surface.resolve(self.wire, &self.request, chosen).await
     }
 
-    /// Saves a verdict's case, and signals it: to the journal first, and then to `tracing`.
+    /// Saves a decided case, and signals it: to the journal first, and then to `tracing`.
     pub async fn signal(
         &self,
-        memory: &mut Memory,
-        verdict: Verdict,
+        state: &mut SessionState,
+        decided: DecidedCase,
         suggestion: Option<Locator>,
     ) -> Result<Finding, Fault> {
-        let Decision { outcome, strategy, confidence, rule, reason, .. } = verdict.decision().clone();
-        let (case, changes) = (self.engine.save(verdict.saved).await, verdict.changes);
+        let Decision { outcome, strategy, confidence, rule, reason, .. } = decided.decision().clone();
+        let (case, changes) = (self.engine.save(decided.saved).await, decided.changes);
         let finding = Finding { outcome, strategy, confidence, rule, reason, suggestion, changes, case };
         self.note(Event::Decided(Box::new(finding.clone())))?;
         tracing::warn!(
@@ -157,7 +163,7 @@ impl Find<'_> {
             "{}",
             finding.reason
         );
-        let latest = &mut memory.history(&self.key).finding;
+        let latest = &mut state.history(&self.key).finding;
         if !outcome.is_refusal() || latest.as_ref().is_none_or(|earlier| earlier.outcome.is_refusal()) {
             *latest = Some(finding.clone());
         }
@@ -165,7 +171,7 @@ impl Find<'_> {
     }
 }
 
-fn judged(capture: Capture, saved: SavedCase) -> Verdict {
+fn with_advice(capture: Capture, saved: SavedCase) -> DecidedCase {
     let SavedCase { key, case, settings, decision, .. } = &saved;
     let chosen = decision.nodes.first().zip(case.baseline.variants.get(decision.variant));
     let advise = |(&node, variant)| {
@@ -178,5 +184,5 @@ fn judged(capture: Capture, saved: SavedCase) -> Verdict {
         (suggestions(&describer, &decision.nodes, scoped, peers), changes)
     };
     let (suggestions, changes) = chosen.map(advise).unwrap_or_default();
-    Verdict { capture, saved, suggestions, changes }
+    DecidedCase { capture, saved, suggestions, changes }
 }

@@ -9,9 +9,9 @@ use locum_strategies::model::settings::{Mode, Settings};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::memory::Memory;
+use super::state::SessionState;
 use super::{Engine, Session};
-use crate::capture::{Capture, Glance, Search, Surface};
+use crate::capture::{Capture, FindRequest, QuickCheck, Surface};
 use crate::journal::Event;
 use crate::key::{Key, page_of};
 use crate::pattern::Pattern;
@@ -23,18 +23,18 @@ pub(super) struct Find<'a> {
     pub test: Option<&'a str>,
     pub surface: &'a dyn Surface,
     pub wire: &'a dyn Wire,
-    pub search: Search,
+    pub request: FindRequest,
     pub key: Key,
     /// Whether the key has a hash route that the address lacks.
     pub borrowed: bool,
     pub settings: Arc<Settings>,
     pub mode: Mode,
-    pub glance: Glance,
+    pub check: QuickCheck,
     secrets: Secrets,
 }
 
-/// The search that a command asks for, if it is one of WebDriver's six finds.
-pub(super) fn search(command: Command<'_>, route: &[&str], settings: &Settings) -> Option<Search> {
+/// What a command asks for, if it is one of WebDriver's six finds.
+pub(super) fn parse(command: Command<'_>, route: &[&str], settings: &Settings) -> Option<FindRequest> {
     let (root, last) = match *route {
         [last] => (Value::Null, last),
         ["element", id, last] => (json!({ ELEMENT: id }), last),
@@ -45,7 +45,7 @@ pub(super) fn search(command: Command<'_>, route: &[&str], settings: &Settings) 
         return None;
     }
     let locator = Locator::deserialize(command.body).ok()?;
-    Some(Search {
+    Some(FindRequest {
         keyed: locum_strategies::parse::is_key_alone(&locator, &settings.attributes),
         plural: last == "elements",
         locator,
@@ -54,12 +54,11 @@ pub(super) fn search(command: Command<'_>, route: &[&str], settings: &Settings) 
 }
 
 /// What the driver found. Any error but a miss is none of locum's business.
-fn matches(search: &Search, answer: &Answer) -> Option<Vec<Value>> {
-    match search.plural {
-        true => answer.value().ok(),
-        false => answer
-            .value()
-            .map_or_else(|fault| fault.is("no such element").then(Vec::new), |one| Some(vec![one])),
+fn matches(request: &FindRequest, answer: &Answer) -> Option<Vec<Value>> {
+    if request.plural {
+        answer.value().ok()
+    } else {
+        answer.value().map_or_else(|fault| fault.is("no such element").then(Vec::new), |one| Some(vec![one]))
     }
 }
 
@@ -70,32 +69,32 @@ fn is_among(patterns: &[String], text: &str) -> bool {
 impl Session {
     pub(super) async fn found(
         &self,
-        memory: &mut Memory,
-        search: Search,
+        state: &mut SessionState,
+        request: FindRequest,
         answer: &Answer,
         wire: &dyn Wire,
     ) -> Result<Option<Answer>, Fault> {
-        let Some(matches) = matches(&search, answer) else { return Ok(None) };
-        let scope = memory.scopes.of(&search.root);
-        let lineage = [&scope[..], std::slice::from_ref(&search.locator)].concat();
-        memory.scopes.found(&matches, lineage.clone(), &[]);
+        let Some(matches) = matches(&request, answer) else { return Ok(None) };
+        let scope = state.scopes.of(&request.root);
+        let lineage = [&scope[..], std::slice::from_ref(&request.locator)].concat();
+        state.scopes.found(&matches, lineage.clone(), &[]);
         let config = &self.engine.config;
-        if memory.paused || is_among(&config.settings().ignore.locators, &search.locator.value) {
+        if state.paused || is_among(&config.settings().ignore.locators, &request.locator.value) {
             return Ok(None);
         }
-        let Some(surface) = self.surface(&search, wire).await else { return Ok(None) };
-        let glance = surface.glance(wire, &search, &matches).await?;
-        if !glance.passwords.is_empty() {
-            memory.scopes.found(&matches, lineage.clone(), &glance.passwords);
+        let Some(surface) = self.surface(&request, wire).await else { return Ok(None) };
+        let check = surface.check(wire, &request, &matches).await?;
+        if !check.passwords.is_empty() {
+            state.scopes.found(&matches, lineage.clone(), &check.passwords);
         }
         let page = |address: &str| page_of(address, &config.settings().pages);
-        let settings = config.settings_for(&page(&glance.address), &search.locator);
+        let settings = config.settings_for(&page(&check.address), &request.locator);
         let secrets = self.engine.secrets(&settings);
         let key = Key {
-            page: secrets.scrub(&page(&glance.address)),
-            frame: glance.frame.as_deref().map(|frame| secrets.scrub(&page(frame))),
+            page: secrets.scrub(&page(&check.address)),
+            frame: check.frame.as_deref().map(|frame| secrets.scrub(&page(frame))),
             scope,
-            locator: search.locator.clone(),
+            locator: request.locator.clone(),
         };
         let mode = self.mode.unwrap_or(settings.mode);
         let ignored = is_among(&settings.ignore.locators, &key.locator.value)
@@ -110,21 +109,21 @@ impl Session {
             test,
             surface,
             wire,
-            search,
+            request,
             key,
             borrowed: false,
             settings,
             mode,
-            glance,
+            check,
             secrets,
         };
         if !matches.is_empty() {
-            return find.hit(memory, &matches).await.map(|()| None);
+            return find.hit(state, &matches).await.map(|()| None);
         }
-        let find = find.on_recorded_route(memory).await?;
-        let answer = find.miss(memory, answer).await?;
-        if let Some(healed) = answer.as_ref().and_then(|answer| self::matches(&find.search, answer)) {
-            memory.scopes.found(&healed, lineage, &[]);
+        let find = find.on_recorded_route(state).await?;
+        let answer = find.miss(state, answer).await?;
+        if let Some(healed) = answer.as_ref().and_then(|answer| self::matches(&find.request, answer)) {
+            state.scopes.found(&healed, lineage, &[]);
         }
         Ok(answer)
     }
@@ -138,9 +137,9 @@ impl Find<'_> {
     /// The scene, with its secrets taken out before anything else sees it.
     pub async fn capture(&self, matches: &[Value]) -> Result<Capture, Fault> {
         let mut capture =
-            self.surface.capture(self.wire, &self.search, matches, &self.settings.redact.selectors).await?;
+            self.surface.capture(self.wire, &self.request, matches, &self.settings.redact.selectors).await?;
         let page = |address| page_of(address, &self.settings.pages);
-        let asked_on = self.glance.frame.as_deref().unwrap_or(&self.glance.address);
+        let asked_on = self.check.frame.as_deref().unwrap_or(&self.check.address);
         if capture.address.as_deref().is_some_and(|address| page(address) != page(asked_on)) {
             return Err(Fault::Navigated);
         }

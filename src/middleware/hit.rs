@@ -10,8 +10,8 @@ use locum_strategies::record;
 use serde_json::Value;
 
 use super::find::Find;
-use super::memory::Memory;
-use crate::capture::{Resolution, Shot};
+use super::state::SessionState;
+use crate::capture::{IfChanged, Resolution, SceneScreenshot};
 use crate::journal::Event;
 use crate::wire::Fault;
 
@@ -19,19 +19,19 @@ use crate::wire::Fault;
 const MOST_EXAMINED: usize = 6;
 
 impl Find<'_> {
-    pub async fn hit(&self, memory: &mut Memory, matches: &[Value]) -> Result<(), Fault> {
-        let history = memory.history(&self.key);
+    pub async fn hit(&self, state: &mut SessionState, matches: &[Value]) -> Result<(), Fault> {
+        let history = state.history(&self.key);
         if !std::mem::replace(&mut history.matched, true) {
             self.note(Event::Matched)?;
         }
-        if self.glance.suspect {
+        if self.check.suspect {
             let healed = history.routed.as_ref().and_then(Option::as_ref).unwrap_or(&self.key);
             self.engine.note(healed, self.test, Event::Suspect)?;
         }
         // One key serves all of an app's screens, and only the element tells one from the next.
         let by_element = self.mode == Mode::Record && self.surface.is_slow();
-        let place = matches.first().filter(|_| by_element).unwrap_or(&self.search.root);
-        let seen = (place.clone(), self.glance.mark.clone(), matches.len() > 1);
+        let place = matches.first().filter(|_| by_element).unwrap_or(&self.request.root);
+        let seen = (place.clone(), self.check.name_digest.clone(), matches.len() > 1);
         if history.examined.contains(&seen) || history.examined.len() >= MOST_EXAMINED {
             return Ok(());
         }
@@ -41,39 +41,39 @@ impl Find<'_> {
         let is_learning =
             if self.surface.is_slow() { is_new } else { self.engine.is_learning(&self.key, !is_new) };
         if self.mode == Mode::Record || is_learning {
-            return self.record(memory, matches).await;
+            return self.record(state, matches).await;
         }
-        let mark = &self.glance.mark;
-        let is_known =
-            mark.is_empty() || baseline.variants.iter().any(|variant| variant.name_digest == *mark);
+        let name_digest = &self.check.name_digest;
+        let is_known = name_digest.is_empty()
+            || baseline.variants.iter().any(|variant| variant.name_digest == *name_digest);
         if is_known || baseline.list || matches.len() > 1 {
             return Ok(());
         }
-        self.check_drift(memory, baseline, matches).await
+        self.check_drift(state, baseline, matches).await
     }
 
-    async fn record(&self, memory: &mut Memory, matches: &[Value]) -> Result<(), Fault> {
+    async fn record(&self, state: &mut SessionState, matches: &[Value]) -> Result<(), Fault> {
         let shared =
-            memory.scene.as_ref().filter(|(revision, ..)| self.glance.revision.as_ref() == Some(revision));
-        let (document, scene, nodes) = match (shared, self.glance.node) {
+            state.scene.as_ref().filter(|(revision, ..)| self.check.revision.as_ref() == Some(revision));
+        let (document, scene, nodes) = match (shared, self.check.node) {
             (Some((_, document, scene)), Some(node)) if matches.len() == 1 => {
                 (document.clone(), Arc::clone(scene), vec![node])
             }
             _ => {
                 let capture = self.capture(matches).await?;
-                memory.scene = Some((capture.revision, capture.document.clone(), Arc::clone(&capture.scene)));
+                state.scene = Some((capture.revision, capture.document.clone(), Arc::clone(&capture.scene)));
                 (capture.document, capture.scene, capture.nodes)
             }
         };
-        let shot = self.shot(memory, document, &scene, &nodes).await?;
+        let screenshot = self.screenshot(state, document, &scene, &nodes).await?;
         let (engine, key, settings) = (Arc::clone(self.engine), self.key.clone(), Arc::clone(&self.settings));
-        let (mark, test) = (self.glance.mark.clone(), self.test.map(str::to_owned));
+        let (name_digest, test) = (self.check.name_digest.clone(), self.test.map(str::to_owned));
         let write = move || {
-            let screen = shot.and_then(|shot| shot.screen());
+            let screen = screenshot.and_then(|screenshot| screenshot.screen());
             let Some(mut variant) = record::variant(&scene, &nodes, screen.as_deref(), &settings) else {
                 return;
             };
-            variant.name_digest = mark;
+            variant.name_digest = name_digest;
             let learn = |baseline: &mut Baseline| {
                 baseline.learn(variant, nodes.len() > 1, &settings.attributes);
                 baseline.matched_in.extend(test.filter(|_| baseline.optional));
@@ -87,35 +87,38 @@ impl Find<'_> {
     }
 
     /// A screenshot that shows these nodes as they are now, if they can be pictured.
-    async fn shot(
+    async fn screenshot(
         &self,
-        memory: &mut Memory,
+        state: &mut SessionState,
         document: String,
         scene: &Arc<Scene>,
         nodes: &[usize],
-    ) -> Result<Option<Arc<Shot>>, Fault> {
+    ) -> Result<Option<Arc<SceneScreenshot>>, Fault> {
         let Some(region) = record::region(scene, nodes, &self.settings) else { return Ok(None) };
-        let serves = |(of, shot): &(String, Arc<Shot>)| *of == document && shot.still_shows(scene, region);
-        if !memory.shot.as_ref().is_some_and(serves) {
-            let shot = Shot::take(self.wire, Arc::clone(scene)).await?;
+        let serves = |(of, screenshot): &(String, Arc<SceneScreenshot>)| {
+            *of == document && screenshot.still_shows(scene, region)
+        };
+        if !state.screenshot.as_ref().is_some_and(serves) {
+            let screenshot = SceneScreenshot::take(self.wire, Arc::clone(scene)).await?;
             // A picture of the next page would be wrong, and its fields would not be blanked.
-            memory.shot = self.surface.shows(self.wire, &document).await?.then(|| (document, Arc::new(shot)));
+            state.screenshot =
+                self.surface.shows(self.wire, &document).await?.then(|| (document, Arc::new(screenshot)));
         }
-        Ok(memory.shot.as_ref().map(|(_, shot)| Arc::clone(shot)))
+        Ok(state.screenshot.as_ref().map(|(_, screenshot)| Arc::clone(screenshot)))
     }
 
     async fn check_drift(
         &self,
-        memory: &mut Memory,
+        state: &mut SessionState,
         baseline: Baseline,
         matches: &[Value],
     ) -> Result<(), Fault> {
-        let Some(verdict) = self.decide(baseline, matches).await? else { return Ok(()) };
-        if verdict.decision().outcome != Outcome::Drifted {
+        let Some(decided) = self.decide(baseline, matches).await? else { return Ok(()) };
+        if decided.decision().outcome != Outcome::Drifted {
             return Ok(());
         }
-        if let Resolution::Found { suggestion, .. } = self.resolve(&verdict, false).await? {
-            self.signal(memory, verdict, suggestion).await?;
+        if let Resolution::Found { suggestion, .. } = self.resolve(&decided, IfChanged::Proceed).await? {
+            self.signal(state, decided, suggestion).await?;
         }
         Ok(())
     }

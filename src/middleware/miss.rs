@@ -7,11 +7,11 @@ use locum_strategies::model::baseline::Baseline;
 use locum_strategies::model::settings::Mode;
 use serde_json::Value;
 
-use super::decide::{Verdict, blocking};
+use super::decide::{DecidedCase, blocking};
 use super::engine::printable;
 use super::find::Find;
-use super::memory::{Memory, Refusal};
-use crate::capture::Resolution;
+use super::state::{RecentRefusal, SessionState};
+use crate::capture::{IfChanged, Resolution};
 use crate::journal::{Event, Finding};
 use crate::wire::{Answer, Fault};
 
@@ -20,8 +20,8 @@ const REFUSAL_LASTS: Duration = Duration::from_secs(1);
 
 impl Find<'_> {
     /// Borrows the key of a hash route, as a page may stop writing its state into the address.
-    pub async fn on_recorded_route(mut self, memory: &mut Memory) -> Result<Self, Fault> {
-        let history = memory.history(&self.key);
+    pub async fn on_recorded_route(mut self, state: &mut SessionState) -> Result<Self, Fault> {
+        let history = state.history(&self.key);
         if history.matched || self.mode == Mode::Record {
             return Ok(self);
         }
@@ -35,23 +35,23 @@ impl Find<'_> {
         Ok(self)
     }
 
-    pub async fn miss(&self, memory: &mut Memory, missed: &Answer) -> Result<Option<Answer>, Fault> {
-        let history = memory.history(&self.key);
+    pub async fn miss(&self, state: &mut SessionState, missed: &Answer) -> Result<Option<Answer>, Fault> {
+        let history = state.history(&self.key);
         // It has worked here, so its element has gone, as elements do.
         if history.matched {
             return Ok(None);
         }
         if self.mode == Mode::Record {
             history.missed_recording = true;
-            return self.leave(memory, Event::Absent);
+            return self.leave(state, Event::Absent);
         }
-        if let Some(finding) = history.heal().filter(|_| !self.glance.healed.is_empty()) {
+        if let Some(finding) = history.heal().filter(|_| !self.check.healed.is_empty()) {
             if self.mode != Mode::Strict {
                 self.note(Event::Decided(Box::new(finding.clone())))?;
             }
-            return Ok(self.healed(finding, &self.glance.healed, missed));
+            return Ok(self.healed(finding, &self.check.healed, missed));
         }
-        if let Some(refusal) = memory.refusal.as_ref().filter(|refusal| self.repeats(refusal)) {
+        if let Some(refusal) = state.refusal.as_ref().filter(|refusal| self.repeats(refusal)) {
             return Ok(self.failed(missed, &refusal.reason));
         }
         let (engine, key) = (Arc::clone(self.engine), self.key.clone());
@@ -61,23 +61,23 @@ impl Find<'_> {
         };
         let baseline = blocking(load).await??.unwrap_or_default();
         if baseline.optional && !self.test.is_some_and(|test| baseline.matched_in.contains(test)) {
-            return self.leave(memory, Event::Absent);
+            return self.leave(state, Event::Absent);
         }
         if baseline.variants.is_empty() {
-            memory.history(&self.key).lacked_baseline = true;
-            return self.leave(memory, Event::NoBaseline);
+            state.history(&self.key).lacked_baseline = true;
+            return self.leave(state, Event::NoBaseline);
         }
-        self.heal(memory, baseline, missed).await
+        self.heal(state, baseline, missed).await
     }
 
-    fn repeats(&self, refusal: &Refusal) -> bool {
+    fn repeats(&self, refusal: &RecentRefusal) -> bool {
         refusal.key == self.key
-            && self.glance.revision.as_ref() == Some(&refusal.revision)
+            && self.check.revision.as_ref() == Some(&refusal.revision)
             && refusal.at.elapsed() < REFUSAL_LASTS
     }
 
-    fn leave(&self, memory: &mut Memory, event: Event) -> Result<Option<Answer>, Fault> {
-        if !std::mem::replace(&mut memory.history(&self.key).miss_noted, true) {
+    fn leave(&self, state: &mut SessionState, event: Event) -> Result<Option<Answer>, Fault> {
+        if !std::mem::replace(&mut state.history(&self.key).miss_noted, true) {
             self.note(event)?;
         }
         Ok(None)
@@ -85,25 +85,25 @@ impl Find<'_> {
 
     async fn heal(
         &self,
-        memory: &mut Memory,
+        state: &mut SessionState,
         baseline: Baseline,
         missed: &Answer,
     ) -> Result<Option<Answer>, Fault> {
         // An element that changes while it is being chosen is chosen again. One that never rests still heals.
-        for wary in [true, false] {
-            let Some(verdict) = self.decide(baseline.clone(), &[]).await? else { break };
-            if verdict.decision().outcome.is_refusal() {
+        for if_changed in [IfChanged::GiveUp, IfChanged::Proceed] {
+            let Some(decided) = self.decide(baseline.clone(), &[]).await? else { break };
+            if decided.decision().outcome.is_refusal() {
                 // A refusal saves its screenshot, which must not be of the next page.
-                let is_pictured = verdict.saved.screenshots.screen.is_some();
-                if is_pictured && !self.surface.shows(self.wire, &verdict.capture.document).await? {
+                let is_pictured = decided.saved.screenshots.screen.is_some();
+                if is_pictured && !self.surface.shows(self.wire, &decided.capture.document).await? {
                     break;
                 }
-                return self.refuse(memory, verdict, missed).await;
+                return self.refuse(state, decided, missed).await;
             }
-            match self.resolve(&verdict, wary).await? {
+            match self.resolve(&decided, if_changed).await? {
                 Resolution::Found { elements, suggestion } => {
-                    let is_first = memory.history(&self.key).heal().is_none();
-                    let finding = self.signal(memory, verdict, suggestion).await?;
+                    let is_first = state.history(&self.key).heal().is_none();
+                    let finding = self.signal(state, decided, suggestion).await?;
                     if is_first && self.mode == Mode::Strict {
                         self.explain_empty_list(&self.advice(&finding));
                     }
@@ -118,30 +118,30 @@ impl Find<'_> {
 
     async fn refuse(
         &self,
-        memory: &mut Memory,
-        verdict: Verdict,
+        state: &mut SessionState,
+        decided: DecidedCase,
         missed: &Answer,
     ) -> Result<Option<Answer>, Fault> {
-        let decision = verdict.decision();
+        let decision = decided.decision();
         let reason =
             format!("{} was not healed ({}): {}", self.key.locator, decision.outcome, decision.reason);
-        let (rule, revision) = (decision.rule, verdict.capture.revision.clone());
-        let refusals = &mut memory.history(&self.key).refusals;
-        let may_be_absent = self.borrowed || verdict.saved.case.baseline.optional;
+        let (rule, revision) = (decision.rule, decided.capture.revision.clone());
+        let refusals = &mut state.history(&self.key).refusals;
+        let may_be_absent = self.borrowed || decided.saved.case.baseline.optional;
         if !may_be_absent && !refusals.contains(&rule) {
             if refusals.is_empty() {
                 self.explain_empty_list(&reason);
             }
             refusals.push(rule);
-            self.signal(memory, verdict, None).await?;
+            self.signal(state, decided, None).await?;
         }
         let answer = self.failed(missed, &reason);
-        memory.refusal = Some(Refusal { key: self.key.clone(), revision, reason, at: Instant::now() });
+        state.refusal = Some(RecentRefusal { key: self.key.clone(), revision, reason, at: Instant::now() });
         Ok(answer)
     }
 
     fn healed(&self, finding: &Finding, elements: &[Value], missed: &Answer) -> Option<Answer> {
-        match (self.mode, self.search.plural) {
+        match (self.mode, self.request.plural) {
             (Mode::Strict, _) => self.failed(missed, &self.advice(finding)),
             (_, true) => Some(Answer::success(elements.into())),
             (_, false) => elements.first().cloned().map(Answer::success),
@@ -166,7 +166,7 @@ impl Find<'_> {
     }
 
     fn explain_empty_list(&self, reason: &str) {
-        if self.search.plural {
+        if self.request.plural {
             // A test runner shows this with the test's failure.
             eprintln!("locum: {}", printable(reason));
         }

@@ -7,10 +7,10 @@ mod decide;
 mod engine;
 mod find;
 mod hit;
-mod memory;
 mod miss;
 mod optional;
 mod scopes;
+mod state;
 mod summary;
 mod worker;
 
@@ -26,10 +26,10 @@ use serde_json::Value;
 use tokio::sync::Mutex;
 
 pub(crate) use engine::Engine;
-use memory::Memory;
+use state::SessionState;
 
-use crate::capture::{Device, Search, Surface, Web};
-use crate::screen::Strategies;
+use crate::capture::{Device, FindRequest, Surface, Web};
+use crate::screen::ScreenCommands;
 use crate::wire::Fault;
 pub(crate) use crate::wire::{Answer, Command, Wire};
 
@@ -48,8 +48,8 @@ pub(crate) struct Session {
     /// For an Appium session, what tells its app from its web views.
     device: Option<Device>,
     /// Held for the whole of a heal, so that finds sent together take turns.
-    memory: Mutex<Memory>,
-    screen: Strategies,
+    state: Mutex<SessionState>,
+    screen: ScreenCommands,
 }
 
 impl Engine {
@@ -65,14 +65,14 @@ impl Engine {
         });
         let named = capabilities.get("locum:test").and_then(Value::as_str).map(str::to_owned);
         let device = Device::of(capabilities);
-        let screen = Strategies::new(self.config.clone(), capabilities);
+        let screen = ScreenCommands::new(self.config.clone(), capabilities);
         Session {
             engine: Arc::clone(self),
             test: named.or(test),
             mode,
             web: Web::new(capabilities),
             device,
-            memory: Mutex::default(),
+            state: Mutex::default(),
             screen,
         }
     }
@@ -89,7 +89,7 @@ impl Session {
         if command.method == Method::POST && command.path.starts_with("execute/") {
             let script = command.body["script"].as_str()?.trim();
             if script == PAUSE || script == RESUME {
-                self.memory.lock().await.paused = script == PAUSE;
+                self.state.lock().await.paused = script == PAUSE;
                 return Some(Answer::success(Value::Null));
             }
         }
@@ -117,21 +117,21 @@ impl Session {
         answer: &Answer,
         wire: &dyn Wire,
     ) -> Result<Option<Answer>, Fault> {
-        let mut memory = self.memory.lock().await;
+        let mut state = self.state.lock().await;
         let route: Vec<&str> = command.path.split('/').collect();
-        if let Some(search) = find::search(command, &route, self.engine.config.settings()) {
-            return self.found(&mut memory, search, answer, wire).await;
+        if let Some(request) = find::parse(command, &route, self.engine.config.settings()) {
+            return self.found(&mut state, request, answer, wire).await;
         }
         match route[..] {
             ["frame", ..] => self.web.changed_frame(),
-            ["element", host, "shadow"] => memory.scopes.opened(host, answer),
-            ["element", field, "value"] if memory.scopes.is_password(field) => {
+            ["element", host, "shadow"] => state.scopes.opened(host, answer),
+            ["element", field, "value"] if state.scopes.is_password(field) => {
                 self.engine.keep_secret(command.body["text"].as_str().unwrap_or_default());
             }
             _ => {}
         }
         if command.method != Method::GET {
-            memory.refusal = None;
+            state.refusal = None;
         }
         Ok(None)
     }
@@ -140,9 +140,9 @@ impl Session {
         self.engine.is_off() || self.mode == Some(Mode::Off)
     }
 
-    async fn surface(&self, search: &Search, wire: &dyn Wire) -> Option<&dyn Surface> {
+    async fn surface(&self, request: &FindRequest, wire: &dyn Wire) -> Option<&dyn Surface> {
         match &self.device {
-            Some(device) => device.surface(wire, &search.locator).await,
+            Some(device) => device.surface(wire, &request.locator).await,
             None => Some(&self.web),
         }
     }
@@ -151,13 +151,12 @@ impl Session {
     /// answered, and when the process stops.
     pub fn close(&self) {
         // A find that is still under way belongs to a test that was cut short.
-        let memory =
-            self.memory.try_lock().map(|mut memory| std::mem::take(&mut *memory)).unwrap_or_default();
+        let state = self.state.try_lock().map(|mut state| std::mem::take(&mut *state)).unwrap_or_default();
         self.engine.flush();
-        if let Err(error) = optional::mark(&self.engine, memory.never_found()) {
+        if let Err(error) = optional::record(&self.engine, state.never_found()) {
             self.engine.warn_of(&error);
         }
-        if let Some(summary) = summary::summary(memory.histories(), self.test.as_deref()) {
+        if let Some(summary) = summary::summary(state.histories(), self.test.as_deref()) {
             // A test runner hides what `eprintln!` writes when the test passes.
             let _ = writeln!(std::io::stderr(), "{summary}");
         }

@@ -10,7 +10,7 @@ use crate::key::Key;
 /// Marks these keys optional, and names the tests of this run in which they have matched.
 ///
 /// A test that matches later adds itself, so the order of the tests does not matter.
-pub(super) fn mark(engine: &Engine, keys: Vec<&Key>) -> Result<(), Error> {
+pub(super) fn record(engine: &Engine, keys: Vec<&Key>) -> Result<(), Error> {
     if keys.is_empty() {
         return Ok(());
     }

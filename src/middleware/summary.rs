@@ -3,7 +3,7 @@
 use locum_strategies::model::decision::Outcome;
 
 use super::engine::printable;
-use super::memory::History;
+use super::state::History;
 use crate::key::Key;
 
 /// The report has the rest.

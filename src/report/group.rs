@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use locum_strategies::model::decision::Outcome;
 
-use super::Signal;
+use crate::signals::Signal;
+use crate::text::counted;
 
 /// The signals of one outcome, locator and suggestion. It is never empty.
 pub(super) struct Group<'a> {
@@ -87,9 +88,4 @@ pub(super) fn counts(signals: &[Signal]) -> BTreeMap<Outcome, usize> {
     let mut counts = BTreeMap::new();
     signals.iter().for_each(|signal| *counts.entry(signal.outcome).or_default() += 1);
     counts
-}
-
-/// Such as "1 signal" or "2 signals".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::Signal;
-use super::escape::is_unprintable;
+use crate::signals::Signal;
+use crate::text::is_unprintable;
 
 /// Raised when a field is removed or changes its meaning. New fields do not raise it.
 const VERSION: u32 = 1;

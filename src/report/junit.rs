@@ -6,7 +6,9 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::group::{self, Group};
-use super::{Signal, text, visible};
+use super::text;
+use crate::signals::Signal;
+use crate::text::visible;
 
 type Xml<'a> = Writer<&'a mut dyn Write>;
 
@@ -44,7 +46,7 @@ fn case(group: &Group<'_>, xml: &mut Xml<'_>) -> io::Result<()> {
         let element = xml
             .create_element("failure")
             .with_attributes([("type", &*outcome), ("message", &visible(&message))]);
-        element.write_text_content(BytesText::new(&text::entry(group, false))).map(drop)
+        element.write_text_content(BytesText::new(&text::entry(group, text::Colours::Off))).map(drop)
     };
     let attributes = attributes.iter().map(|(name, value)| (*name, value.as_str()));
     xml.create_element("testcase").with_attributes(attributes).write_inner_content(failure).map(drop)

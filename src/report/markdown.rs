@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use super::group::{self, Group};
-use super::{Signal, counted, visible};
+use crate::signals::Signal;
+use crate::text::{counted, visible};
 
 /// GitHub takes a comment of up to 65,536 characters.
 const MOST_BYTES: usize = 60_000;
@@ -58,7 +59,7 @@ fn item(group: &Group<'_>) -> String {
         let (tests, more) = group::some_tests(signal);
         let tests = tests.iter().map(|test| code(test)).collect::<Vec<_>>().join(", ");
         let tests = if tests.is_empty() { tests } else { format!(", in {tests}{more}") };
-        format!("`{}` on {}, {}{tests}", signal.id, code(&signal.setting()), group::decided(signal))
+        format!("`{}` on {}, {}{tests}", signal.id, code(&signal.key.location()), group::decided(signal))
     });
     let rows = [places, format!("{}: {findings}", group.findings_label())].into_iter().chain(signals);
     rows.fold(format!("- {title}\n"), |item, row| item + "  - " + row.as_str() + "\n")

@@ -1,27 +1,20 @@
-//! From a run's journals to its signals, and from those to what people and tools read.
+//! A run's signals, in the forms that people and tools read.
 
-mod escape;
-mod gate;
 mod group;
 mod html;
 mod json;
 mod junit;
+mod limits;
 mod markdown;
-mod run;
 mod sarif;
-mod signal;
-mod tally;
 mod text;
 
 use std::io::{self, Write};
 
-pub(crate) use escape::{is_unprintable, visible};
-pub(crate) use gate::Gate;
-pub(crate) use group::counted;
-pub(crate) use run::{Run, RunError};
-pub(crate) use signal::{Place, Signal, setting};
-pub(crate) use text::describe;
+pub(crate) use limits::BuildLimits;
+pub(crate) use text::{Colours, describe};
 
+use crate::signals::Signal;
 use crate::store::Store;
 
 /// A form of the report.
@@ -46,11 +39,11 @@ pub(crate) fn write(
     format: Format,
     signals: &[Signal],
     store: &Store,
-    coloured: bool,
+    colours: Colours,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     match format {
-        Format::Text => text::write(signals, coloured, out),
+        Format::Text => text::write(signals, colours, out),
         Format::Json => json::write(signals, out),
         Format::Markdown => markdown::write(signals, out),
         Format::Junit => junit::write(signals, out),

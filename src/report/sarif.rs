@@ -8,9 +8,10 @@ use locum_strategies::model::decision::Outcome;
 use serde_json::{Value, json};
 
 use super::group::{self, Group};
-use super::{Signal, visible};
+use crate::signals::Signal;
 use crate::source::relative;
 use crate::store::Store;
+use crate::text::visible;
 
 const OUTCOMES: [Outcome; 4] = [Outcome::Healed, Outcome::Drifted, Outcome::Ambiguous, Outcome::Gone];
 
@@ -76,11 +77,9 @@ fn results(group: &Group<'_>, store: &Store, paths: &Paths) -> Vec<Value> {
         sentences.push("The locator was not found in the sources".to_owned());
     }
     let signals = group.signals.iter();
-    sentences.extend(
-        signals.take(5).map(|signal| {
-            format!("Signal {} on {}, {}", signal.id, signal.setting(), group::decided(signal))
-        }),
-    );
+    sentences.extend(signals.take(5).map(|signal| {
+        format!("Signal {} on {}, {}", signal.id, signal.key.location(), group::decided(signal))
+    }));
     // SARIF reads braces as placeholders, and `[text](address)` as a link.
     let text =
         visible(&sentences.join(". ")).replace('{', "{{").replace('}', "}}").replace("](", "] (") + ".";
@@ -117,9 +116,12 @@ impl Paths {
     fn uri(&self, path: &Path) -> String {
         let path = self.here.join(path);
         let path = relative(&path.canonicalize().unwrap_or(path), &self.root);
-        let spell = |byte: u8| match byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
-            true => char::from(byte).to_string(),
-            false => format!("%{byte:02X}"),
+        let spell = |byte: u8| {
+            if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
+                char::from(byte).to_string()
+            } else {
+                format!("%{byte:02X}")
+            }
         };
         path.bytes().map(spell).collect()
     }

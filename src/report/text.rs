@@ -6,11 +6,26 @@ use console::Style;
 use locum_strategies::model::decision::Outcome;
 
 use super::group::{self, Group};
-use super::{Signal, visible};
+use crate::signals::Signal;
+use crate::text::visible;
 
-pub(super) fn write(signals: &[Signal], coloured: bool, out: &mut dyn Write) -> io::Result<()> {
+/// Whether text is written with a terminal's colours.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Colours {
+    On,
+    Off,
+}
+
+impl Colours {
+    /// What standard output can show.
+    pub fn of_stdout() -> Self {
+        if console::colors_enabled() { Self::On } else { Self::Off }
+    }
+}
+
+pub(super) fn write(signals: &[Signal], colours: Colours, out: &mut dyn Write) -> io::Result<()> {
     for group in group::groups(signals) {
-        writeln!(out, "{}", entry(&group, coloured))?;
+        writeln!(out, "{}", entry(&group, colours))?;
     }
     writeln!(out, "{}.", group::summary(signals))?;
     if signals.iter().any(|signal| signal.outcome == Outcome::Healed) {
@@ -20,13 +35,13 @@ pub(super) fn write(signals: &[Signal], coloured: bool, out: &mut dyn Write) -> 
 }
 
 /// One signal, as the report shows it.
-pub(crate) fn describe(signal: &Signal, coloured: bool) -> String {
-    entry(&Group { first: signal, signals: vec![signal] }, coloured)
+pub(crate) fn describe(signal: &Signal, colours: Colours) -> String {
+    entry(&Group { first: signal, signals: vec![signal] }, colours)
 }
 
-pub(super) fn entry(group: &Group<'_>, coloured: bool) -> String {
+pub(super) fn entry(group: &Group<'_>, colours: Colours) -> String {
     let first = group.first;
-    let plain = Style::new().force_styling(coloured);
+    let plain = Style::new().force_styling(colours == Colours::On);
     let colour = match first.outcome {
         Outcome::Healed => plain.clone().green(),
         Outcome::Drifted | Outcome::Ambiguous => plain.clone().yellow(),
@@ -46,7 +61,7 @@ pub(super) fn entry(group: &Group<'_>, coloured: bool) -> String {
     }
     row(&group.findings_label().to_lowercase(), &group.findings().join("; "));
     for signal in &group.signals {
-        row("signal", &format!("{} on {}, {}", signal.id, signal.setting(), group::decided(signal)));
+        row("signal", &format!("{} on {}, {}", signal.id, signal.key.location(), group::decided(signal)));
         let (tests, more) = group::some_tests(signal);
         if !tests.is_empty() {
             row("tests", &format!("{}{more}", tests.join(", ")));

@@ -4,8 +4,8 @@ use locum_strategies::model::baseline::{Baseline, MAX_VARIANTS, Variant};
 use locum_strategies::model::description::{Describer, ElementDescription};
 use locum_strategies::record;
 
-use super::Verdict;
 use crate::journal::saved::SavedCase;
+use crate::signals::Verdict;
 
 /// These elements of a saved scene, as recording would have described them.
 pub(crate) fn live_variant(saved: &SavedCase, nodes: &[usize]) -> Option<Variant> {

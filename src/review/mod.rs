@@ -13,24 +13,9 @@ pub(crate) use baseline::live_variant;
 use crate::Error;
 use crate::files::{self, Versioned};
 use crate::journal::saved::SavedCase;
-use crate::report::{RunError, Signal};
+use crate::signals::Verdict;
+use crate::signals::{RunError, Signal};
 use crate::store::Store;
-
-/// What a person said of the element that a test was given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Verdict {
-    /// It is the one that the test means.
-    Accepted,
-    /// It is not.
-    Rejected,
-}
-
-impl std::fmt::Display for Verdict {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.serialize(formatter)
-    }
-}
 
 /// Why a verdict could not be given.
 #[derive(Debug, thiserror::Error)]
@@ -54,7 +39,7 @@ pub(crate) struct Label {
 
 /// The file of one verdict. Its saved case has the same name.
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredVerdict {
     verdict: Verdict,
     outcome: Outcome,
 }
@@ -90,17 +75,17 @@ pub(crate) fn judge(dir: &Path, signal: &Signal, verdict: Verdict) -> Result<(),
     Store::new(dir).update(&signal.key, |known| baseline::apply(known, &saved, verdict))?;
     saved.write(&folder(dir), &name(signal))?;
     let path = path(dir, signal);
-    let stored = Versioned::new(Stored { verdict, outcome: signal.outcome });
+    let stored = Versioned::new(StoredVerdict { verdict, outcome: signal.outcome });
     let json = serde_json::to_vec(&stored).map_err(|error| Error::damaged(&path, error))?;
     Ok(files::write(&path, &json)?)
 }
 
 /// Gives each signal the verdict that locum's folder `dir` holds on it.
-pub(crate) fn mark(dir: &Path, signals: &mut [Signal]) -> Result<(), Error> {
+pub(crate) fn attach_verdicts(dir: &Path, signals: &mut [Signal]) -> Result<(), Error> {
     for signal in signals {
         let path = path(dir, signal);
         if path.exists() {
-            signal.verdict = Some(files::read::<Stored>(&path)?.verdict);
+            signal.verdict = Some(files::read::<StoredVerdict>(&path)?.verdict);
         }
     }
     Ok(())
@@ -111,8 +96,8 @@ pub(crate) fn labels(dir: &Path) -> impl Iterator<Item = Result<Label, Error>> +
     let folder = folder(dir);
     files::list(&folder).into_iter().filter_map(move |path| {
         let name = path.file_name()?.to_str()?.strip_suffix(".json")?;
-        match files::read::<Stored>(&path) {
-            Ok(Stored { verdict, outcome: Outcome::Healed }) => {
+        match files::read::<StoredVerdict>(&path) {
+            Ok(StoredVerdict { verdict, outcome: Outcome::Healed }) => {
                 Some(SavedCase::read(&folder, name).map(|saved| Label { verdict, saved }))
             }
             Ok(_) => None,

@@ -8,9 +8,9 @@ use locum_strategies::vision::mark;
 use serde_json::Value;
 
 use super::ScreenError;
+use super::matching::{Occurrence, SearchResult};
 use super::pointer::{self, Pointer};
-use super::search::Search;
-use super::survey::{Place, Survey};
+use super::search::ScreenSearch;
 use super::view::{Capture, Layout, Platform};
 use crate::wire::Wire;
 use crate::{Config, files};
@@ -20,9 +20,9 @@ const STILL: f32 = 3.0;
 
 /// A match, and the search that gave it.
 #[derive(Clone, Debug)]
-pub(super) struct Sighting {
-    pub search: Arc<Search>,
-    pub place: Place,
+pub(super) struct FoundMatch {
+    pub search: Arc<ScreenSearch>,
+    pub occurrence: Occurrence,
 }
 
 /// Which of the matches are wanted.
@@ -48,15 +48,15 @@ impl Finder {
     pub async fn find(
         &self,
         wire: &dyn Wire,
-        search: &Arc<Search>,
+        search: &Arc<ScreenSearch>,
         pick: Pick,
-    ) -> Result<Vec<Sighting>, ScreenError> {
-        let survey = self.survey(wire, search).await?;
-        let count = survey.places.len();
-        if survey.undecided || pick == Pick::Single && count > 1 {
-            return Err(self.ambiguous(survey));
+    ) -> Result<Vec<FoundMatch>, ScreenError> {
+        let result = self.run_search(wire, search).await?;
+        let count = result.places.len();
+        if result.undecided || pick == Pick::Single && count > 1 {
+            return Err(self.ambiguous(result));
         }
-        let Survey { subject, places, nearest, .. } = survey;
+        let SearchResult { subject, places, nearest, .. } = result;
         let (skipped, taken) = if let Pick::Nth(index) = pick { (index, 1) } else { (0, count) };
         match count {
             0 => Err(ScreenError::NotFound { wanted: subject, nearest }),
@@ -67,54 +67,63 @@ impl Finder {
             }
             _ => {
                 let picked = places.into_iter().skip(skipped).take(taken);
-                Ok(picked.map(|place| Sighting { search: Arc::clone(search), place }).collect())
+                Ok(picked.map(|occurrence| FoundMatch { search: Arc::clone(search), occurrence }).collect())
             }
         }
     }
 
     /// Where the pointer must go for a match, and how far it may stray.
-    pub async fn aim(&self, wire: &dyn Wire, sighting: &Sighting) -> Result<(Rect, Rect), ScreenError> {
-        let (core, layout) = self.confirm(wire, sighting).await?;
+    pub async fn aim(&self, wire: &dyn Wire, found_match: &FoundMatch) -> Result<(Rect, Rect), ScreenError> {
+        let (core, layout) = self.confirm(wire, found_match).await?;
         Ok((layout.for_pointer(core)?, layout.for_pointer(layout.visible)?))
     }
 
     /// Searches again, and gives the part to click if the match is where it was.
     ///
     /// Its pixels alone would not do: when a row goes, the next row's button takes their place.
-    async fn confirm(&self, wire: &dyn Wire, sighting: &Sighting) -> Result<(Rect, Layout), ScreenError> {
-        let survey = self.survey(wire, &sighting.search).await?;
-        let (x, y) = sighting.place.core.centre();
-        let is_same = |place: &&Place| (place.core.centre().0 - x).hypot(place.core.centre().1 - y) <= STILL;
-        let same = survey.places.iter().find(is_same).filter(|_| !survey.undecided);
-        let place = same.ok_or_else(|| ScreenError::Stale(sighting.search.to_string()))?;
-        Ok((place.core, survey.view.layout))
+    async fn confirm(
+        &self,
+        wire: &dyn Wire,
+        found_match: &FoundMatch,
+    ) -> Result<(Rect, Layout), ScreenError> {
+        let result = self.run_search(wire, &found_match.search).await?;
+        let (x, y) = found_match.occurrence.core.centre();
+        let is_same =
+            |place: &&Occurrence| (place.core.centre().0 - x).hypot(place.core.centre().1 - y) <= STILL;
+        let same = result.places.iter().find(is_same).filter(|_| !result.undecided);
+        let place = same.ok_or_else(|| ScreenError::Stale(found_match.search.to_string()))?;
+        Ok((place.core, result.view.layout))
     }
 
-    pub async fn is_displayed(&self, wire: &dyn Wire, sighting: &Sighting) -> Result<bool, ScreenError> {
-        match self.confirm(wire, sighting).await {
+    pub async fn is_displayed(&self, wire: &dyn Wire, found_match: &FoundMatch) -> Result<bool, ScreenError> {
+        match self.confirm(wire, found_match).await {
             Err(ScreenError::Stale(_)) => Ok(false),
             confirmed => confirmed.map(|_| true),
         }
     }
 
-    pub async fn click(&self, wire: &dyn Wire, sighting: &Sighting) -> Result<(), ScreenError> {
+    pub async fn click(&self, wire: &dyn Wire, found_match: &FoundMatch) -> Result<(), ScreenError> {
         let pointer = if self.platform.touch { Pointer::Finger } else { Pointer::Mouse };
-        let (mut target, bounds) = self.aim(wire, sighting).await?;
+        let (mut target, bounds) = self.aim(wire, found_match).await?;
         let mut path = Vec::new();
         // A finger does not hover, so it has no path.
-        if let Some(seed) = sighting.search.curve.filter(|_| pointer == Pointer::Mouse) {
+        if let Some(seed) = found_match.search.curve.filter(|_| pointer == Pointer::Mouse) {
             path = pointer::curve(seed, target, bounds);
             let approach: Vec<_> = path.drain(..pointer::approach(&path, target)).collect();
             wire.post::<Value>("actions", &pointer.travel(&approach)).await?;
             // On its way, the pointer may have opened a menu over the target.
-            target = self.aim(wire, sighting).await?.0;
+            target = self.aim(wire, found_match).await?.0;
         }
         path.push(target.centre());
         wire.post::<Value>("actions", &pointer.click(&path)).await?;
         Ok(())
     }
 
-    async fn survey(&self, wire: &dyn Wire, search: &Arc<Search>) -> Result<Survey, ScreenError> {
+    async fn run_search(
+        &self,
+        wire: &dyn Wire,
+        search: &Arc<ScreenSearch>,
+    ) -> Result<SearchResult, ScreenError> {
         search.check()?;
         let container = match &search.within {
             Some(element) => Some(wire.get(&format!("element/{element}/rect")).await?),
@@ -124,21 +133,21 @@ impl Finder {
         let (search, languages) =
             (Arc::clone(search), self.config.settings().strategies.ocr.languages.clone());
         let work = tokio::task::spawn_blocking(move || {
-            Survey::new(capture.decode()?, &search, container, &languages)
+            SearchResult::new(capture.decode()?, &search, container, &languages)
         });
         work.await.map_err(|error| ScreenError::Unreadable(error.to_string()))?
     }
 
-    fn ambiguous(&self, survey: Survey) -> ScreenError {
-        let places: Vec<Rect> = survey.places.iter().map(|place| place.rect).collect();
-        let boxes: Vec<Rect> = places.iter().map(|&place| survey.view.image_rect(place)).collect();
-        let mut image = survey.view.image;
+    fn ambiguous(&self, result: SearchResult) -> ScreenError {
+        let places: Vec<Rect> = result.places.iter().map(|place| place.rect).collect();
+        let boxes: Vec<Rect> = places.iter().map(|&place| result.view.image_rect(place)).collect();
+        let mut image = result.view.image;
         mark(&mut image, boxes);
         // The same failure has the same name, so repeated runs do not fill the folder.
-        let name = files::name(&survey.subject, &digest(&[&survey.subject, &format!("{places:?}")]));
+        let name = files::name(&result.subject, &digest(&[&result.subject, &format!("{places:?}")]));
         let path = self.config.dir().join("screens").join(name + ".png");
-        let written =
-            files::prepare(self.config.dir()).and_then(|()| files::write(&path, &files::png(&image, false)));
-        ScreenError::Ambiguous { wanted: survey.subject, places, screenshot: written.ok().map(|()| path) }
+        let written = files::prepare(self.config.dir())
+            .and_then(|()| files::write(&path, &files::png(&image, files::Compression::Fast)));
+        ScreenError::Ambiguous { wanted: result.subject, places, screenshot: written.ok().map(|()| path) }
     }
 }

@@ -11,18 +11,18 @@
 //!
 //! Other clients reach the same through the proxy, as the strategies `-locum text` and `-locum image`.
 
+mod commands;
 mod error;
 mod finder;
+mod matching;
 mod pointer;
 mod query;
 mod search;
 mod selector;
-mod strategies;
-mod survey;
 mod view;
 
+pub(crate) use commands::ScreenCommands;
 pub use error::ScreenError;
 pub use locum_strategies::model::geometry::Rect;
 pub use query::{ScreenMatch, ScreenQuery, ScreenQueryable};
 pub use search::Target;
-pub(crate) use strategies::Strategies;

@@ -13,8 +13,8 @@ use thirtyfour::session::handle::SessionHandle;
 use thirtyfour::{RequestData, SessionId, WebDriver, WebElement};
 
 use super::ScreenError;
-use super::finder::{Finder, Pick, Sighting};
-use super::search::{Search, Side, Target};
+use super::finder::{Finder, FoundMatch, Pick};
+use super::search::{ScreenSearch, Side, Target};
 use crate::Config;
 use crate::wire::{Answer, Fault, Wire};
 
@@ -26,14 +26,14 @@ pub trait ScreenQueryable {
 
 impl ScreenQueryable for WebDriver {
     fn on_screen(&self, target: impl Into<Target>) -> ScreenQuery {
-        ScreenQuery::new(self.handle(), Search::new(target.into()))
+        ScreenQuery::new(self.handle(), ScreenSearch::new(target.into()))
     }
 }
 
 impl ScreenQueryable for WebElement {
     fn on_screen(&self, target: impl Into<Target>) -> ScreenQuery {
         let within = Some(self.element_id().to_string());
-        ScreenQuery::new(self.handle(), Search { within, ..Search::new(target.into()) })
+        ScreenQuery::new(self.handle(), ScreenSearch { within, ..ScreenSearch::new(target.into()) })
     }
 }
 
@@ -42,14 +42,14 @@ impl ScreenQueryable for WebElement {
 #[must_use = "a query does nothing until it is run"]
 pub struct ScreenQuery {
     session: Arc<SessionHandle>,
-    search: Search,
+    search: ScreenSearch,
     nth: Option<usize>,
     config: Option<Config>,
     poller: Arc<dyn IntoElementPoller + Send + Sync>,
 }
 
 impl ScreenQuery {
-    fn new(session: &Arc<SessionHandle>, search: Search) -> Self {
+    fn new(session: &Arc<SessionHandle>, search: ScreenSearch) -> Self {
         Self {
             session: Arc::clone(session),
             search,
@@ -182,8 +182,11 @@ impl ScreenQuery {
             Finder::new(config, &serde_json::to_value(self.session.capabilities()).unwrap_or_default());
         let search = Arc::new(self.search.clone());
         let found = finder.find(&*self.session, &search, self.nth.map_or(pick, Pick::Nth)).await?;
-        let matched =
-            |sighting| ScreenMatch { session: Arc::clone(&self.session), finder: finder.clone(), sighting };
+        let matched = |found_match| ScreenMatch {
+            session: Arc::clone(&self.session),
+            finder: finder.clone(),
+            found_match,
+        };
         Ok(found.into_iter().map(matched).collect())
     }
 
@@ -208,28 +211,28 @@ impl ScreenQuery {
 pub struct ScreenMatch {
     session: Arc<SessionHandle>,
     finder: Finder,
-    sighting: Sighting,
+    found_match: FoundMatch,
 }
 
 impl ScreenMatch {
     /// The words as they were read. A picture has none.
     pub fn text(&self) -> &str {
-        &self.sighting.place.text
+        &self.found_match.occurrence.text
     }
 
     /// Where it was found, measured as an element's rect is: from the corner of the page.
     pub fn rect(&self) -> Rect {
-        self.sighting.place.rect
+        self.found_match.occurrence.rect
     }
 
     /// Whether it still shows in the same place on the page.
     pub async fn is_displayed(&self) -> Result<bool, ScreenError> {
-        self.finder.is_displayed(&*self.session, &self.sighting).await
+        self.finder.is_displayed(&*self.session, &self.found_match).await
     }
 
     /// Clicks its middle, if it still shows in the same place on the page.
     pub async fn click(&self) -> Result<(), ScreenError> {
-        self.finder.click(&*self.session, &self.sighting).await
+        self.finder.click(&*self.session, &self.found_match).await
     }
 }
 

@@ -97,7 +97,7 @@ impl Side {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Search {
+pub(super) struct ScreenSearch {
     pub target: Target,
     /// Whether a text may be only a part of a phrase.
     pub partial: bool,
@@ -112,7 +112,7 @@ pub(super) struct Search {
     pub curve: Option<u64>,
 }
 
-impl Search {
+impl ScreenSearch {
     pub fn new(target: Target) -> Self {
         let landmarks = Vec::new();
         Self { target, partial: false, image_ratio: None, region: None, within: None, landmarks, curve: None }
@@ -132,7 +132,7 @@ impl Search {
     }
 }
 
-impl fmt::Display for Search {
+impl fmt::Display for ScreenSearch {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}", self.target)?;
         for (side, landmark) in &self.landmarks {

@@ -4,7 +4,7 @@ use locum_strategies::model::geometry::Rect;
 use serde::Deserialize;
 
 use super::ScreenError;
-use super::search::{Search, Side, Target};
+use super::search::{ScreenSearch, Side, Target};
 use super::view::from_base64;
 
 /// The locator strategies that locum answers itself.
@@ -50,7 +50,7 @@ enum Landmark {
 }
 
 /// The search, and which of its matches is wanted. A value that starts with `{"` is JSON.
-pub(super) fn parse(using: Using, value: &str) -> Result<(Search, Option<usize>), ScreenError> {
+pub(super) fn parse(using: Using, value: &str) -> Result<(ScreenSearch, Option<usize>), ScreenError> {
     let is_json = value.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
     let options = match (is_json, using) {
         (true, _) => serde_json::from_str(value)
@@ -82,7 +82,7 @@ pub(super) fn parse(using: Using, value: &str) -> Result<(Search, Option<usize>)
         }
     }
     let Options { partial, image_ratio, region, curve, nth, .. } = options;
-    Ok((Search { target, partial, image_ratio, region, within: None, landmarks, curve }, nth))
+    Ok((ScreenSearch { target, partial, image_ratio, region, within: None, landmarks, curve }, nth))
 }
 
 fn image(base64: &str) -> Result<Target, ScreenError> {

@@ -189,9 +189,10 @@ impl Capture {
         let ratio = image.width() as f32 / width;
         let shown = image.height() as f32 / ratio;
         // Android's window leaves out the system's bars, which its screenshot shows.
-        let fits = match self.native {
-            true => (shown > width) == (height > width),
-            false => (shown - height).abs() <= MISFIT * height + 1.0,
+        let fits = if self.native {
+            (shown > width) == (height > width)
+        } else {
+            (shown - height).abs() <= MISFIT * height + 1.0
         };
         if !fits {
             let (across, down) = image.dimensions();

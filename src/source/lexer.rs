@@ -103,10 +103,8 @@ fn string(rest: &str, language: Language) -> Option<(usize, Option<String>)> {
     let open = prefix.len() + fence.len() + quote.len();
     let inside = &rest[open..];
     let spans_lines = language == Language::Rust || quote.len() == 3 || quote == "`";
-    let end = match is_fenced {
-        true => inside.find(&format!("\"{fence}")),
-        false => closing(inside, quote, spans_lines),
-    };
+    let end =
+        if is_fenced { inside.find(&format!("\"{fence}")) } else { closing(inside, quote, spans_lines) };
     // An apostrophe in JSX opens nothing, and nothing after an unclosed long literal is code.
     let Some(end) = end else { return spans_lines.then_some((rest.len(), None)) };
     let body = &inside[..end];

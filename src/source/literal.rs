@@ -1,7 +1,7 @@
 //! String literals: from their escapes to their values, and back.
 
 use super::Language;
-use crate::report::is_unprintable;
+use crate::text::is_unprintable;
 
 /// The value of a literal's body, unless it has an escape that no locator would hold.
 pub(super) fn unescape(body: &str, language: Language) -> Option<String> {

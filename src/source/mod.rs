@@ -16,7 +16,7 @@ use locum_strategies::model::locator::Locator;
 
 pub(crate) use site::{Site, SourceFile, successors};
 
-use crate::report::{Place, Signal};
+use crate::signals::{Place, Signal};
 
 /// A larger file is generated or bundled.
 const LARGEST_FILE: u64 = 4 << 20;
@@ -125,7 +125,7 @@ impl Sources {
     }
 
     /// Gives each signal the places where its locator is written.
-    pub fn mark(&self, signals: &mut [Signal]) {
+    pub fn attach_places(&self, signals: &mut [Signal]) {
         for signal in signals {
             signal.sources = self.of(&signal.key.locator).iter().map(|site| site.place.clone()).collect();
             signal.sources.sort();

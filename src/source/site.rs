@@ -9,7 +9,7 @@ use locum_strategies::model::locator::Locator;
 use super::forms::{By, Form};
 use super::scan::Head;
 use super::{Language, literal};
-use crate::report::Place;
+use crate::signals::Place;
 
 /// A source file that holds a locator of interest.
 #[derive(Debug)]

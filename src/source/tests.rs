@@ -101,7 +101,7 @@ proptest! {
     fn any_text_is_written_so_that_it_reads_back(value in "[\"'`#$\\\\{}u\n\r\0\u{1b}\u{202e}é😀a]{0,12}") {
         for language in [Rust, Python, Java, JavaScript] {
             let written = literal::write(&value, "''", language);
-            prop_assert!(!written.contains(crate::report::is_unprintable));
+            prop_assert!(!written.contains(crate::text::is_unprintable));
             let tokens = lexer::tokens(&written, language);
             prop_assert_eq!(tokens.iter().map(lexer::Token::text).collect::<Vec<_>>(), [Some(&*value)]);
         }

@@ -23,7 +23,7 @@ pub(crate) struct Store {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredBaseline {
     #[serde(flatten)]
     key: Key,
     #[serde(flatten)]
@@ -55,7 +55,7 @@ impl Store {
 
     /// A key's baseline, without the images of its pictures.
     pub fn peek(&self, key: &Key) -> Result<Option<Baseline>, Error> {
-        match files::read::<Stored>(&self.path(key)) {
+        match files::read::<StoredBaseline>(&self.path(key)) {
             Ok(stored) => Ok(Some(stored.baseline)),
             Err(Error::File { source, .. }) if source.kind() == ErrorKind::NotFound => Ok(None),
             Err(error) => Err(error),
@@ -95,12 +95,15 @@ impl Store {
             if let Some(picture) =
                 variant.picture.as_ref().filter(|picture| !is_stored && !picture.image.is_empty())
             {
-                files::write(&self.picture_path(key, variant), &files::png(&picture.image, true))?;
+                files::write(
+                    &self.picture_path(key, variant),
+                    &files::png(&picture.image, files::Compression::Small),
+                )?;
             }
         }
         let kept = self.pictures(key, &baseline);
         let path = self.path(key);
-        let stored = Versioned::new(Stored { key: key.clone(), baseline });
+        let stored = Versioned::new(StoredBaseline { key: key.clone(), baseline });
         let json = serde_json::to_string_pretty(&stored).map_err(|error| Error::damaged(&path, error))?;
         files::write(&path, (json + "\n").as_bytes())?;
         let mut dropped =

@@ -1,6 +1,6 @@
 //! Listing and removing baselines, which only commands do.
 
-use super::{Store, Stored, json_files};
+use super::{Store, StoredBaseline, json_files};
 use crate::key::Key;
 use crate::{Error, files};
 
@@ -8,7 +8,7 @@ impl Store {
     /// Every key that has a baseline, with whether that holds an element.
     pub fn keys(&self) -> Result<Vec<(Key, bool)>, Error> {
         let paths = files::list(&self.dir.join("baselines")).into_iter().flat_map(|page| json_files(&page));
-        let stored = paths.map(|path| files::read::<Stored>(&path));
+        let stored = paths.map(|path| files::read::<StoredBaseline>(&path));
         stored.map(|stored| stored.map(|stored| (stored.key, !stored.baseline.variants.is_empty()))).collect()
     }
 

@@ -43,9 +43,9 @@ fn edit(text: &str, profile: Option<&str>, values: &[(&str, f64)]) -> Result<Str
         }
     }
     // The parser drops a byte-order mark and carriage returns, which would show as a change to every line.
-    let mark = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
+    let grade = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    Ok(format!("{mark}{document}").replace("\r\n", "\n").replace('\n', newline))
+    Ok(format!("{grade}{document}").replace("\r\n", "\n").replace('\n', newline))
 }
 
 #[cfg(test)]

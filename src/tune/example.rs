@@ -6,11 +6,12 @@ use std::sync::Arc;
 use locum_strategies::model::settings::Settings;
 use serde::Serialize;
 
-use super::knob::Knob;
-use super::rehearsal::Rehearsal;
+use super::cached_case::CachedCase;
+use super::tunable::TunableSetting;
 use crate::Config;
 use crate::key::Key;
-use crate::review::{Label, Verdict};
+use crate::review::Label;
+use crate::signals::Verdict;
 
 /// How many missed heals one wrong element is as bad as.
 pub(crate) const WRONG_COST: u32 = 20;
@@ -28,7 +29,7 @@ enum Truth {
 
 /// What a decision on an example came to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(super) enum Grade {
     Healed,
     Refused,
     /// Neither the wanted answer nor one that is known to be wrong.
@@ -36,7 +37,7 @@ pub(super) enum Mark {
     Wrong,
 }
 
-impl Mark {
+impl Grade {
     pub fn cost(self, wrong_cost: u32) -> i64 {
         match self {
             Self::Healed | Self::Refused => 0,
@@ -49,7 +50,7 @@ impl Mark {
 /// A case whose right answer is known.
 pub(crate) struct Example {
     pub(super) key: Key,
-    rehearsal: Rehearsal,
+    cached: CachedCase,
     truth: Truth,
     /// The settings in force for its key.
     settings: Arc<Settings>,
@@ -64,19 +65,19 @@ impl Example {
         let in_force = config.in_force(Some((&key.page, &key.locator.value)));
         let overridden = in_force.iter().filter(|(_, (layer, _))| layer.is_override());
         let pinned: BTreeSet<_> = overridden.map(|(&name, _)| name.to_owned()).collect();
-        let example = |rehearsal, truth| Self {
+        let example = |cached, truth| Self {
             key: key.clone(),
             settings: config.settings_for(&key.page, &key.locator),
             pinned: pinned.clone(),
-            rehearsal,
+            cached,
             truth,
         };
-        let rehearsal = Rehearsal::new(saved.case, &saved.screenshots);
+        let cached = CachedCase::new(saved.case, &saved.screenshots);
         match verdict {
             Verdict::Accepted => {
-                vec![example(rehearsal.without(&nodes), Truth::Removed), example(rehearsal, Truth::Is(nodes))]
+                vec![example(cached.without(&nodes), Truth::Removed), example(cached, Truth::Is(nodes))]
             }
-            Verdict::Rejected => vec![example(rehearsal, Truth::IsNot(nodes))],
+            Verdict::Rejected => vec![example(cached, Truth::IsNot(nodes))],
         }
     }
 
@@ -89,17 +90,17 @@ impl Example {
         matches!(self.truth, Truth::Is(_))
     }
 
-    /// Decides it with these knobs turned.
-    pub(super) fn mark(&self, turned: &[(Knob, f64)]) -> Mark {
-        let free = turned.iter().filter(|(knob, _)| !self.pinned.contains(knob.0));
-        let settings = Knob::set_all(&self.settings, free.copied());
-        let chosen = self.rehearsal.decide(&settings).nodes;
+    /// Decides it with these settings changed.
+    pub(super) fn grade(&self, values: &[(TunableSetting, f64)]) -> Grade {
+        let free = values.iter().filter(|(setting, _)| !self.pinned.contains(setting.0));
+        let settings = TunableSetting::set_all(&self.settings, free.copied());
+        let chosen = self.cached.decide(&settings).nodes;
         match &self.truth {
-            Truth::Is(_) if chosen.is_empty() => Mark::Missed,
-            _ if chosen.is_empty() => Mark::Refused,
-            Truth::Is(nodes) if *nodes == chosen => Mark::Healed,
-            Truth::IsNot(nodes) if *nodes != chosen => Mark::Missed,
-            _ => Mark::Wrong,
+            Truth::Is(_) if chosen.is_empty() => Grade::Missed,
+            _ if chosen.is_empty() => Grade::Refused,
+            Truth::Is(nodes) if *nodes == chosen => Grade::Healed,
+            Truth::IsNot(nodes) if *nodes != chosen => Grade::Missed,
+            _ => Grade::Wrong,
         }
     }
 }
@@ -119,16 +120,16 @@ pub(super) struct Score {
 }
 
 impl Score {
-    pub fn of(examples: &[Example], marks: &[Mark], wrong_cost: u32) -> Self {
-        let count = |wanted| marks.iter().filter(|&&mark| mark == wanted).count();
+    pub fn of(examples: &[Example], grades: &[Grade], wrong_cost: u32) -> Self {
+        let count = |wanted| grades.iter().filter(|&&grade| grade == wanted).count();
         let to_heal = examples.iter().filter(|example| example.wants_heal()).count();
         Self {
-            healed: count(Mark::Healed),
+            healed: count(Grade::Healed),
             to_heal,
-            refused: count(Mark::Refused),
+            refused: count(Grade::Refused),
             to_refuse: examples.len() - to_heal,
-            wrong: count(Mark::Wrong),
-            cost: marks.iter().map(|mark| mark.cost(wrong_cost)).sum(),
+            wrong: count(Grade::Wrong),
+            cost: grades.iter().map(|grade| grade.cost(wrong_cost)).sum(),
         }
     }
 }

@@ -5,43 +5,43 @@ use std::io::{self, Write};
 use locum_strategies::model::decision::{Candidate, Decision, Outcome};
 use serde_json::{Value, json};
 
-use super::lever::{Lever, levers};
-use super::replay::Answer;
+use super::replay::DecisionSummary;
+use super::sensitivity::{DecisiveChange, decisive_changes};
 use crate::journal::saved::SavedCase;
-use crate::report::{setting, visible};
+use crate::text::visible;
 
 /// A saved decision, with the settings that would change it.
 pub(crate) struct Explanation {
     saved: SavedCase,
-    levers: Vec<Lever>,
+    decisive_changes: Vec<DecisiveChange>,
 }
 
 impl Explanation {
     pub fn new(saved: SavedCase) -> Self {
-        Self { levers: levers(&saved), saved }
+        Self { decisive_changes: decisive_changes(&saved), saved }
     }
 
     /// For scripts. A `to` of null stands for no limit.
     pub fn json(&self) -> Value {
-        let lever = |lever: &Lever| {
-            let answer = Answer::new(&self.saved.case, &lever.decision);
-            json!({ "key": lever.key, "from": lever.from, "to": lever.to, "answer": answer })
+        let change = |change: &DecisiveChange| {
+            let answer = DecisionSummary::new(&self.saved.case, &change.decision);
+            json!({ "key": change.key, "from": change.from, "to": change.to, "answer": answer })
         };
         json!({
             "id": self.saved.key.id(),
             "key": self.saved.key,
             "decision": self.saved.decision,
-            "would_change": self.levers.iter().map(lever).collect::<Vec<_>>(),
+            "would_change": self.decisive_changes.iter().map(change).collect::<Vec<_>>(),
         })
     }
 
     /// For a terminal.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let SavedCase { key, case, decision, .. } = &self.saved;
-        let mut lines = vec![format!("{}  {}  on {}", key.id(), key.locator, setting(key))];
+        let mut lines = vec![format!("{}  {}  on {}", key.id(), key.locator, key.location())];
         let recorded = case.baseline.variants.get(decision.variant);
         lines.extend(recorded.map(|variant| format!("  recorded  {}", variant.element)));
-        lines.push(format!("  outcome   {}", Answer::new(case, decision)));
+        lines.push(format!("  outcome   {}", DecisionSummary::new(case, decision)));
         lines.push(format!("  rule      {}: {}", decision.rule, decision.reason));
         lines.extend(decision.skipped.iter().map(|(link, cause)| format!("  skipped   {link}: {cause}")));
         for section in [self.candidates(), self.table(), self.what_would_change()] {
@@ -92,18 +92,18 @@ impl Explanation {
 
     fn what_would_change(&self) -> Vec<String> {
         let SavedCase { case, decision, .. } = &self.saved;
-        let line = |Lever { key, from, to, decision }: &Lever| {
+        let line = |DecisiveChange { key, from, to, decision }: &DecisiveChange| {
             let to = if to.is_finite() { format!("{to:?}") } else { "more".to_owned() };
-            format!("  {key} = {to} (was {from}): {}", Answer::new(case, decision))
+            format!("  {key} = {to} (was {from}): {}", DecisionSummary::new(case, decision))
         };
-        let mut lines: Vec<_> = self.levers.iter().map(line).collect();
-        lines.insert(0, heading(decision, &self.levers).to_owned());
+        let mut lines: Vec<_> = self.decisive_changes.iter().map(line).collect();
+        lines.insert(0, heading(decision, &self.decisive_changes).to_owned());
         lines
     }
 }
 
-fn heading(decision: &Decision, levers: &[Lever]) -> &'static str {
-    match (levers.is_empty(), decision.outcome) {
+fn heading(decision: &Decision, decisive_changes: &[DecisiveChange]) -> &'static str {
+    match (decisive_changes.is_empty(), decision.outcome) {
         (false, _) => {
             "Any one of these would change it. See what else it changes with `locum replay --set KEY=VALUE`."
         }

@@ -1,6 +1,6 @@
-//! Fitting the knobs to examples, one knob at a time.
+//! Fitting the settings to examples, one setting at a time.
 //!
-//! Decisions are steps, not slopes, so there is no gradient to follow. Each knob is tried at a few
+//! Decisions are steps, not slopes, so there is no gradient to follow. Each setting is tried at a few
 //! round values, and stays where it is unless another value lowers the cost.
 
 use std::num::NonZero;
@@ -8,18 +8,18 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use locum_strategies::model::settings::Settings;
 
-use super::example::{Example, Mark};
-use super::knob::{Knob, rounded};
+use super::example::{Example, Grade};
+use super::tunable::{TunableSetting, rounded};
 
 const MOST_PASSES: usize = 4;
 /// How many examples a trial decides between two looks at whether it can still win.
 const BATCH: usize = 16;
 
 /// How far a fit has come.
-pub(crate) struct Step {
+pub(crate) struct FitProgress {
     /// From 1.
     pub pass: usize,
-    /// How many knobs this pass has tried, `of` how many.
+    /// How many settings this pass has tried, `of` how many.
     pub done: usize,
     pub of: usize,
     /// The setting that it tries next.
@@ -27,7 +27,7 @@ pub(crate) struct Step {
     pub cost: i64,
 }
 
-/// The knobs that lower the cost on `examples`, with their new values.
+/// The settings that lower the cost on `examples`, with their new values.
 ///
 /// A bad weight can be masked on these examples and pick a wrong element on the next page. So where
 /// anything must change, a weight stays off its default only if the examples show that it should.
@@ -35,46 +35,49 @@ pub(super) fn fit(
     examples: &[Example],
     start: &Settings,
     wrong_cost: u32,
-    progress: &dyn Fn(Step),
-) -> Vec<(Knob, f64)> {
-    let descend = |from: Vec<(Knob, f64)>| {
-        let mut search = Search {
-            marks: marks(examples.iter(), &from),
-            upsets: vec![0; examples.len()],
-            turned: from.clone(),
+    progress: &dyn Fn(FitProgress),
+) -> Vec<(TunableSetting, f64)> {
+    let descend = |from: Vec<(TunableSetting, f64)>| {
+        let mut descent = Descent {
+            grades: grades(examples.iter(), &from),
+            failed_trials: vec![0; examples.len()],
+            values: from.clone(),
             examples,
             wrong_cost,
         };
-        search.descend(start, progress);
-        search.simplify(&from);
-        search
+        descent.descend(start, progress);
+        descent.simplify(&from);
+        descent
     };
     let mut best = descend(Vec::new());
     // A link that is turned off stays off: that is a choice about time.
-    let is_unusual = |knob: &Knob| {
-        let value = knob.get(start);
-        knob.is_weight() && value != knob.default() && !(knob.is_link_weight() && value == 0.0)
+    let is_unusual = |setting: &TunableSetting| {
+        let value = setting.get(start);
+        setting.is_weight() && value != setting.default() && !(setting.is_link_weight() && value == 0.0)
     };
-    let reset: Vec<_> =
-        Knob::all().into_iter().filter(is_unusual).map(|knob| (knob, knob.default())).collect();
-    if !reset.is_empty() && (!best.turned.is_empty() || best.cost() > 0) {
+    let reset: Vec<_> = TunableSetting::all()
+        .into_iter()
+        .filter(is_unusual)
+        .map(|setting| (setting, setting.default()))
+        .collect();
+    if !reset.is_empty() && (!best.values.is_empty() || best.cost() > 0) {
         let afresh = descend(reset);
-        if afresh.cost() < best.cost() || (afresh.cost() == best.cost() && !best.turned.is_empty()) {
+        if afresh.cost() < best.cost() || (afresh.cost() == best.cost() && !best.values.is_empty()) {
             best = afresh;
         }
     }
-    best.turned.retain(|&(knob, value)| value != knob.get(start));
-    best.turned.sort_by_key(|&(knob, _)| knob);
-    best.turned
+    best.values.retain(|&(setting, value)| value != setting.get(start));
+    best.values.sort_by_key(|&(setting, _)| setting);
+    best.values
 }
 
 /// Nearest the default first, so that of two equally good values the more usual one stays.
-fn values_to_try(knob: Knob) -> impl Iterator<Item = f64> {
-    let default = knob.default();
-    let values: Vec<f64> = if knob.is_link_weight() {
+fn values_to_try(setting: TunableSetting) -> impl Iterator<Item = f64> {
+    let default = setting.default();
+    let values: Vec<f64> = if setting.is_link_weight() {
         // Never 0: a link that these examples do not need may be needed by the next heal.
         [1.0, 0.75, 1.25, 0.5].map(|factor| factor * default).into()
-    } else if knob.is_weight() {
+    } else if setting.is_weight() {
         [1.0, 0.5, 2.0, 0.0, 4.0].map(|factor| factor * default).into()
     } else {
         // Never under the default: a few examples can show that a bar is too low, never that it is safe to lower.
@@ -87,38 +90,40 @@ fn values_to_try(knob: Knob) -> impl Iterator<Item = f64> {
     values.into_iter().map(rounded)
 }
 
-struct Search<'a> {
+struct Descent<'a> {
     examples: &'a [Example],
     wrong_cost: u32,
-    turned: Vec<(Knob, f64)>,
-    /// Each example's mark under `turned`.
-    marks: Vec<Mark>,
-    /// How often each example has sunk a trial. Those go first, to sink the next one early.
-    upsets: Vec<u32>,
+    values: Vec<(TunableSetting, f64)>,
+    /// Each example's grade under `values`.
+    grades: Vec<Grade>,
+    /// How often each example has made a trial fail. Those go first, to end the next one early.
+    failed_trials: Vec<u32>,
 }
 
-impl Search<'_> {
+impl Descent<'_> {
     fn cost(&self) -> i64 {
-        self.marks.iter().map(|mark| mark.cost(self.wrong_cost)).sum()
+        self.grades.iter().map(|grade| grade.cost(self.wrong_cost)).sum()
     }
 
-    /// Tries each knob in turn, until none moves.
-    fn descend(&mut self, start: &Settings, progress: &dyn Fn(Step)) {
-        let knobs: Vec<_> =
-            Knob::all().into_iter().filter(|knob| knob.is_weight() || knob.is_bar()).collect();
-        // A knob need not be tried again until another has moved.
+    /// Tries each setting in turn, until none moves.
+    fn descend(&mut self, start: &Settings, progress: &dyn Fn(FitProgress)) {
+        let tunables: Vec<_> = TunableSetting::all()
+            .into_iter()
+            .filter(|setting| setting.is_weight() || setting.is_bar())
+            .collect();
+        // A setting need not be tried again until another has moved.
         let mut unmoved = 0;
-        for (step, &knob) in knobs.iter().cycle().take(MOST_PASSES * knobs.len()).enumerate() {
-            if unmoved == knobs.len() {
+        for (step, &setting) in tunables.iter().cycle().take(MOST_PASSES * tunables.len()).enumerate() {
+            if unmoved == tunables.len() {
                 break;
             }
-            let (pass, done, of) = (1 + step / knobs.len(), step % knobs.len(), knobs.len());
-            progress(Step { pass, done, of, key: knob.0, cost: self.cost() });
+            let (pass, done, of) = (1 + step / tunables.len(), step % tunables.len(), tunables.len());
+            progress(FitProgress { pass, done, of, key: setting.0, cost: self.cost() });
             unmoved += 1;
-            let first = knob.get(start);
-            for value in values_to_try(knob).chain([first]) {
-                let now = self.turned.iter().find(|(other, _)| *other == knob).map(|&(_, value)| value);
-                if value != now.unwrap_or(first) && self.try_turning(knob, Some(value), 1) {
+            let first = setting.get(start);
+            for value in values_to_try(setting).chain([first]) {
+                let now = self.values.iter().find(|(other, _)| *other == setting).map(|&(_, value)| value);
+                if value != now.unwrap_or(first) && self.try_value(setting, Some(value), 1) {
                     unmoved = 1;
                 }
             }
@@ -126,57 +131,60 @@ impl Search<'_> {
     }
 
     /// A later change may have made an earlier one needless, or let it be nearer the default.
-    fn simplify(&mut self, from: &[(Knob, f64)]) {
-        for (knob, value) in self.turned.clone().into_iter().rev() {
-            let first = from.iter().find(|(other, _)| *other == knob).map(|&(_, first)| first);
-            if first != Some(value) && !self.try_turning(knob, first, 0) {
-                self.try_turning(knob, Some(knob.default()), 0);
+    fn simplify(&mut self, from: &[(TunableSetting, f64)]) {
+        for (setting, value) in self.values.clone().into_iter().rev() {
+            let first = from.iter().find(|(other, _)| *other == setting).map(|&(_, first)| first);
+            if first != Some(value) && !self.try_value(setting, first, 0) {
+                self.try_value(setting, Some(setting.default()), 0);
             }
         }
     }
 
-    /// Turns a knob, or with no value turns it back, if that lowers the cost by `least_gain`.
-    fn try_turning(&mut self, knob: Knob, value: Option<f64>, least_gain: i64) -> bool {
-        let others = self.turned.iter().copied().filter(|&(other, _)| other != knob);
-        let trial: Vec<_> = others.chain(value.map(|value| (knob, value))).collect();
-        let cost = |mark: Mark| mark.cost(self.wrong_cost);
+    /// Sets a setting, or with no value resets it, if that lowers the cost by `least_gain`.
+    fn try_value(&mut self, setting: TunableSetting, value: Option<f64>, least_gain: i64) -> bool {
+        let others = self.values.iter().copied().filter(|&(other, _)| other != setting);
+        let trial: Vec<_> = others.chain(value.map(|value| (setting, value))).collect();
+        let cost = |grade: Grade| grade.cost(self.wrong_cost);
         // Only an example that costs something can gain, so most trials end with the few that do.
         let mut order: Vec<usize> = (0..self.examples.len()).collect();
-        order.sort_by_key(|&at| std::cmp::Reverse((cost(self.marks[at]), self.upsets[at])));
-        let failing = order.partition_point(|&at| cost(self.marks[at]) > 0);
+        order.sort_by_key(|&at| std::cmp::Reverse((cost(self.grades[at]), self.failed_trials[at])));
+        let failing = order.partition_point(|&at| cost(self.grades[at]) > 0);
         let mut best_gain = self.cost();
-        let mut new_marks = self.marks.clone();
+        let mut new_grades = self.grades.clone();
         for batch in order[..failing].chunks(BATCH).chain(order[failing..].chunks(BATCH)) {
             if best_gain < least_gain {
                 return false;
             }
-            for (&at, mark) in batch.iter().zip(marks(batch.iter().map(|&at| &self.examples[at]), &trial)) {
-                best_gain -= cost(mark);
-                self.upsets[at] += u32::from(cost(mark) > cost(self.marks[at]));
-                new_marks[at] = mark;
+            for (&at, grade) in batch.iter().zip(grades(batch.iter().map(|&at| &self.examples[at]), &trial)) {
+                best_gain -= cost(grade);
+                self.failed_trials[at] += u32::from(cost(grade) > cost(self.grades[at]));
+                new_grades[at] = grade;
             }
         }
         if best_gain >= least_gain {
-            (self.turned, self.marks) = (trial, new_marks);
+            (self.values, self.grades) = (trial, new_grades);
         }
         best_gain >= least_gain
     }
 }
 
-/// Decides each example with these knobs turned, on all cores.
-pub(super) fn marks<'a>(examples: impl Iterator<Item = &'a Example>, turned: &[(Knob, f64)]) -> Vec<Mark> {
+/// Decides each example with these settings changed, on all cores.
+pub(super) fn grades<'a>(
+    examples: impl Iterator<Item = &'a Example>,
+    values: &[(TunableSetting, f64)],
+) -> Vec<Grade> {
     let examples: Vec<_> = examples.collect();
     let next = AtomicUsize::new(0);
     let work = || {
         let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        taken.map_while(|at| Some((at, examples.get(at)?.mark(turned)))).collect::<Vec<_>>()
+        taken.map_while(|at| Some((at, examples.get(at)?.grade(values)))).collect::<Vec<_>>()
     };
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get).min(examples.len());
     let mut all: Vec<_> = std::thread::scope(|scope| {
         let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
         let joined = workers.into_iter().map(|worker| worker.join());
-        joined.flat_map(|marks| marks.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+        joined.flat_map(|grades| grades.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
     });
     all.sort_by_key(|&(at, _)| at);
-    all.into_iter().map(|(_, mark)| mark).collect()
+    all.into_iter().map(|(_, grade)| grade).collect()
 }

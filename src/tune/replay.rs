@@ -10,15 +10,15 @@ use locum_strategies::model::description::Describer;
 use locum_strategies::model::settings::Settings;
 use serde::Serialize;
 
-use super::lever::same_answer;
+use super::sensitivity::same_answer;
 use crate::Config;
 use crate::journal::saved::SavedCase;
 use crate::key::Key;
-use crate::report::{counted, setting, visible};
+use crate::text::{counted, visible};
 
 /// What a decision gives a test, in a form that can be read without its scene.
 #[derive(Debug, Serialize)]
-pub(super) struct Answer {
+pub(super) struct DecisionSummary {
     /// There is none where a locator that still matches has not drifted.
     outcome: Option<Outcome>,
     strategy: Option<Strategy>,
@@ -29,7 +29,7 @@ pub(super) struct Answer {
     element: Option<String>,
 }
 
-impl Answer {
+impl DecisionSummary {
     pub fn new(case: &Case, decision: &Decision) -> Self {
         let describe = |&node: &usize| {
             let listed =
@@ -48,7 +48,7 @@ impl Answer {
     }
 }
 
-impl fmt::Display for Answer {
+impl fmt::Display for DecisionSummary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(outcome) = self.outcome else { return formatter.write_str("no drift") };
         let Some(element) = &self.element else { return write!(formatter, "{outcome} ({})", self.rule) };
@@ -63,14 +63,14 @@ impl fmt::Display for Answer {
 
 /// A decision whose outcome, element or deciding link is now another.
 #[derive(Debug, Serialize)]
-struct Change {
+struct ChangedDecision {
     id: String,
     #[serde(flatten)]
     key: Key,
     /// The gravest difference: `outcome`, `element` or `link`.
     changed: &'static str,
-    before: Answer,
-    after: Answer,
+    before: DecisionSummary,
+    after: DecisionSummary,
 }
 
 /// The result of deciding some saved cases again.
@@ -81,7 +81,7 @@ pub(crate) struct Replay {
     identical: usize,
     /// How many now ask for a screenshot that the live decision never took.
     unseen: usize,
-    changes: Vec<Change>,
+    changes: Vec<ChangedDecision>,
 }
 
 impl Replay {
@@ -93,14 +93,17 @@ impl Replay {
         self.replayed += 1;
         self.identical += usize::from(after == before);
         self.unseen += usize::from(screenshots.screen.is_none() && after.skipped.keys().any(newly_skipped));
-        let changed = match same_answer(&before, &after) {
-            false if before.outcome != after.outcome => "outcome",
-            false => "element",
-            true if before.strategy != after.strategy => "link",
-            true => return,
+        let changed = if before.outcome != after.outcome {
+            "outcome"
+        } else if !same_answer(&before, &after) {
+            "element"
+        } else if before.strategy != after.strategy {
+            "link"
+        } else {
+            return;
         };
-        let [before, after] = [before, after].map(|decision| Answer::new(&case, &decision));
-        self.changes.push(Change { id: key.id(), key, changed, before, after });
+        let [before, after] = [before, after].map(|decision| DecisionSummary::new(&case, &decision));
+        self.changes.push(ChangedDecision { id: key.id(), key, changed, before, after });
     }
 
     /// Writes it for a terminal.
@@ -109,9 +112,9 @@ impl Replay {
         for kind in ["element", "outcome", "link"] {
             let changes: Vec<_> = self.changes.iter().filter(|change| change.changed == kind).collect();
             counts.extend((!changes.is_empty()).then(|| format!("{} in {kind}", changes.len())));
-            for Change { id, key, before, after, .. } in changes {
+            for ChangedDecision { id, key, before, after, .. } in changes {
                 let another = if kind == "element" { ", another element" } else { "" };
-                let head = format!("{id}  {}  on {}", key.locator, setting(key));
+                let head = format!("{id}  {}  on {}", key.locator, key.location());
                 let lines = [head, format!("  was  {before}"), format!("  now  {after}{another}")];
                 lines.iter().try_for_each(|line| writeln!(out, "{}", visible(line)))?;
                 writeln!(out)?;

@@ -53,7 +53,7 @@ async fn strict_policies_patched_built_ins_and_lone_surrogates_do_not_stop_a_hea
         ("/frozen", "<script>Math.random = () => 0.5; Date.now = () => 0; setTimeout = () => 0</script>"),
         (
             "/shadowed",
-            "<script>const capture = 1, glance = 2, resolve = 3; var parent = null, Node = 4</script>",
+            "<script>const capture = 1, check = 2, resolve = 3; var parent = null, Node = 4</script>",
         ),
         (
             "/surrogates",

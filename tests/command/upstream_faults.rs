@@ -187,7 +187,7 @@ fn survives(fault: &Reply, errands: &[&'static str]) {
     }
 }
 
-const ERRANDS: [&str; 4] = ["glance", "capture", "screenshot", "resolve"];
+const ERRANDS: [&str; 4] = ["check", "capture", "screenshot", "resolve"];
 
 #[test]
 fn a_dropped_command_of_its_own_is_one_warning() {

@@ -17,7 +17,7 @@ use locum_strategies::model::scene::Node;
 use locum_strategies::parse::native::{Display, Layout, SourceError, is_followed};
 use serde_json::{Value, json};
 
-use super::{Capture, Choice, Glance, Resolution, Search, Surface, Web};
+use super::{Capture, ChosenNodes, FindRequest, QuickCheck, Resolution, Surface, Web};
 use crate::wire::{Command, Fault, Wire};
 
 /// Capabilities that only Appium and the services built on it answer with.
@@ -161,8 +161,8 @@ impl Device {
         })
     }
 
-    fn remember(&self, search: &Search, choice: &Choice<'_>, elements: &[Value]) {
-        let (Some(anchor), [node], [element]) = (choice.anchor, choice.nodes, elements) else { return };
+    fn remember(&self, request: &FindRequest, chosen: &ChosenNodes<'_>, elements: &[Value]) {
+        let (Some(anchor), [node], [element]) = (chosen.anchor, chosen.nodes, elements) else { return };
         let mut state = self.state();
         let Some((layout, root)) = state.latest.clone() else { return };
         if state.taken.len() >= MOST_HEALS {
@@ -170,8 +170,8 @@ impl Device {
             state.healed.clear();
         }
         state.taken.push((layout.scene().nodes[root + node].clone(), anchor.to_owned()));
-        if search.root.is_null() {
-            state.healed.insert(search.locator.clone(), element.clone());
+        if request.root.is_null() {
+            state.healed.insert(request.locator.clone(), element.clone());
         }
     }
 }
@@ -182,28 +182,33 @@ impl Surface for Device {
         true
     }
 
-    async fn glance(&self, wire: &dyn Wire, search: &Search, matches: &[Value]) -> Result<Glance, Fault> {
-        let mut glance = Glance { address: self.address.clone(), ..Glance::default() };
-        let Some(matched) = matches.first().filter(|_| search.root.is_null()) else { return Ok(glance) };
-        let healed = self.state().healed.remove(&search.locator);
+    async fn check(
+        &self,
+        wire: &dyn Wire,
+        request: &FindRequest,
+        matches: &[Value],
+    ) -> Result<QuickCheck, Fault> {
+        let mut check = QuickCheck { address: self.address.clone(), ..QuickCheck::default() };
+        let Some(matched) = matches.first().filter(|_| request.root.is_null()) else { return Ok(check) };
+        let healed = self.state().healed.remove(&request.locator);
         if let Some(healed) = healed {
             // A view of a screen that was left is stale, and has no box.
             let boxes: [Option<Rect>; 2] =
                 [locate::rect(wire, &healed).await.ok(), locate::rect(wire, matched).await.ok()];
-            glance.suspect = matches!(boxes, [Some(then), Some(now)] if then != now);
+            check.suspect = matches!(boxes, [Some(then), Some(now)] if then != now);
         }
-        Ok(glance)
+        Ok(check)
     }
 
     async fn capture(
         &self,
         wire: &dyn Wire,
-        search: &Search,
+        request: &FindRequest,
         matches: &[Value],
         private: &[String],
     ) -> Result<Capture, Fault> {
         let mut layout = self.layout(wire).await?;
-        let root = locate::root(wire, &layout, &search.root).await?;
+        let root = locate::root(wire, &layout, &request.root).await?;
         let nodes = locate::nodes(wire, &layout, root, matches).await?;
         let secrets = layout.conceal(private);
         let (mut scene, mut state) = (layout.within(root), self.state());
@@ -226,16 +231,16 @@ impl Surface for Device {
     async fn resolve(
         &self,
         wire: &dyn Wire,
-        search: &Search,
-        choice: Choice<'_>,
+        request: &FindRequest,
+        chosen: ChosenNodes<'_>,
     ) -> Result<Resolution, Fault> {
         let Some((layout, root)) = self.state().latest.clone() else { return Ok(Resolution::Changed) };
         self.suspend_wait(wire).await?;
         let resolution =
-            resolve::Resolver { device: self, wire, search, layout: &layout, root }.resolve(&choice).await;
+            resolve::Resolver { device: self, wire, request, layout: &layout, root }.resolve(&chosen).await;
         self.restore_wait(wire).await?;
         if let Ok(Resolution::Found { elements, .. }) = &resolution {
-            self.remember(search, &choice, elements);
+            self.remember(request, &chosen, elements);
         }
         resolution
     }

@@ -7,7 +7,7 @@ use locum_strategies::parse::native::Layout;
 use serde_json::{Value, json};
 
 use super::{Device, locate};
-use crate::capture::{Choice, Resolution, Search};
+use crate::capture::{ChosenNodes, FindRequest, IfChanged, Resolution};
 use crate::wire::{ELEMENT, Fault, Wire};
 
 /// Suggestions already fit the page source, so a second is seldom needed.
@@ -16,28 +16,29 @@ const MOST_TRIED: usize = 3;
 pub(super) struct Resolver<'a> {
     pub device: &'a Device,
     pub wire: &'a dyn Wire,
-    pub search: &'a Search,
+    pub request: &'a FindRequest,
     pub layout: &'a Layout,
     /// The view that the search was under.
     pub root: usize,
 }
 
 impl Resolver<'_> {
-    pub async fn resolve(&self, choice: &Choice<'_>) -> Result<Resolution, Fault> {
-        if choice.anchor.is_some() && !self.find(&self.search.root, &self.search.locator).await?.is_empty() {
+    pub async fn resolve(&self, chosen: &ChosenNodes<'_>) -> Result<Resolution, Fault> {
+        if chosen.anchor.is_some() && !self.find(&self.request.root, &self.request.locator).await?.is_empty()
+        {
             return Ok(Resolution::Arrived);
         }
-        let views: Vec<usize> = choice.nodes.iter().map(|node| self.root + node).collect();
-        let (by_place, by_name): (Vec<&Locator>, Vec<&Locator>) = choice
+        let views: Vec<usize> = chosen.nodes.iter().map(|node| self.root + node).collect();
+        let (by_place, by_name): (Vec<&Locator>, Vec<&Locator>) = chosen
             .suggestions
             .iter()
             .partition(|locator| locator.using == "xpath" && locator.value.starts_with('('));
         for &suggestion in by_name.iter().take(MOST_TRIED) {
-            let elements = self.find_if_valid(&self.search.root, suggestion).await?;
+            let elements = self.find_if_valid(&self.request.root, suggestion).await?;
             if self.are(&elements, &views).await? {
                 return Ok(Resolution::Found { elements, suggestion: Some(suggestion.clone()) });
             }
-            if choice.wary {
+            if chosen.if_changed == IfChanged::GiveUp {
                 return Ok(Resolution::Changed);
             }
         }
@@ -48,7 +49,7 @@ impl Resolver<'_> {
         }
         let mut suggestion = by_place.first().copied();
         if let Some(path) = suggestion.filter(|_| self.root > 0) {
-            let found = self.find_if_valid(&self.search.root, path).await?;
+            let found = self.find_if_valid(&self.request.root, path).await?;
             suggestion = self.are(&found, &views).await?.then_some(path);
         }
         Ok(Resolution::Found { elements, suggestion: suggestion.cloned() })

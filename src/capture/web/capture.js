@@ -38,7 +38,7 @@ function capture(scope, matches, limits) {
   }
   const state = watch(root);
   const view = viewOf();
-  const { hushed, secrets } = privateParts(limits.private);
+  const { blanked, secrets } = privateParts(limits.private);
   const states = statesUnder(root);
   /** @type {Row[]} */
   const rows = [];
@@ -53,19 +53,19 @@ function capture(scope, matches, limits) {
   };
 
   /** @type {(node: Root, parent: number, depth: number, mute: boolean) => Row | null} */
-  const walk = (node, parent, depth, mute) => {
+  const walk = (node, parent, depth, inPrivateText) => {
     if (depth > limits.depth) return null;
     const index = rows.length;
     const element = "host" in node && node.nodeType !== 1 ? node.host : /** @type {Element} */ (node);
     const { x, y, width, height } = element.getBoundingClientRect();
-    const hush = hushed.get(element);
-    const silent = mute || hush === true;
+    const hidesText = blanked.get(element);
+    const omitsText = inPrivateText || hidesText === true;
     const bits =
       (states.get(element) ?? 0) |
       (isHidden(element) ? BITS.hidden : 0) |
-      (hush === undefined ? 0 : BITS.private);
+      (hidesText === undefined ? 0 : BITS.private);
     const tag = element === node ? element.localName : "#shadow-root";
-    const attributes = element === node ? attributesOf(element, hush !== undefined, silent) : {};
+    const attributes = element === node ? attributesOf(element, hidesText !== undefined, omitsText) : {};
     /** @type {Row} */
     const row = [
       parent,
@@ -83,11 +83,11 @@ function capture(scope, matches, limits) {
     captured.boxes.push([x, y, width, height]);
     let last = null;
     for (let child = node.firstChild; child; child = child.nextSibling) {
-      if (child.nodeType === 3 && !silent) {
+      if (child.nodeType === 3 && !omitsText) {
         if (last) last[5] = joined(last[5], child);
         else row[4] = joined(row[4], child);
       } else if (child.nodeType === 1 && !UNSEEN.has(/** @type {Element} */ (child).localName)) {
-        last = walk(/** @type {Element} */ (child), index, depth + 1, silent);
+        last = walk(/** @type {Element} */ (child), index, depth + 1, omitsText);
         if (!last) return null;
       }
     }
@@ -98,7 +98,7 @@ function capture(scope, matches, limits) {
       root,
       0,
       0,
-      [...hushed].some(([element, hush]) => hush && holds(element, root)),
+      [...blanked].some(([element, hidesText]) => hidesText && holds(element, root)),
     )
   )
     return '"too_deep"';
@@ -106,7 +106,7 @@ function capture(scope, matches, limits) {
 
   const indices = new Map(matches.length ? captured.nodes.map((node, index) => [node, index]) : []);
   const nodes = matches.map((match) => indices.get(match));
-  const blanks = [...hushed.keys()]
+  const blanks = [...blanked.keys()]
     .map((element) => element.getBoundingClientRect())
     .filter((box) => box.width);
   const scene = {
@@ -204,11 +204,11 @@ function viewOf() {
 /**
  * What pictures must blank, in the whole document. An element maps to whether its text is private too.
  * @param {string[]} selectors
- * @returns {{hushed: Map<Element, boolean>, secrets: string[]}}
+ * @returns {{blanked: Map<Element, boolean>, secrets: string[]}}
  */
 function privateParts(selectors) {
   /** @type {Map<Element, boolean>} */
-  const hushed = new Map();
+  const blanked = new Map();
   const secrets = [];
   /** @type {(Document | ShadowRoot)[]} */
   const trees = [document];
@@ -220,9 +220,9 @@ function privateParts(selectors) {
     }
     // A list's choices are the page's words. Only which one shows is the user's.
     for (const field of tree.querySelectorAll(`${FIELDS},iframe,frame`))
-      hushed.set(field, field.localName !== "select");
+      blanked.set(field, field.localName !== "select");
     for (const selector of selectors)
-      for (const named of tree.querySelectorAll(selector)) hushed.set(named, true);
+      for (const named of tree.querySelectorAll(selector)) blanked.set(named, true);
     for (const input of tree.querySelectorAll("input")) {
       const isToken =
         input.type === "hidden" &&
@@ -232,7 +232,7 @@ function privateParts(selectors) {
         secrets.push(input.value);
     }
   }
-  return { hushed, secrets };
+  return { blanked, secrets };
 }
 
 /**
@@ -251,15 +251,15 @@ function statesUnder(root) {
 /**
  * @param {Element} element
  * @param {boolean} isField Its value is left out, wherever the page has copied it.
- * @param {boolean} isSilent
+ * @param {boolean} omitsText
  * @returns {Record<string, string>}
  */
-function attributesOf(element, isField, isSilent) {
+function attributesOf(element, isField, omitsText) {
   /** @type {Record<string, string>} */
   const attributes = {};
   if (!element.hasAttributes()) return attributes;
   const typed = isField ? `${Reflect.get(element, "value") ?? ""}` : "";
-  const isRedacted = isSilent && !element.matches(`${FIELDS},iframe,frame`);
+  const isRedacted = omitsText && !element.matches(`${FIELDS},iframe,frame`);
   for (const name of element.getAttributeNames()) {
     let value = element.getAttribute(name) ?? "";
     const isName = /^(id|class|name|type|role|for|data-(test|qa|cy).*)$/.test(name);

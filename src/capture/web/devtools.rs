@@ -9,6 +9,13 @@ use serde_json::{Value, json};
 
 use crate::wire::{Fault, Wire};
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum SelectedFrame {
+    Top,
+    Inner,
+    Unknown,
+}
+
 #[derive(Default)]
 pub(super) struct DevTools {
     /// Whether the driver has the command. A grid may not pass it on.
@@ -22,8 +29,8 @@ impl DevTools {
         Self { works: capabilities.get("goog:chromeOptions").is_some().into(), is_at_top: false.into() }
     }
 
-    pub fn set_at_top(&self, is_at_top: bool) {
-        self.is_at_top.store(is_at_top, Relaxed);
+    pub fn set_frame(&self, frame: SelectedFrame) {
+        self.is_at_top.store(frame == SelectedFrame::Top, Relaxed);
     }
 
     /// What the script returns, or none if it must be run in the usual way.

@@ -7,8 +7,8 @@ use locum_strategies::model::scene::{MAX_DEPTH, MAX_NODES};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use self::devtools::DevTools;
-use super::{Capture, Choice, Glance, Resolution, Search, Surface};
+use self::devtools::{DevTools, SelectedFrame};
+use super::{Capture, ChosenNodes, FindRequest, QuickCheck, Resolution, Surface};
 use crate::wire::{Fault, Wire};
 
 /// The function `$name`, from the file of that name, as the body of a WebDriver script.
@@ -24,8 +24,8 @@ macro_rules! script {
     };
 }
 
-/// The driver looks each element of a script's arguments up, so a glance takes only a few.
-const MOST_GLANCED: usize = 8;
+/// The driver looks each element of a script's arguments up, so a check takes only a few.
+const MOST_CHECKED: usize = 8;
 
 /// A browser's page, or a web view.
 #[derive(Default)]
@@ -38,9 +38,9 @@ impl Web {
         Self { devtools: DevTools::of(capabilities) }
     }
 
-    /// Notes that the test has selected a frame. The next glance finds out which.
+    /// Notes that the test has selected a frame. The next check finds out which.
     pub fn changed_frame(&self) {
-        self.devtools.set_at_top(false);
+        self.devtools.set_frame(SelectedFrame::Unknown);
     }
 }
 
@@ -53,35 +53,44 @@ enum Captured {
     BadSelector(String),
 }
 
-fn argument(search: &Search) -> Value {
-    json!({ "locator": search.locator, "root": search.root, "keyed": search.keyed })
+fn argument(request: &FindRequest) -> Value {
+    json!({ "locator": request.locator, "root": request.root, "keyed": request.keyed })
 }
 
 #[async_trait]
 impl Surface for Web {
-    async fn glance(&self, wire: &dyn Wire, search: &Search, matches: &[Value]) -> Result<Glance, Fault> {
-        let first = &matches[..matches.len().min(MOST_GLANCED)];
-        if search.root.is_null() && !first.is_empty() {
-            let arguments = json!([argument(search), first.len()]);
-            if let Some(glance) = self.devtools.execute(wire, script!("glance"), &arguments).await? {
-                return Ok(glance);
+    async fn check(
+        &self,
+        wire: &dyn Wire,
+        request: &FindRequest,
+        matches: &[Value],
+    ) -> Result<QuickCheck, Fault> {
+        let first = &matches[..matches.len().min(MOST_CHECKED)];
+        if request.root.is_null() && !first.is_empty() {
+            let arguments = json!([argument(request), first.len()]);
+            if let Some(check) = self.devtools.execute(wire, script!("check"), &arguments).await? {
+                return Ok(check);
             }
         }
-        let mut glance: Glance = match wire.execute(script!("glance"), json!([argument(search), first])).await
-        {
-            // The match has already been replaced, and it still counts as one.
-            Err(fault) if fault.is("stale element reference") && !first.is_empty() => {
-                let search = Search { root: Value::Null, ..search.clone() };
-                wire.execute(script!("glance"), json!([argument(&search), []])).await?
-            }
-            glance => glance?,
-        };
-        self.devtools.set_at_top(glance.frame.is_none());
+        let mut check: QuickCheck =
+            match wire.execute(script!("check"), json!([argument(request), first])).await {
+                // The match has already been replaced, and it still counts as one.
+                Err(fault) if fault.is("stale element reference") && !first.is_empty() => {
+                    let request = FindRequest { root: Value::Null, ..request.clone() };
+                    wire.execute(script!("check"), json!([argument(&request), []])).await?
+                }
+                check => check?,
+            };
+        self.devtools.set_frame(if check.frame.is_some() {
+            SelectedFrame::Inner
+        } else {
+            SelectedFrame::Top
+        });
         // A frame of another origin may not read the window's address.
-        if glance.address.is_empty() {
-            glance.address = wire.get("url").await?;
+        if check.address.is_empty() {
+            check.address = wire.get("url").await?;
         }
-        Ok(glance)
+        Ok(check)
     }
 
     async fn shows(&self, wire: &dyn Wire, document: &str) -> Result<bool, Fault> {
@@ -91,13 +100,13 @@ impl Surface for Web {
     async fn capture(
         &self,
         wire: &dyn Wire,
-        search: &Search,
+        request: &FindRequest,
         matches: &[Value],
         private: &[String],
     ) -> Result<Capture, Fault> {
         let limits = json!({ "nodes": MAX_NODES, "depth": MAX_DEPTH, "private": private });
         // One string crosses the driver much faster than the objects in it.
-        let text: String = wire.execute(script!("capture"), json!([search.root, matches, limits])).await?;
+        let text: String = wire.execute(script!("capture"), json!([request.root, matches, limits])).await?;
         let cause = match serde_json::from_str(&text)? {
             Captured::Whole(capture) => return Ok(*capture),
             Captured::TooLarge => {
@@ -116,13 +125,13 @@ impl Surface for Web {
     async fn resolve(
         &self,
         wire: &dyn Wire,
-        search: &Search,
-        choice: Choice<'_>,
+        request: &FindRequest,
+        chosen: ChosenNodes<'_>,
     ) -> Result<Resolution, Fault> {
-        let Choice { capture, nodes, suggestions, anchor, wary } = choice;
-        let choice = json!({
-            "revision": capture.revision, "nodes": nodes, "suggestions": suggestions, "anchor": anchor, "wary": wary,
+        let ChosenNodes { capture, nodes, suggestions, anchor, if_changed } = chosen;
+        let chosen = json!({
+            "revision": capture.revision, "nodes": nodes, "suggestions": suggestions, "anchor": anchor, "if_changed": if_changed,
         });
-        wire.execute(script!("resolve"), json!([argument(search), choice])).await
+        wire.execute(script!("resolve"), json!([argument(request), chosen])).await
     }
 }

@@ -1,8 +1,8 @@
 /**
  * @typedef {{using: string, value: string}} Locator
  * @typedef {Element | ShadowRoot} Root
- * @typedef {{locator: Locator, root: Root | null, keyed: boolean}} Search
- * @typedef {{elements: Element[], look: string, changes: number}} Heal
+ * @typedef {{locator: Locator, root: Root | null, keyed: boolean}} FindRequest
+ * @typedef {{elements: Element[], fingerprint: string, changes: number}} Heal
  *
  * @typedef {object} Captured The latest capture.
  * @property {string} revision
@@ -40,7 +40,7 @@ function nameOf(locator) {
  * @param {boolean} keyed
  * @returns {string}
  */
-function lookOf(element, keyed) {
+function fingerprintOf(element, keyed) {
   const parts = [location.pathname, location.hash];
   const keys = element.getAttributeNames().filter((name) => /^(id|data-(test|qa|cy).*)$/.test(name));
   if (keyed && keys.length) return parts.concat(keys.map((name) => `${element.getAttribute(name)}`)).join();

@@ -5,10 +5,10 @@ use serde::Serialize;
 
 use super::pictures::{self, Figure};
 use crate::journal::saved::SavedCase;
-use crate::report::Signal;
+use crate::signals::Signal;
 
 #[derive(Serialize)]
-pub(super) struct Evidence {
+pub(super) struct CardEvidence {
     /// The recorded element, in a few words.
     was: Option<String>,
     /// The chosen element, or the first of a list.
@@ -29,10 +29,10 @@ struct Row {
 }
 
 /// Each signal's evidence, or why it has none. Decoding screenshots is slow, so all cores share it.
-pub(super) fn gather(signals: &[&Signal]) -> Vec<Result<Evidence, String>> {
+pub(super) fn gather(signals: &[&Signal]) -> Vec<Result<CardEvidence, String>> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let read = |signal: &&Signal| {
-        signal.saved().map(|saved| Evidence::of(&saved)).map_err(|error| error.to_string())
+        signal.saved().map(|saved| CardEvidence::of(&saved)).map_err(|error| error.to_string())
     };
     std::thread::scope(|scope| {
         let shares = signals.chunks(signals.len().div_ceil(cores).max(1));
@@ -45,7 +45,7 @@ pub(super) fn gather(signals: &[&Signal]) -> Vec<Result<Evidence, String>> {
     })
 }
 
-impl Evidence {
+impl CardEvidence {
     fn of(saved: &SavedCase) -> Self {
         let decision = &saved.decision;
         let variant = saved.case.baseline.variants.get(decision.variant);

@@ -9,8 +9,9 @@ use locum_strategies::chain;
 use minijinja::{Environment, Value, context};
 
 use super::group::{self, Group};
-use super::{Signal, visible};
-use evidence::Evidence;
+use crate::signals::Signal;
+use crate::text::visible;
+use evidence::CardEvidence;
 
 /// How many pieces of work are drawn at a time, which bounds the memory that pictures take.
 const BATCH: usize = 64;
@@ -55,14 +56,14 @@ fn templates() -> Result<Environment<'static>, minijinja::Error> {
     Ok(templates)
 }
 
-fn card(group: &Group<'_>, evidence: &mut impl Iterator<Item = Result<Evidence, String>>) -> Value {
-    let signal = |(signal, evidence): (&&Signal, Result<Evidence, String>)| {
+fn card(group: &Group<'_>, evidence: &mut impl Iterator<Item = Result<CardEvidence, String>>) -> Value {
+    let signal = |(signal, evidence): (&&Signal, Result<CardEvidence, String>)| {
         // Each phrase is split at its backticks, so that every other part is code.
         let findings: Vec<Vec<_>> =
             group::findings(signal).map(|phrase| phrase.split('`').collect()).collect();
         context! {
             id => signal.id,
-            setting => signal.setting(),
+            location => signal.key.location(),
             decided => group::decided(signal),
             strategy => signal.strategy,
             tests => signal.tests,

@@ -25,11 +25,11 @@ pub(super) struct Figure {
     source: String,
     width: u32,
     height: u32,
-    marks: Vec<Mark>,
+    outlines: Vec<Outline>,
 }
 
 #[derive(Serialize)]
-struct Mark {
+struct Outline {
     /// `chosen`, `rival`, `matched` or `recorded`.
     kind: &'static str,
     /// Its row in the table of candidates.
@@ -41,7 +41,7 @@ struct Mark {
 /// The recorded picture, with its element marked.
 pub(super) fn before(picture: &Picture) -> Option<Figure> {
     let whole = Rect::new(0.0, 0.0, picture.image.width() as f32, picture.image.height() as f32);
-    figure(&picture.image, mark("recorded", None, picture.element, whole).into_iter().collect())
+    figure(&picture.image, outline("recorded", None, picture.element, whole).into_iter().collect())
 }
 
 /// The screen around the chosen element or, after a refusal, around the place where it was.
@@ -67,9 +67,9 @@ pub(super) fn after(saved: &SavedCase) -> Option<Figure> {
     let nodes = (rivals.map(|node| ("rival", node)))
         .chain(case.matched.map(|node| ("matched", node)))
         .chain(decision.nodes.iter().map(|&node| ("chosen", node)));
-    let marks = nodes.filter_map(|(kind, node)| mark(kind, number(node), rect(node)?, window));
-    let marks = old.and_then(|old| mark("recorded", None, old, window)).into_iter().chain(marks);
-    figure(&screen.crop(window)?, marks.collect())
+    let outlines = nodes.filter_map(|(kind, node)| outline(kind, number(node), rect(node)?, window));
+    let outlines = old.and_then(|old| outline("recorded", None, old, window)).into_iter().chain(outlines);
+    figure(&screen.crop(window)?, outlines.collect())
 }
 
 /// A box of at least [`WINDOW`] around `focus`, as far as `shown` has room for it.
@@ -82,7 +82,7 @@ fn window(focus: Rect, shown: Rect) -> Rect {
     Rect::new(x.round(), y.round(), width.floor(), height.floor())
 }
 
-fn mark(kind: &'static str, number: Option<usize>, rect: Rect, window: Rect) -> Option<Mark> {
+fn outline(kind: &'static str, number: Option<usize>, rect: Rect, window: Rect) -> Option<Outline> {
     let inside = rect.intersection(window)?.shifted(-window.x, -window.y);
     let share = |length: f32, whole: f32| (length / whole * 10_000.0).round() / 100.0;
     let (across, down) = (window.width, window.height);
@@ -92,11 +92,11 @@ fn mark(kind: &'static str, number: Option<usize>, rect: Rect, window: Rect) -> 
         share(inside.width, across),
         share(inside.height, down),
     ];
-    Some(Mark { kind, number, percent })
+    Some(Outline { kind, number, percent })
 }
 
-fn figure(image: &RgbImage, marks: Vec<Mark>) -> Option<Figure> {
-    let (mut format, mut bytes) = ("png", files::png(image, false));
+fn figure(image: &RgbImage, outlines: Vec<Outline>) -> Option<Figure> {
+    let (mut format, mut bytes) = ("png", files::png(image, files::Compression::Fast));
     let mut jpeg = Vec::new();
     if bytes.len() > LARGEST_PNG
         && image.write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, 80)).is_ok()
@@ -105,5 +105,5 @@ fn figure(image: &RgbImage, marks: Vec<Mark>) -> Option<Figure> {
         (format, bytes) = ("jpeg", jpeg);
     }
     let source = format!("data:image/{format};base64,{}", BASE64_STANDARD.encode(bytes));
-    (!image.is_empty()).then_some(Figure { source, width: image.width(), height: image.height(), marks })
+    (!image.is_empty()).then_some(Figure { source, width: image.width(), height: image.height(), outlines })
 }

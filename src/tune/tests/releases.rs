@@ -14,7 +14,8 @@ use locum_strategies::record;
 
 use crate::journal::saved::SavedCase;
 use crate::key::Key;
-use crate::review::{Label, Verdict};
+use crate::review::Label;
+use crate::signals::Verdict;
 
 const SECTIONS: [(&str, [(&str, &str); 4]); 2] = [
     ("Account", [("input", "Email"), ("input", "Phone"), ("button", "Save profile"), ("a", "Privacy")]),
@@ -23,9 +24,9 @@ const SECTIONS: [(&str, [(&str, &str); 4]); 2] = [
 const WORDS: [&str; 8] = ["amber", "birch", "cedar", "dune", "ember", "fjord", "grove", "heath"];
 
 /// The same rolls on every machine.
-struct Dice(u64);
+struct SeededRandom(u64);
 
-impl Dice {
+impl SeededRandom {
     fn roll(&mut self, sides: usize) -> usize {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) as usize % sides
@@ -38,7 +39,7 @@ impl Dice {
 
 /// A page and its controls' places in it. `churn` of every 10 details differ from the first release.
 fn page(seed: u64, churn: usize) -> (Scene, Vec<usize>) {
-    let mut dice = Dice(seed);
+    let mut random = SeededRandom(seed);
     let mut nodes = vec![Node { tag: "body".into(), ..Node::default() }];
     let mut add = |parent, tag: &str, text: &str, attributes: Vec<(&str, String)>| {
         let attributes = attributes.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
@@ -46,27 +47,28 @@ fn page(seed: u64, churn: usize) -> (Scene, Vec<usize>) {
         nodes.len() - 1
     };
     // Both releases roll alike, whichever value they take.
-    let vary =
-        |dice: &mut Dice, old: &str, new: &str| (if dice.roll(10) < churn { new } else { old }).to_owned();
+    let vary = |random: &mut SeededRandom, old: &str, new: &str| {
+        (if random.roll(10) < churn { new } else { old }).to_owned()
+    };
     let mut controls = Vec::new();
     for (title, members) in SECTIONS {
-        let (tag, class) = (vary(&mut dice, "section", "div"), vary(&mut dice, title, "panel"));
+        let (tag, class) = (vary(&mut random, "section", "div"), vary(&mut random, title, "panel"));
         let section = add(0, &tag, "", vec![("class", class)]);
-        let heading = dice.word();
-        add(section, "h2", &vary(&mut dice, title, heading), Vec::new());
+        let heading = random.word();
+        add(section, "h2", &vary(&mut random, title, heading), Vec::new());
         for (tag, label) in members {
             let stem = label.to_lowercase().replace(' ', "-");
             let mut attributes = Vec::new();
             for name in ["id", "data-testid", "class", "data-kind", if tag == "a" { "href" } else { "name" }]
             {
-                let other = format!("{}-{}", dice.word(), dice.word());
-                let value = vary(&mut dice, &stem, &other);
-                attributes.extend((dice.roll(3) > 0).then_some((name, value)));
+                let other = format!("{}-{}", random.word(), random.word());
+                let value = vary(&mut random, &stem, &other);
+                attributes.extend((random.roll(3) > 0).then_some((name, value)));
             }
-            let (parent, kind) = (vary(&mut dice, "", "span"), vary(&mut dice, "submit", "button"));
+            let (parent, kind) = (vary(&mut random, "", "span"), vary(&mut random, "submit", "button"));
             let parent = if parent.is_empty() { section } else { add(section, &parent, "", Vec::new()) };
-            let longer = format!("{label} {}", dice.word());
-            let (label, restyled) = (vary(&mut dice, label, &longer), vary(&mut dice, "button", "a"));
+            let longer = format!("{label} {}", random.word());
+            let (label, restyled) = (vary(&mut random, label, &longer), vary(&mut random, "button", "a"));
             controls.push(match tag {
                 "input" => add(parent, tag, "", [attributes, vec![("placeholder", label)]].concat()),
                 "button" => add(parent, &restyled, &label, [attributes, vec![("type", kind)]].concat()),

@@ -69,10 +69,10 @@ impl Stage {
         *self.address.lock().expect("a sound lock") = Some(address.to_owned());
     }
 
-    /// What locum asks for in a request of its own: `glance`, `capture`, `resolve`, `shows` or `screenshot`.
+    /// What locum asks for in a request of its own: `check`, `capture`, `resolve`, `shows` or `screenshot`.
     pub fn errand(request: &Message) -> Option<&'static str> {
         let body = request.text();
-        let script = ["glance", "capture", "resolve", "shows"]
+        let script = ["check", "capture", "resolve", "shows"]
             .into_iter()
             .find(|name| body.contains(&format!("return {name}(")));
         script.or(request.asked().ends_with("/screenshot").then_some("screenshot"))
@@ -82,9 +82,9 @@ impl Stage {
     pub fn answer(&self, request: &Message) -> Reply {
         let body = request.json();
         let value = match Self::errand(request) {
-            Some("glance") => {
+            Some("check") => {
                 let address = self.address.lock().expect("a sound lock").clone();
-                json!({ "address": address.as_deref().unwrap_or("http://shop.test/tools"), "mark": "1" })
+                json!({ "address": address.as_deref().unwrap_or("http://shop.test/tools"), "name_digest": "1" })
             }
             Some("capture") => self.capture(&body["args"][1]).to_string().into(),
             Some("resolve") => {

@@ -1,13 +1,14 @@
-//! The CI gate: which signals fail a build.
+//! The limits past which a run fails a build.
 
 use clap::ValueEnum;
 use locum_strategies::model::decision::Outcome;
 
-use super::{Run, Signal, counted};
+use crate::signals::{Run, Signal};
+use crate::text::counted;
 
 /// Which signals fail a build. By default none do.
 #[derive(clap::Args)]
-pub(crate) struct Gate {
+pub(crate) struct BuildLimits {
     /// Exit with 1 if any signal has one of these outcomes
     #[arg(long, value_enum, value_name = "OUTCOME", num_args = 1.., value_delimiter = ',')]
     fail_on: Vec<Trigger>,
@@ -38,7 +39,7 @@ impl Trigger {
     }
 }
 
-/// A gate must not pass for want of evidence.
+/// A build must not pass for want of evidence.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Unjudged {
     #[error("the gate has no run to judge; check that the tests ran through locum, with the same LOCUM_DIR")]
@@ -47,8 +48,8 @@ pub(crate) enum Unjudged {
     Damaged,
 }
 
-impl Gate {
-    /// Each way in which the run fails the gate, in words.
+impl BuildLimits {
+    /// Each way in which the run is past the limits, in words.
     pub fn failures(&self, run: &Run) -> Result<Vec<String>, Unjudged> {
         let count = |trigger: Trigger| run.signals.iter().filter(|signal| trigger.fires_on(signal)).count();
         let fired = self.fail_on.iter().filter_map(|&trigger| {

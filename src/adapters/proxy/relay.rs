@@ -107,7 +107,7 @@ impl Relay {
         let Some(session) = self.sessions.get(id) else {
             let reply = self.forward(head, body).await?;
             if reply.answer.is_success() && !path.is_empty() {
-                self.sessions.note_stranger();
+                self.sessions.warn_of_unfollowed();
             }
             return Ok(reply);
         };

@@ -1,4 +1,4 @@
-//! Carrying baselines over to their new locators, so that a fixed locator can heal in its turn.
+//! Moving baselines to their new locators, so that a fixed locator can heal in its turn.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,8 +9,8 @@ use locum_strategies::model::settings::Attributes;
 use super::Plan;
 use crate::Error;
 use crate::key::Key;
-use crate::report::{RunError, Signal};
 use crate::review::live_variant;
+use crate::signals::{RunError, Signal};
 use crate::store::Store;
 
 /// The baselines of the fixed locators, and of those that are found under them.

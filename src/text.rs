@@ -1,4 +1,4 @@
-//! Keeping a page's text from acting on whatever shows it.
+//! Text for people to read: counts in words, and a page's text kept from acting on whatever shows it.
 
 use std::borrow::Cow;
 
@@ -14,9 +14,13 @@ pub(crate) fn visible(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unprintable) {
         return text.into();
     }
-    let spell = |letter: char| match is_unprintable(letter) {
-        true => letter.escape_default().to_string(),
-        false => letter.to_string(),
+    let spell = |letter: char| {
+        if is_unprintable(letter) { letter.escape_default().to_string() } else { letter.to_string() }
     };
     text.chars().map(spell).collect()
+}
+
+/// Such as "1 signal" or "2 signals".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

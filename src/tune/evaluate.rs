@@ -8,9 +8,9 @@ use locum_strategies::model::settings::Settings;
 use serde::Serialize;
 
 use super::example::{Example, Score};
-use super::fit::{Step, fit, marks};
-use super::knob::Knob;
-use crate::report::counted;
+use super::fit::{FitProgress, fit, grades};
+use super::tunable::TunableSetting;
+use crate::text::counted;
 
 /// With fewer verdicts, a third of them cannot tell a better fit from luck.
 const FEWEST_VERDICTS: usize = 20;
@@ -60,10 +60,10 @@ pub(crate) fn hold_out(examples: Vec<Example>) -> (Vec<Example>, Vec<Example>) {
 
 /// What fitting found, and how it does on examples that it never saw.
 #[derive(Debug, Serialize)]
-pub(crate) struct Study {
+pub(crate) struct FitResult {
     /// Whether the changes do better on the held-out examples, and so are worth making.
     pub better: bool,
-    pub changes: Vec<Change>,
+    pub changes: Vec<SettingChange>,
     pub(super) fitted: Scores,
     pub(super) held_out: Scores,
     wrong_cost: u32,
@@ -71,7 +71,7 @@ pub(crate) struct Study {
 
 /// A setting that the fit moved.
 #[derive(Debug, Serialize)]
-pub(crate) struct Change {
+pub(crate) struct SettingChange {
     pub key: &'static str,
     pub from: f64,
     pub to: f64,
@@ -85,30 +85,35 @@ pub(super) struct Scores {
     pub defaults: Score,
 }
 
-impl Study {
+impl FitResult {
     /// Fits on `fitted`, starting from `start`, and judges the result on `held_out`.
     pub fn run(
         (fitted, held_out): (&[Example], &[Example]),
         start: &Settings,
         wrong_cost: u32,
-        progress: &dyn Fn(Step),
+        progress: &dyn Fn(FitProgress),
     ) -> Self {
-        let turned = fit(fitted, start, wrong_cost, progress);
-        let reset = Knob::all().into_iter().filter(|knob| knob.get(start) != knob.default());
-        let defaults: Vec<_> = reset.map(|knob| (knob, knob.default())).collect();
+        let values = fit(fitted, start, wrong_cost, progress);
+        let reset =
+            TunableSetting::all().into_iter().filter(|setting| setting.get(start) != setting.default());
+        let defaults: Vec<_> = reset.map(|setting| (setting, setting.default())).collect();
         let [fitted, held_out] = [fitted, held_out].map(|examples| {
-            let score = |turned: &[_]| Score::of(examples, &marks(examples.iter(), turned), wrong_cost);
+            let score = |values: &[_]| Score::of(examples, &grades(examples.iter(), values), wrong_cost);
             let before = score(&[]);
             let [after, defaults] =
-                [&turned, &defaults].map(|turned| if turned.is_empty() { before } else { score(turned) });
+                [&values, &defaults].map(|values| if values.is_empty() { before } else { score(values) });
             Scores { verdicts: verdicts(examples), before, after, defaults }
         });
         let Scores { before, after, defaults, .. } = held_out;
-        let change = |(knob, to): (Knob, f64)| Change { key: knob.0, from: knob.get(start), to };
+        let change = |(setting, to): (TunableSetting, f64)| SettingChange {
+            key: setting.0,
+            from: setting.get(start),
+            to,
+        };
         Self {
             // Settings that heal nothing are never wrong, so the defaults set the mark too.
             better: after.cost < before.cost && after.wrong <= before.wrong.max(defaults.wrong),
-            changes: turned.into_iter().map(change).collect(),
+            changes: values.into_iter().map(change).collect(),
             fitted,
             held_out,
             wrong_cost,
@@ -135,21 +140,19 @@ impl Study {
         }
         writeln!(out, "A missed heal costs 1, and a wrong element {}.", self.wrong_cost)?;
         let Scores { before, after, .. } = self.held_out;
-        writeln!(
-            out,
-            "{}",
-            match self.better {
-                _ if self.changes.is_empty() => "No change does better on these verdicts. Keep the settings.",
-                true => "These changes do better on the held-out verdicts:",
-                false if after.wrong > before.wrong => {
-                    "These changes pick more wrong elements among the held-out verdicts. Keep the settings."
-                }
-                false => "These changes do no better on the held-out verdicts. Keep the settings.",
-            }
-        )?;
+        let advice = if self.changes.is_empty() {
+            "No change does better on these verdicts. Keep the settings."
+        } else if self.better {
+            "These changes do better on the held-out verdicts:"
+        } else if after.wrong > before.wrong {
+            "These changes pick more wrong elements among the held-out verdicts. Keep the settings."
+        } else {
+            "These changes do no better on the held-out verdicts. Keep the settings."
+        };
+        writeln!(out, "{advice}")?;
         let width = self.changes.iter().map(|change| change.key.len()).max().unwrap_or_default();
-        self.changes
-            .iter()
-            .try_for_each(|Change { key, from, to }| writeln!(out, "  {key:<width$}  {from:?} -> {to:?}"))
+        self.changes.iter().try_for_each(|SettingChange { key, from, to }| {
+            writeln!(out, "  {key:<width$}  {from:?} -> {to:?}")
+        })
     }
 }

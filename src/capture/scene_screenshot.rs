@@ -15,19 +15,19 @@ use crate::files;
 use crate::wire::{Answer, Fault, Wire};
 
 /// Fonts and images load without a change to the tree.
-const SHELF_LIFE: Duration = Duration::from_secs(5);
+const LONGEST_REUSE: Duration = Duration::from_secs(5);
 /// What these show can change at any time.
 const PAINTED: [&str; 2] = ["canvas", "video"];
 
 /// A screenshot of one scene.
-pub(crate) struct Shot {
+pub(crate) struct SceneScreenshot {
     answer: Answer,
     scene: Arc<Scene>,
     taken: Instant,
     screen: OnceLock<Option<Arc<Screenshot>>>,
 }
 
-impl Shot {
+impl SceneScreenshot {
     /// Takes the window's screenshot. That of an element would scroll the page.
     pub async fn take(wire: &dyn Wire, scene: Arc<Scene>) -> Result<Self, Fault> {
         let answer = wire.send(Method::GET, "screenshot", None).await?;
@@ -50,7 +50,7 @@ impl Shot {
     /// Whether a region of a later scene of the same document looks as it does here.
     pub fn still_shows(&self, scene: &Scene, region: Rect) -> bool {
         let frame = |scene: &Scene| (scene.viewport, scene.scroll, scene.screen_width);
-        self.taken.elapsed() < SHELF_LIFE
+        self.taken.elapsed() < LONGEST_REUSE
             && frame(scene) == frame(&self.scene)
             && !drawn_in(scene, region).any(|(node, _)| PAINTED.contains(&node.tag.as_str()))
             && drawn_in(scene, region).map(looks).eq(drawn_in(&self.scene, region).map(looks))

@@ -9,7 +9,7 @@ use crate::{Config, Error};
 
 /// Settings to lay over the project's.
 #[derive(clap::Args)]
-pub(super) struct Choice {
+pub(super) struct SettingsArgs {
     /// Use this profile of locum.toml, as LOCUM_PROFILE does
     #[arg(long, value_name = "NAME")]
     profile: Option<String>,
@@ -18,7 +18,7 @@ pub(super) struct Choice {
     set: Vec<String>,
 }
 
-impl Choice {
+impl SettingsArgs {
     pub fn load(&self) -> Result<Config, Error> {
         let project = self.profile.iter().fold(Config::builder().project(), |it, name| it.profile(name));
         self.set.iter().fold(project, |it, argument| it.argument(argument)).build()
@@ -27,7 +27,7 @@ impl Choice {
 
 /// The form of a command's output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Form {
+pub(super) enum OutputFormat {
     /// For a terminal
     #[default]
     Text,
@@ -35,7 +35,7 @@ pub(super) enum Form {
     Json,
 }
 
-impl Form {
+impl OutputFormat {
     pub fn print(
         self,
         json: &impl Serialize,

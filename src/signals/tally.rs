@@ -21,28 +21,29 @@ pub(super) struct Tally {
 }
 
 struct Decisions {
-    shown: Witness,
+    shown: TimedFinding,
     count: usize,
     tests: BTreeSet<String>,
     suggestions: BTreeSet<Locator>,
 }
 
 /// One decision, with when and where it was made.
-struct Witness {
+struct TimedFinding {
     finding: Finding,
     at: u64,
     shard: usize,
 }
 
-impl Witness {
+impl TimedFinding {
     /// The one to show comes first: it has the most to show, and of heals it is the least sure.
     /// Of refusals it is the last, since the earlier ones may have met a page that was loading.
     fn order(&self, other: &Self) -> Ordering {
         let (ours, theirs) = (&self.finding, &other.finding);
         let lacks = |finding: &Finding| (finding.suggestion.is_none(), finding.case.is_none());
-        let telling = match ours.outcome.is_refusal() {
-            true => other.at.cmp(&self.at),
-            false => ours.confidence.total_cmp(&theirs.confidence).then(self.at.cmp(&other.at)),
+        let telling = if ours.outcome.is_refusal() {
+            other.at.cmp(&self.at)
+        } else {
+            ours.confidence.total_cmp(&theirs.confidence).then(self.at.cmp(&other.at))
         };
         lacks(ours).cmp(&lacks(theirs)).then(telling).then_with(|| {
             (serde_json::to_string(ours).ok(), self.shard)
@@ -56,13 +57,13 @@ impl Tally {
         match event {
             Event::Matched => self.matched = true,
             Event::Suspect => self.suspect = true,
-            Event::Decided(finding) => self.decided(Witness { finding: *finding, at, shard }, test),
+            Event::Decided(finding) => self.decided(TimedFinding { finding: *finding, at, shard }, test),
             Event::NoBaseline | Event::Absent => {}
         }
     }
 
-    fn decided(&mut self, witness: Witness, test: Option<String>) {
-        let (outcome, suggestion) = (witness.finding.outcome, witness.finding.suggestion.clone());
+    fn decided(&mut self, timed: TimedFinding, test: Option<String>) {
+        let (outcome, suggestion) = (timed.finding.outcome, timed.finding.suggestion.clone());
         // Only a locator that matches can drift.
         self.matched |= outcome == Outcome::Drifted;
         match &mut self.leading {
@@ -71,20 +72,21 @@ impl Tally {
                 leading.count += 1;
                 leading.tests.extend(test);
                 leading.suggestions.extend(suggestion);
-                if witness.order(&leading.shown).is_lt() {
-                    leading.shown = witness;
+                if timed.order(&leading.shown).is_lt() {
+                    leading.shown = timed;
                 }
             }
             leading => {
                 let (tests, suggestions) = (test.into_iter().collect(), suggestion.into_iter().collect());
-                *leading = Some(Box::new(Decisions { shown: witness, count: 1, tests, suggestions }));
+                *leading = Some(Box::new(Decisions { shown: timed, count: 1, tests, suggestions }));
             }
         }
     }
 
     /// The key's signal, if it has one. `shards` are the run's folders.
     pub fn signal(self, key: &Key, shards: &[PathBuf]) -> Option<Signal> {
-        let Decisions { shown: Witness { finding, shard, .. }, count, tests, suggestions } = *self.leading?;
+        let Decisions { shown: TimedFinding { finding, shard, .. }, count, tests, suggestions } =
+            *self.leading?;
         if finding.outcome.is_refusal() && self.matched {
             return None;
         }

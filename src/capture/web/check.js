@@ -1,12 +1,12 @@
 /**
  * Runs after every find. It changes nothing, and on a page that was never captured it forces no layout.
- * @param {Search} search
+ * @param {FindRequest} request
  * @param {Element[] | number} found The first matches, or how many of them to find again.
- * @returns {object | null} The fields of `Glance`, unless the matches could not be found again.
+ * @returns {object | null} The fields of `QuickCheck`, unless the matches could not be found again.
  */
-function glance(search, found) {
+function check(request, found) {
   const matches = /** @type {Element[]} */ (
-    typeof found === "number" ? matchesOf(search.locator, document).slice(0, found) : found
+    typeof found === "number" ? matchesOf(request.locator, document).slice(0, found) : found
   );
   if (typeof found === "number" && matches.length < found) return null;
   /** @type {Record<string, unknown>} */
@@ -18,12 +18,12 @@ function glance(search, found) {
   }
   const first = matches[0];
   if (first) {
-    seen.mark = markOf(first, search.keyed);
+    seen.name_digest = nameDigestOf(first, request.keyed);
     seen.passwords = matches.flatMap((match, index) => (match.matches("[type=password]") ? [index] : []));
   }
   const state = stateOf();
   if (!state) return seen;
-  const root = search.root ?? document.documentElement;
+  const root = request.root ?? document.documentElement;
   const captured = state.captured;
   if (captured?.changes === state.changes && captured.root === root) {
     seen.revision = captured.revision;
@@ -34,14 +34,14 @@ function glance(search, found) {
     }
   }
   const heals = state.heals.get(root);
-  const heal = heals?.get(nameOf(search.locator));
+  const heal = heals?.get(nameOf(request.locator));
   const healed = heal?.elements[0];
   if (heal && healed && first) {
     seen.suspect = !heal.elements.includes(first);
-    heals?.delete(nameOf(search.locator));
+    heals?.delete(nameOf(request.locator));
   } else if (heal && healed?.isConnected && root.contains(healed)) {
     const whole = heal.changes < 0 || heal.changes === state.changes;
-    if (whole && heal.look === lookOf(healed, search.keyed)) seen.healed = heal.elements;
+    if (whole && heal.fingerprint === fingerprintOf(healed, request.keyed)) seen.healed = heal.elements;
   }
   return seen;
 }
@@ -52,7 +52,7 @@ function glance(search, found) {
  * @param {boolean} keyed
  * @returns {string}
  */
-function markOf(element, keyed) {
+function nameDigestOf(element, keyed) {
   const names = ["name", "aria-label", "placeholder", "title", "alt"].map((name) =>
     element.getAttribute(name),
   );

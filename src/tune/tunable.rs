@@ -10,18 +10,23 @@ use crate::config::{RETIRED, schema};
 
 /// One setting that is a real number, by its full name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub(crate) struct Knob(pub &'static str);
+pub(crate) struct TunableSetting(pub &'static str);
 
-impl Knob {
-    /// Every knob, from those that sway a decision most: link weights, bars, then the tree's weights.
+impl TunableSetting {
+    /// Every one, from those that sway a decision most: link weights, bars, then the tree's weights.
     pub fn all() -> Vec<Self> {
         let decides = |key: &str| key.starts_with("gate.") || key.starts_with("strategies.");
         let numbers = schema::defaults().iter().filter(|(key, value)| value.is_float() && decides(key));
         let mut all: Vec<_> =
-            numbers.map(|(key, _)| Self(key)).filter(|knob| !RETIRED.contains(knob.0)).collect();
-        all.sort_by_key(|knob| {
-            let is_attribute = knob.0.starts_with("strategies.lcs.attributes.");
-            (!knob.is_link_weight(), is_attribute, !knob.is_weight(), knob.0 != "strategies.lcs.weight")
+            numbers.map(|(key, _)| Self(key)).filter(|setting| !RETIRED.contains(setting.0)).collect();
+        all.sort_by_key(|setting| {
+            let is_attribute = setting.0.starts_with("strategies.lcs.attributes.");
+            (
+                !setting.is_link_weight(),
+                is_attribute,
+                !setting.is_weight(),
+                setting.0 != "strategies.lcs.weight",
+            )
         });
         all
     }
@@ -49,12 +54,12 @@ impl Knob {
         found.and_then(|(_, value)| value.as_float()).unwrap_or_default()
     }
 
-    /// `settings` with these knobs turned, in order.
-    pub fn set_all(settings: &Settings, turned: impl Iterator<Item = (Self, f64)> + Clone) -> Settings {
+    /// `settings` with these values, in order.
+    pub fn set_all(settings: &Settings, values: impl Iterator<Item = (Self, f64)> + Clone) -> Settings {
         // Only the two tables are made again, as patterns are slow to compile.
         let mut settings = settings.clone();
-        put(&mut settings.gate, "gate.", turned.clone());
-        put(&mut settings.strategies, "strategies.", turned);
+        put(&mut settings.gate, "gate.", values.clone());
+        put(&mut settings.strategies, "strategies.", values);
         settings
     }
 }
@@ -62,11 +67,12 @@ impl Knob {
 fn put<T: Serialize + DeserializeOwned>(
     table: &mut T,
     name: &str,
-    turned: impl Iterator<Item = (Knob, f64)>,
+    values: impl Iterator<Item = (TunableSetting, f64)>,
 ) {
     let changed = || {
         let mut json = serde_json::to_value(&*table).ok()?;
-        for (key, value) in turned.filter_map(|(knob, value)| Some((knob.0.strip_prefix(name)?, value))) {
+        for (key, value) in values.filter_map(|(setting, value)| Some((setting.0.strip_prefix(name)?, value)))
+        {
             *json.pointer_mut(&format!("/{}", key.replace('.', "/")))? = value.into();
         }
         serde_json::from_value(json).ok()
@@ -76,7 +82,7 @@ fn put<T: Serialize + DeserializeOwned>(
     }
 }
 
-impl fmt::Display for Knob {
+impl fmt::Display for TunableSetting {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(self.0)
     }

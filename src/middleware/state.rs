@@ -9,7 +9,7 @@ use locum_strategies::model::scene::Scene;
 use serde_json::Value;
 
 use super::scopes::Scopes;
-use crate::capture::Shot;
+use crate::capture::SceneScreenshot;
 use crate::journal::Finding;
 use crate::key::Key;
 
@@ -17,16 +17,16 @@ use crate::key::Key;
 const MOST_KEYS: usize = 20_000;
 
 #[derive(Default)]
-pub(super) struct Memory {
+pub(super) struct SessionState {
     pub paused: bool,
     pub scopes: Scopes,
     keys: HashMap<Key, History>,
     /// The latest refusal, until the test does anything that could change the page.
-    pub refusal: Option<Refusal>,
+    pub refusal: Option<RecentRefusal>,
     /// The latest scene that was captured for recording, after its revision and its document.
     pub scene: Option<(String, String, Arc<Scene>)>,
     /// The latest screenshot that was taken for recording, after its document.
-    pub shot: Option<(String, Arc<Shot>)>,
+    pub screenshot: Option<(String, Arc<SceneScreenshot>)>,
 }
 
 /// What happened to one key in this browser.
@@ -40,7 +40,7 @@ pub(super) struct History {
     pub routed: Option<Option<Key>>,
     /// Whether it missed in `record` mode.
     pub missed_recording: bool,
-    /// The matches that were recorded or checked for drift: the root, the mark, and whether there were several.
+    /// The matches that were recorded or checked for drift: the root, the name digest, and whether there were several.
     pub examined: Vec<(Value, String, bool)>,
     /// The rules whose refusals are in the journal.
     pub refusals: Vec<Rule>,
@@ -54,14 +54,14 @@ impl History {
     }
 }
 
-pub(super) struct Refusal {
+pub(super) struct RecentRefusal {
     pub key: Key,
     pub revision: String,
     pub reason: String,
     pub at: Instant,
 }
 
-impl Memory {
+impl SessionState {
     pub fn history(&mut self, key: &Key) -> &mut History {
         if self.keys.len() >= MOST_KEYS {
             self.keys.clear();

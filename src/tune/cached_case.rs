@@ -13,21 +13,24 @@ use locum_strategies::model::settings::Settings;
 
 use crate::files;
 
-/// What each link saw on the screen. No [knob](super::knob::Knob) changes that.
-type Seen = HashMap<LinkQuery, Vec<(usize, f32)>>;
+/// What each link saw on the screen. No [tunable setting](super::tunable::TunableSetting) changes that.
+type Proposals = HashMap<LinkQuery, Vec<(usize, f32)>>;
 
 /// A case whose screenshot is looked at once for each question, however often it is decided.
-pub(super) struct Rehearsal {
+pub(super) struct CachedCase {
     case: Case,
     /// The screenshot as PNG, which takes a twentieth of the memory.
     screenshot: Option<Arc<[u8]>>,
     turns: Option<usize>,
-    seen: Mutex<Seen>,
+    seen: Mutex<Proposals>,
 }
 
-impl Rehearsal {
+impl CachedCase {
     pub fn new(case: Case, screenshots: &SavedScreenshot) -> Self {
-        let screenshot = screenshots.screen.as_ref().map(|screen| files::png(screen.image(), false).into());
+        let screenshot = screenshots
+            .screen
+            .as_ref()
+            .map(|screen| files::png(screen.image(), files::Compression::Fast).into());
         Self { case, screenshot, turns: screenshots.turns, seen: Mutex::default() }
     }
 
@@ -48,25 +51,25 @@ impl Rehearsal {
 
     pub fn decide(&self, settings: &Settings) -> Decision {
         let mut screenshots =
-            Remembering { rehearsal: self, screenshots: SavedScreenshot { screen: None, turns: self.turns } };
+            CachingSource { cached: self, screenshots: SavedScreenshot { screen: None, turns: self.turns } };
         chain::decide(&self.case, settings, &mut screenshots)
     }
 
-    fn seen(&self) -> MutexGuard<'_, Seen> {
+    fn seen(&self) -> MutexGuard<'_, Proposals> {
         self.seen.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-struct Remembering<'a> {
-    rehearsal: &'a Rehearsal,
+struct CachingSource<'a> {
+    cached: &'a CachedCase,
     screenshots: SavedScreenshot,
 }
 
-impl ScreenshotSource for Remembering<'_> {
+impl ScreenshotSource for CachingSource<'_> {
     fn screen(&mut self) -> Option<Arc<Screenshot>> {
         if self.screenshots.screen.is_none() {
-            let image = files::decode(self.rehearsal.screenshot.as_ref()?).ok()?;
-            self.screenshots.screen = Some(Arc::new(Screenshot::new(image, &self.rehearsal.case.scene)));
+            let image = files::decode(self.cached.screenshot.as_ref()?).ok()?;
+            self.screenshots.screen = Some(Arc::new(Screenshot::new(image, &self.cached.case.scene)));
         }
         self.screenshots.screen()
     }
@@ -76,10 +79,10 @@ impl ScreenshotSource for Remembering<'_> {
     }
 
     fn recall(&mut self, look: &LinkQuery) -> Option<Vec<(usize, f32)>> {
-        self.rehearsal.seen().get(look).cloned()
+        self.cached.seen().get(look).cloned()
     }
 
     fn remember(&mut self, look: LinkQuery, proposals: &[(usize, f32)]) {
-        self.rehearsal.seen().insert(look, proposals.to_vec());
+        self.cached.seen().insert(look, proposals.to_vec());
     }
 }

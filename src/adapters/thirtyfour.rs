@@ -41,7 +41,7 @@ pub async fn wrap(driver: WebDriver) -> WebDriverResult<WebDriver> {
 /// Like [`wrap`], with settings that were built in Rust.
 pub async fn wrap_with(driver: WebDriver, config: Config) -> WebDriverResult<WebDriver> {
     let capabilities = serde_json::to_value(driver.capabilities())?;
-    let shared = Arc::new(Shared {
+    let shared = Arc::new(WrappedSession {
         session: Engine::start(config).session(&capabilities, test_name()),
         address: driver
             .server_url()
@@ -78,7 +78,7 @@ fn test_name() -> Option<String> {
     (name != "main" && !name.starts_with("tokio-")).then_some(name)
 }
 
-struct Shared {
+struct WrappedSession {
     session: Session,
     /// The driver that was wrapped. It keeps a managed chromedriver running.
     inner: WebDriver,
@@ -89,7 +89,7 @@ struct Shared {
     has_quit: OnceLock<()>,
 }
 
-impl Drop for Shared {
+impl Drop for WrappedSession {
     fn drop(&mut self) {
         // The outer driver ends the session when it is dropped, so it must have been leaked.
         if self.has_quit.get().is_none() {
@@ -100,7 +100,7 @@ impl Drop for Shared {
 }
 
 struct Client {
-    shared: Arc<Shared>,
+    shared: Arc<WrappedSession>,
     /// thirtyfour asks for a new client only to end the session of a driver that is being dropped.
     is_dropping: bool,
 }
@@ -108,7 +108,7 @@ struct Client {
 #[async_trait]
 impl HttpClient for Client {
     async fn send(&self, request: Request<Body<'_>>) -> WebDriverResult<Response<Bytes>> {
-        let Shared { session, inner, address, adopted, .. } = &*self.shared;
+        let WrappedSession { session, inner, address, adopted, .. } = &*self.shared;
         if !adopted.load(Ordering::Acquire) {
             let started =
                 json!({ "sessionId": inner.session_id().to_string(), "capabilities": inner.capabilities() });
@@ -124,7 +124,7 @@ impl HttpClient for Client {
             Body::Empty => &Value::Null,
         };
         let command = Command { method: &method, path: path.trim_start_matches('/'), body };
-        let wire = Aside { client: self, headers: request.headers().clone() };
+        let wire = ClientWire { client: self, headers: request.headers().clone() };
         if let Some(answer) = session.before(command, &wire).await {
             return response(answer);
         }
@@ -151,13 +151,13 @@ impl Client {
 }
 
 /// Sends locum's own commands as the test's was sent.
-struct Aside<'a> {
+struct ClientWire<'a> {
     client: &'a Client,
     headers: HeaderMap,
 }
 
 #[async_trait]
-impl Wire for Aside<'_> {
+impl Wire for ClientWire<'_> {
     async fn send(&self, method: Method, path: &str, body: Option<&Value>) -> Result<Answer, Fault> {
         // The client's errors quote the address, which may hold credentials.
         let failed = || Fault::Transport(format!("{method} {path} failed"));

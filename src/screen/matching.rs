@@ -6,7 +6,7 @@ use locum_strategies::model::geometry::Rect;
 use locum_strategies::vision::{self, Memory, Reading};
 
 use super::ScreenError;
-use super::search::{Search, Sought, Target};
+use super::search::{ScreenSearch, Sought, Target};
 use super::view::View;
 
 /// The pixel ratios that a picture is taken to come from, when its own is not given.
@@ -19,7 +19,7 @@ static MEMORY: LazyLock<Memory> = LazyLock::new(Memory::default);
 
 /// One place that matches, in page coordinates.
 #[derive(Clone, Debug)]
-pub(super) struct Place {
+pub(super) struct Occurrence {
     /// Empty for a picture.
     pub text: String,
     pub rect: Rect,
@@ -28,27 +28,27 @@ pub(super) struct Place {
 }
 
 /// What a search found on a screenshot.
-pub(super) struct Survey {
+pub(super) struct SearchResult {
     pub view: View,
     /// What `places` are places of: the search, or a landmark that is missing or is not unique.
     pub subject: String,
     /// In reading order.
-    pub places: Vec<Place>,
+    pub places: Vec<Occurrence>,
     /// With no places, the text that is most like the subject.
     pub nearest: Option<String>,
     /// Whether a landmark matched several places, so that the search has no answer.
     pub undecided: bool,
 }
 
-impl Survey {
+impl SearchResult {
     /// `container` is the box of the search's element.
     pub fn new(
         view: View,
-        search: &Search,
+        search: &ScreenSearch,
         container: Option<Rect>,
         languages: &[String],
     ) -> Result<Self, ScreenError> {
-        let mut eye = Eye { view: &view, search, languages, reading: None };
+        let mut matcher = Matcher { view: &view, search, languages, reading: None };
         let (scroll, visible) = (view.layout.scroll, view.layout.visible);
         let region = search.region.map(|region| region.shifted(scroll.0, scroll.1));
         let in_bounds = |place: Rect| {
@@ -60,9 +60,9 @@ impl Survey {
         let mut landmarks = Vec::new();
         for (side, target) in &search.landmarks {
             // A landmark is sought inside the bounds first, and may also be a heading outside them.
-            let (mut places, mut nearest) = eye.find(target, &in_bounds)?;
+            let (mut places, mut nearest) = matcher.find(target, &in_bounds)?;
             if places.is_empty() {
-                (places, nearest) = eye.find(target, &|place| visible.grown(OVERHANG).contains(place))?;
+                (places, nearest) = matcher.find(target, &|place| visible.grown(OVERHANG).contains(place))?;
             }
             let [landmark] = &places[..] else {
                 return Ok(Self {
@@ -77,29 +77,30 @@ impl Survey {
         }
         let allowed =
             |place| in_bounds(place) && landmarks.iter().all(|&(side, landmark)| side.holds(place, landmark));
-        let (places, nearest) = eye.find(&search.target, &allowed)?;
+        let (places, nearest) = matcher.find(&search.target, &allowed)?;
         Ok(Self { view, subject: search.to_string(), places, nearest, undecided: false })
     }
 }
 
 /// Reads the screen once, and only if a text is sought.
-struct Eye<'a> {
+struct Matcher<'a> {
     view: &'a View,
-    search: &'a Search,
+    search: &'a ScreenSearch,
     languages: &'a [String],
     reading: Option<Reading>,
 }
 
-impl Eye<'_> {
+impl Matcher<'_> {
     /// The places of `target` that are `allowed`, or else the nearest text.
     fn find(
         &mut self,
         target: &Target,
         allowed: &dyn Fn(Rect) -> bool,
-    ) -> Result<(Vec<Place>, Option<String>), ScreenError> {
+    ) -> Result<(Vec<Occurrence>, Option<String>), ScreenError> {
         let view = self.view;
         let allowed = |in_image| allowed(view.page_rect(in_image));
-        let place = |text, rect, core| Place { text, rect: view.page_rect(rect), core: view.page_rect(core) };
+        let place =
+            |text, rect, core| Occurrence { text, rect: view.page_rect(rect), core: view.page_rect(core) };
         match &target.0 {
             Sought::Text(text) => {
                 let reading = match &mut self.reading {

@@ -26,7 +26,7 @@ use tokio::task::JoinSet;
 
 use crate::Config;
 use crate::middleware::Engine;
-pub(crate) use driver::Choice;
+pub(crate) use driver::DriverArgs;
 use guard::Guard;
 use relay::Relay;
 use sessions::Sessions;
@@ -38,7 +38,7 @@ const GRACE: Duration = Duration::from_secs(3);
 /// What the proxy accepts.
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Limits")]
-pub(crate) struct Limits {
+pub(crate) struct ProxyLimits {
     /// Also answer requests for this host name, such as a container's. May be repeated
     #[arg(long, value_name = "NAME", value_parser = guard::host_name)]
     allow_host: Vec<String>,
@@ -89,7 +89,7 @@ impl Proxy {
     pub async fn bind(
         listen: &str,
         upstream: Upstream,
-        limits: Limits,
+        limits: ProxyLimits,
         config: Config,
     ) -> Result<Self, StartError> {
         let failed = |source| StartError::Listen { address: listen.to_owned(), source };
@@ -99,7 +99,7 @@ impl Proxy {
             return Err(StartError::Loop);
         }
         if !address.ip().is_loopback() {
-            say(format_args!(
+            print_notice(format_args!(
                 "warning: whoever can reach {address} can use the driver, with its credentials"
             ));
         }
@@ -170,6 +170,6 @@ async fn serve(stream: TcpStream, relay: Arc<Relay>, mut stopping: watch::Receiv
 }
 
 /// Writes a line to stderr. A server outlives whoever was reading that.
-pub(crate) fn say(message: impl std::fmt::Display) {
+pub(crate) fn print_notice(message: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr(), "locum: {message}");
 }

@@ -8,8 +8,8 @@ use locum_strategies::model::decision::Outcome;
 use locum_strategies::model::locator::Locator;
 
 use crate::key::Key;
-use crate::report::{Run, Signal, setting};
-use crate::review::Verdict;
+use crate::signals::Verdict;
+use crate::signals::{Run, Signal};
 
 /// Every key in which each locator has meant an element, in this run or when it was recorded.
 pub(super) struct Uses<'a> {
@@ -49,7 +49,7 @@ impl<'a> Uses<'a> {
     }
 
     fn of_use(&self, key: &Key, signal: Option<&'a Signal>) -> Result<&'a Locator, String> {
-        let page = setting(key);
+        let page = key.location();
         let drifted = signal.is_some_and(|signal| signal.outcome == Outcome::Drifted);
         if self.run.used.get(key) == Some(&true) && !drifted {
             return Err(format!("it still works on {page}"));

@@ -14,7 +14,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 
 /// Which driver to use.
 #[derive(clap::Args)]
-pub(crate) struct Choice {
+pub(crate) struct DriverArgs {
     /// A driver, grid or Appium server that is running, with any base path and credentials
     #[arg(long, value_name = "URL", env = "LOCUM_UPSTREAM", hide_env_values = true)]
     upstream: Option<String>,
@@ -23,7 +23,7 @@ pub(crate) struct Choice {
     driver: Option<PathBuf>,
 }
 
-impl Choice {
+impl DriverArgs {
     /// The upstream, with the driver if one had to be started.
     pub async fn open(&self) -> Result<(Upstream, Option<Driver>), StartError> {
         let program = match (&self.driver, self.upstream.as_deref().filter(|url| !url.is_empty())) {

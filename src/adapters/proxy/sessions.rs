@@ -14,7 +14,7 @@ pub(super) struct Sessions {
     engine: Arc<Engine>,
     most: usize,
     open: Mutex<HashMap<String, Followed>>,
-    told_of_stranger: Once,
+    warned_of_unfollowed: Once,
 }
 
 struct Followed {
@@ -32,7 +32,7 @@ struct Created {
 
 impl Sessions {
     pub fn new(engine: Arc<Engine>, most: usize) -> Self {
-        Self { engine, most, open: Mutex::default(), told_of_stranger: Once::new() }
+        Self { engine, most, open: Mutex::default(), warned_of_unfollowed: Once::new() }
     }
 
     fn lock(&self) -> MutexGuard<'_, HashMap<String, Followed>> {
@@ -62,9 +62,9 @@ impl Sessions {
 
     /// Says, once, that a live session is not followed. What was typed in it is unknown, and so
     /// could not be kept out of the files.
-    pub fn note_stranger(&self) {
-        self.told_of_stranger.call_once(|| {
-            super::say(
+    pub fn warn_of_unfollowed(&self) {
+        self.warned_of_unfollowed.call_once(|| {
+            super::print_notice(
                 "warning: a session passes through unhealed, as it did not start through this proxy \
                  or was idle longest when --max-sessions was reached",
             );

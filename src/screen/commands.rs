@@ -8,8 +8,8 @@ use http::Method;
 use serde_json::{Value, json};
 
 use super::ScreenError;
-use super::finder::{Finder, Pick, Sighting};
-use super::search::Search;
+use super::finder::{Finder, FoundMatch, Pick};
+use super::search::ScreenSearch;
 use super::selector::{self, Using};
 use crate::Config;
 use crate::wire::{Answer, Command, ELEMENT, Wire};
@@ -21,12 +21,12 @@ const MOST_ELEMENTS: usize = 10_000;
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Answers one session's commands about the screen.
-pub(crate) struct Strategies {
+pub(crate) struct ScreenCommands {
     finder: Finder,
-    elements: Mutex<BTreeMap<u64, Sighting>>,
+    elements: Mutex<BTreeMap<u64, FoundMatch>>,
 }
 
-impl Strategies {
+impl ScreenCommands {
     pub fn new(config: Config, capabilities: &Value) -> Self {
         Self { finder: Finder::new(config, capabilities), elements: Mutex::default() }
     }
@@ -37,7 +37,7 @@ impl Strategies {
         let using = body["using"].as_str().and_then(Using::named).filter(|_| posts);
         let outcome = match (&command.path.split('/').collect::<Vec<_>>()[..], using) {
             (["element", id, verb @ ..], _) if id.starts_with(PREFIX) => {
-                self.ask(wire, id, verb, posts).await
+                self.ask(wire, id, command.method, verb).await
             }
             ([verb @ ("element" | "elements")], Some(using)) => {
                 self.find(wire, using, body, None, verb).await
@@ -48,9 +48,10 @@ impl Strategies {
             (["execute", _], _) => {
                 let id = body["args"].as_array()?.iter().find_map(own_id)?;
                 // Selenium's clients ask this with a script, which starts with a comment that names it.
-                match body["script"].as_str()?.starts_with("/* isDisplayed */") {
-                    true => self.ask(wire, id, &["displayed"], false).await,
-                    false => Err(unsupported()),
+                if body["script"].as_str()?.starts_with("/* isDisplayed */") {
+                    self.ask(wire, id, &Method::GET, &["displayed"]).await
+                } else {
+                    Err(unsupported())
                 }
             }
             (["actions"], _) if steps(body).any(|step| own_id(&step["origin"]).is_some()) => {
@@ -70,7 +71,7 @@ impl Strategies {
         verb: &str,
     ) -> Result<Value, ScreenError> {
         let (search, nth) = selector::parse(using, body["value"].as_str().unwrap_or_default())?;
-        let search = Arc::new(Search { within: parent.map(str::to_owned), ..search });
+        let search = Arc::new(ScreenSearch { within: parent.map(str::to_owned), ..search });
         let plural = verb == "elements";
         let pick = nth.map_or(if plural { Pick::All } else { Pick::Single }, Pick::Nth);
         let started = Instant::now();
@@ -81,22 +82,28 @@ impl Strategies {
                 }
                 Err(ScreenError::NotFound { .. }) if plural => return Ok(json!([])),
                 found => {
-                    let mut references = found?.into_iter().map(|sighting| self.remember(sighting));
+                    let mut references = found?.into_iter().map(|found_match| self.remember(found_match));
                     return Ok(if plural { references.collect() } else { references.next().into() });
                 }
             }
         }
     }
 
-    async fn ask(&self, wire: &dyn Wire, id: &str, verb: &[&str], posts: bool) -> Result<Value, ScreenError> {
-        let sighting = self.recall(id)?;
-        match (verb, posts) {
-            (["click"], true) => self.finder.click(wire, &sighting).await.map(|()| Value::Null),
-            (["displayed"], false) => self.finder.is_displayed(wire, &sighting).await.map(Value::Bool),
-            (["text"], false) => Ok(json!(sighting.place.text)),
-            (["rect"], false) => Ok(json!(sighting.place.rect)),
+    async fn ask(
+        &self,
+        wire: &dyn Wire,
+        id: &str,
+        method: &Method,
+        verb: &[&str],
+    ) -> Result<Value, ScreenError> {
+        let found_match = self.recall(id)?;
+        match (verb, method.as_str()) {
+            (["click"], "POST") => self.finder.click(wire, &found_match).await.map(|()| Value::Null),
+            (["displayed"], "GET") => self.finder.is_displayed(wire, &found_match).await.map(Value::Bool),
+            (["text"], "GET") => Ok(json!(found_match.occurrence.text)),
+            (["rect"], "GET") => Ok(json!(found_match.occurrence.rect)),
             // A wait for something clickable asks this. Pixels cannot tell.
-            (["enabled"], false) => Ok(json!(true)),
+            (["enabled"], "GET") => Ok(json!(true)),
             _ => Err(unsupported()),
         }
     }
@@ -117,21 +124,21 @@ impl Strategies {
         Ok(wire.post("actions", &body).await?)
     }
 
-    fn elements(&self) -> MutexGuard<'_, BTreeMap<u64, Sighting>> {
+    fn elements(&self) -> MutexGuard<'_, BTreeMap<u64, FoundMatch>> {
         self.elements.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn remember(&self, sighting: Sighting) -> Value {
+    fn remember(&self, found_match: FoundMatch) -> Value {
         let mut elements = self.elements();
         let number = elements.last_key_value().map_or(1, |(last, _)| last + 1);
-        elements.insert(number, sighting);
+        elements.insert(number, found_match);
         if elements.len() > MOST_ELEMENTS {
             elements.pop_first();
         }
         json!({ ELEMENT: format!("{PREFIX}{number}") })
     }
 
-    fn recall(&self, id: &str) -> Result<Sighting, ScreenError> {
+    fn recall(&self, id: &str) -> Result<FoundMatch, ScreenError> {
         let number = id.strip_prefix(PREFIX).and_then(|number| number.parse().ok());
         number
             .and_then(|number| self.elements().get(&number).cloned())

@@ -1,0 +1,12 @@
+//! What a run came to, read from its journals. Every command that follows a run starts from these types.
+
+mod place;
+mod run;
+mod signal;
+mod tally;
+mod verdict;
+
+pub(crate) use place::Place;
+pub(crate) use run::{Run, RunError};
+pub(crate) use signal::Signal;
+pub(crate) use verdict::Verdict;
