@@ -1,7 +1,15 @@
 //! Looking at what the driver shows, without disturbing it.
+//!
+//! Healing takes scenes from a [`Surface`], and a search of the screen takes a [`PageImage`].
 
+mod driver_kind;
 mod native;
+mod page_image;
 mod scene_screenshot;
+mod screenshot;
+#[cfg(test)]
+mod tests;
+mod viewport;
 mod web;
 
 use std::sync::Arc;
@@ -12,8 +20,12 @@ use locum_strategies::model::scene::Scene;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub(crate) use driver_kind::DriverKind;
 pub(crate) use native::Device;
+pub(crate) use page_image::{EncodedPageImage, PageImage};
 pub(crate) use scene_screenshot::SceneScreenshot;
+pub(crate) use screenshot::{ScreenshotError, from_base64};
+pub(crate) use viewport::Viewport;
 pub(crate) use web::Web;
 
 use crate::wire::{Fault, Wire};
@@ -53,12 +65,14 @@ pub(crate) struct QuickCheck {
 }
 
 /// The scene under a find's root. It is not yet redacted.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Capture {
     pub scene: Arc<Scene>,
     /// The address of the document, where that can change.
     pub address: Option<String>,
+    /// The size of a browser's outermost viewport, which its screenshot should show.
+    pub window: Option<(f32, f32)>,
     /// Names the document.
     pub document: String,
     /// Names this capture of it.

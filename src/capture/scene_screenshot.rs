@@ -1,18 +1,16 @@
 //! A screenshot, decoded only when it is needed, and shared while it still tells the truth.
 
-use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use http::Method;
 use locum_strategies::model::geometry::Rect;
 use locum_strategies::model::picture::Screenshot;
 use locum_strategies::model::scene::{Node, Scene, States};
 use locum_strategies::parse::native::is_depicted;
 
-use crate::files;
-use crate::wire::{Answer, Fault, Wire};
+use super::Capture;
+use super::screenshot::{EncodedScreenshot, shows_only};
+use crate::wire::{Fault, Wire};
 
 /// Fonts and images load without a change to the tree.
 const LONGEST_REUSE: Duration = Duration::from_secs(5);
@@ -21,28 +19,33 @@ const PAINTED: [&str; 2] = ["canvas", "video"];
 
 /// A screenshot of one scene.
 pub(crate) struct SceneScreenshot {
-    answer: Answer,
+    encoded: EncodedScreenshot,
+    window: Option<(f32, f32)>,
     scene: Arc<Scene>,
     taken: Instant,
     screen: OnceLock<Option<Arc<Screenshot>>>,
 }
 
 impl SceneScreenshot {
-    /// Takes the window's screenshot. That of an element would scroll the page.
-    pub async fn take(wire: &dyn Wire, scene: Arc<Scene>) -> Result<Self, Fault> {
-        let answer = wire.send(Method::GET, "screenshot", None).await?;
-        Ok(Self { answer, scene, taken: Instant::now(), screen: OnceLock::new() })
+    pub async fn take(wire: &dyn Wire, capture: &Capture) -> Result<Self, Fault> {
+        let encoded = EncodedScreenshot::take(wire).await?;
+        Ok(Self {
+            encoded,
+            window: capture.window,
+            scene: Arc::clone(&capture.scene),
+            taken: Instant::now(),
+            screen: OnceLock::new(),
+        })
     }
 
     /// The picture, with all that is private blanked. The first call takes some milliseconds.
     pub fn screen(&self) -> Option<Arc<Screenshot>> {
         let decode = || {
-            let text: Cow<'_, str> = self.answer.value().ok()?;
-            // Some drivers wrap their Base64 in lines.
-            let png = BASE64_STANDARD.decode(text.lines().collect::<String>()).ok()?;
-            let image = files::decode(&png).ok()?;
-            is_depicted(&self.scene, image.width(), image.height())
-                .then(|| Arc::new(Screenshot::new(image, &self.scene)))
+            let image = self.encoded.decode().ok()?;
+            // Where the boxes cannot be placed on it, its fields cannot be blanked.
+            let fits = self.window.is_none_or(|window| shows_only(&image, window))
+                && is_depicted(&self.scene, image.width(), image.height());
+            fits.then(|| Arc::new(Screenshot::new(image, &self.scene)))
         };
         self.screen.get_or_init(decode).clone()
     }

@@ -86,14 +86,14 @@ impl Find<'_> {
         if capture.nodes.len() != matches.len() {
             return Ok(None);
         }
-        let scene = Arc::clone(&capture.scene);
+        let captured = capture.clone();
         let case = Case {
             locator: self.key.locator.clone(),
             plural: self.request.plural,
             baseline,
             borrowed: self.borrowed,
             neighbours: neighbours.await?,
-            scene: Arc::clone(&scene),
+            scene: Arc::clone(&capture.scene),
             matched: capture.nodes.first().copied(),
         };
         let ((ask, asked), (give, taken)) = (oneshot::channel(), oneshot::channel());
@@ -111,7 +111,7 @@ impl Find<'_> {
             with_advice(capture, SavedCase { key, case, settings, screenshots: screenshots.seen, decision })
         });
         if asked.await.is_ok() {
-            let _ = give.send(SceneScreenshot::take(self.wire, scene).await?);
+            let _ = give.send(SceneScreenshot::take(self.wire, &captured).await?);
         }
         let decided = decided.await?;
         // The links that a build lacks were named when the run began.

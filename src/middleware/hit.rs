@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use locum_strategies::model::baseline::Baseline;
 use locum_strategies::model::decision::Outcome;
-use locum_strategies::model::scene::Scene;
 use locum_strategies::model::settings::Mode;
 use locum_strategies::record;
 use serde_json::Value;
 
 use super::find::Find;
 use super::state::SessionState;
-use crate::capture::{IfChanged, Resolution, SceneScreenshot};
+use crate::capture::{Capture, IfChanged, Resolution, SceneScreenshot};
 use crate::journal::Event;
 use crate::wire::Fault;
 
@@ -53,19 +52,16 @@ impl Find<'_> {
     }
 
     async fn record(&self, state: &mut SessionState, matches: &[Value]) -> Result<(), Fault> {
-        let shared =
-            state.scene.as_ref().filter(|(revision, ..)| self.check.revision.as_ref() == Some(revision));
-        let (document, scene, nodes) = match (shared, self.check.node) {
-            (Some((_, document, scene)), Some(node)) if matches.len() == 1 => {
-                (document.clone(), Arc::clone(scene), vec![node])
+        let current =
+            state.capture.as_ref().filter(|capture| self.check.revision.as_ref() == Some(&capture.revision));
+        let capture = match (current, self.check.node) {
+            (Some(capture), Some(node)) if matches.len() == 1 => {
+                Capture { nodes: vec![node], ..capture.clone() }
             }
-            _ => {
-                let capture = self.capture(matches).await?;
-                state.scene = Some((capture.revision, capture.document.clone(), Arc::clone(&capture.scene)));
-                (capture.document, capture.scene, capture.nodes)
-            }
+            _ => state.capture.insert(self.capture(matches).await?).clone(),
         };
-        let screenshot = self.screenshot(state, document, &scene, &nodes).await?;
+        let screenshot = self.screenshot(state, &capture).await?;
+        let Capture { scene, nodes, .. } = capture;
         let (engine, key, settings) = (Arc::clone(self.engine), self.key.clone(), Arc::clone(&self.settings));
         let (name_digest, test) = (self.check.name_digest.clone(), self.test.map(str::to_owned));
         let write = move || {
@@ -86,23 +82,25 @@ impl Find<'_> {
         Ok(())
     }
 
-    /// A screenshot that shows these nodes as they are now, if they can be pictured.
+    /// A screenshot that shows a capture's matches as they are now, if they can be pictured.
     async fn screenshot(
         &self,
         state: &mut SessionState,
-        document: String,
-        scene: &Arc<Scene>,
-        nodes: &[usize],
+        capture: &Capture,
     ) -> Result<Option<Arc<SceneScreenshot>>, Fault> {
+        let Capture { document, scene, nodes, .. } = capture;
         let Some(region) = record::region(scene, nodes, &self.settings) else { return Ok(None) };
         let serves = |(of, screenshot): &(String, Arc<SceneScreenshot>)| {
-            *of == document && screenshot.still_shows(scene, region)
+            of == document && screenshot.still_shows(scene, region)
         };
         if !state.screenshot.as_ref().is_some_and(serves) {
-            let screenshot = SceneScreenshot::take(self.wire, Arc::clone(scene)).await?;
+            let screenshot = SceneScreenshot::take(self.wire, capture).await?;
             // A picture of the next page would be wrong, and its fields would not be blanked.
-            state.screenshot =
-                self.surface.shows(self.wire, &document).await?.then(|| (document, Arc::new(screenshot)));
+            state.screenshot = self
+                .surface
+                .shows(self.wire, document)
+                .await?
+                .then(|| (document.clone(), Arc::new(screenshot)));
         }
         Ok(state.screenshot.as_ref().map(|(_, screenshot)| Arc::clone(screenshot)))
     }

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use locum_strategies::model::decision::{Outcome, Rule};
-use locum_strategies::model::scene::Scene;
 use serde_json::Value;
 
 use super::scopes::Scopes;
-use crate::capture::SceneScreenshot;
+use crate::capture::{Capture, SceneScreenshot};
 use crate::journal::Finding;
 use crate::key::Key;
 
@@ -23,8 +22,8 @@ pub(super) struct SessionState {
     keys: HashMap<Key, History>,
     /// The latest refusal, until the test does anything that could change the page.
     pub refusal: Option<RecentRefusal>,
-    /// The latest scene that was captured for recording, after its revision and its document.
-    pub scene: Option<(String, String, Arc<Scene>)>,
+    /// The latest capture that was made for recording.
+    pub capture: Option<Capture>,
     /// The latest screenshot that was taken for recording, after its document.
     pub screenshot: Option<(String, Arc<SceneScreenshot>)>,
 }

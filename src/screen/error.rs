@@ -6,6 +6,7 @@ use locum_strategies::model::geometry::Rect;
 use locum_strategies::vision::ReadError;
 use thirtyfour::error::WebDriverError;
 
+use crate::capture::ScreenshotError;
 use crate::wire::{Answer, Fault};
 
 /// A message lists no more matches than this.
@@ -94,6 +95,15 @@ impl From<Fault> for ScreenError {
         match fault {
             Fault::Driver { code, message } => Self::Driver { code, message },
             other => Self::Driver { code: "unknown error".into(), message: other.to_string() },
+        }
+    }
+}
+
+impl From<ScreenshotError> for ScreenError {
+    fn from(error: ScreenshotError) -> Self {
+        match error {
+            ScreenshotError::Driver(fault) => fault.into(),
+            other => Self::Unreadable(other.to_string()),
         }
     }
 }

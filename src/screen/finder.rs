@@ -11,7 +11,7 @@ use super::ScreenError;
 use super::matching::{Occurrence, SearchResult};
 use super::pointer::{self, Pointer};
 use super::search::ScreenSearch;
-use super::view::{Capture, Layout, Platform};
+use crate::capture::{DriverKind, EncodedPageImage, Viewport};
 use crate::wire::Wire;
 use crate::{Config, files};
 
@@ -36,12 +36,12 @@ pub(super) enum Pick {
 #[derive(Clone, Debug)]
 pub(super) struct Finder {
     config: Config,
-    platform: Platform,
+    driver: DriverKind,
 }
 
 impl Finder {
     pub fn new(config: Config, capabilities: &Value) -> Self {
-        Self { config, platform: Platform::of(capabilities) }
+        Self { config, driver: DriverKind::of(capabilities) }
     }
 
     /// Looks once. The list is never empty: with no match, the error is [`ScreenError::NotFound`].
@@ -74,8 +74,8 @@ impl Finder {
 
     /// Where the pointer must go for a match, and how far it may stray.
     pub async fn aim(&self, wire: &dyn Wire, found_match: &FoundMatch) -> Result<(Rect, Rect), ScreenError> {
-        let (core, layout) = self.confirm(wire, found_match).await?;
-        Ok((layout.for_pointer(core)?, layout.for_pointer(layout.visible)?))
+        let (core, viewport) = self.confirm(wire, found_match).await?;
+        Ok((viewport.for_pointer(core)?, viewport.for_pointer(viewport.visible())?))
     }
 
     /// Searches again, and gives the part to click if the match is where it was.
@@ -85,14 +85,14 @@ impl Finder {
         &self,
         wire: &dyn Wire,
         found_match: &FoundMatch,
-    ) -> Result<(Rect, Layout), ScreenError> {
+    ) -> Result<(Rect, Viewport), ScreenError> {
         let result = self.run_search(wire, &found_match.search).await?;
         let (x, y) = found_match.occurrence.core.centre();
         let is_same =
             |place: &&Occurrence| (place.core.centre().0 - x).hypot(place.core.centre().1 - y) <= STILL;
         let same = result.places.iter().find(is_same).filter(|_| !result.undecided);
         let place = same.ok_or_else(|| ScreenError::Stale(found_match.search.to_string()))?;
-        Ok((place.core, result.view.layout))
+        Ok((place.core, result.page.viewport))
     }
 
     pub async fn is_displayed(&self, wire: &dyn Wire, found_match: &FoundMatch) -> Result<bool, ScreenError> {
@@ -103,7 +103,7 @@ impl Finder {
     }
 
     pub async fn click(&self, wire: &dyn Wire, found_match: &FoundMatch) -> Result<(), ScreenError> {
-        let pointer = if self.platform.touch { Pointer::Finger } else { Pointer::Mouse };
+        let pointer = if self.driver.has_touch { Pointer::Finger } else { Pointer::Mouse };
         let (mut target, bounds) = self.aim(wire, found_match).await?;
         let mut path = Vec::new();
         // A finger does not hover, so it has no path.
@@ -129,19 +129,19 @@ impl Finder {
             Some(element) => Some(wire.get(&format!("element/{element}/rect")).await?),
             None => None,
         };
-        let capture = Capture::take(wire, self.platform).await?;
+        let encoded = EncodedPageImage::take(wire, self.driver).await?;
         let (search, languages) =
             (Arc::clone(search), self.config.settings().strategies.ocr.languages.clone());
         let work = tokio::task::spawn_blocking(move || {
-            SearchResult::new(capture.decode()?, &search, container, &languages)
+            SearchResult::new(encoded.decode()?, &search, container, &languages)
         });
         work.await.map_err(|error| ScreenError::Unreadable(error.to_string()))?
     }
 
     fn ambiguous(&self, result: SearchResult) -> ScreenError {
         let places: Vec<Rect> = result.places.iter().map(|place| place.rect).collect();
-        let boxes: Vec<Rect> = places.iter().map(|&place| result.view.image_rect(place)).collect();
-        let mut image = result.view.image;
+        let boxes: Vec<Rect> = places.iter().map(|&place| result.page.image_rect(place)).collect();
+        let mut image = result.page.image;
         mark(&mut image, boxes);
         // The same failure has the same name, so repeated runs do not fill the folder.
         let name = files::name(&result.subject, &digest(&[&result.subject, &format!("{places:?}")]));

@@ -7,7 +7,7 @@ use locum_strategies::vision::{self, Memory, Reading};
 
 use super::ScreenError;
 use super::search::{ScreenSearch, Sought, Target};
-use super::view::View;
+use crate::capture::PageImage;
 
 /// The pixel ratios that a picture is taken to come from, when its own is not given.
 const USUAL_RATIOS: [f32; 5] = [1.0, 1.25, 1.5, 2.0, 3.0];
@@ -29,7 +29,7 @@ pub(super) struct Occurrence {
 
 /// What a search found on a screenshot.
 pub(super) struct SearchResult {
-    pub view: View,
+    pub page: PageImage,
     /// What `places` are places of: the search, or a landmark that is missing or is not unique.
     pub subject: String,
     /// In reading order.
@@ -43,13 +43,13 @@ pub(super) struct SearchResult {
 impl SearchResult {
     /// `container` is the box of the search's element.
     pub fn new(
-        view: View,
+        page: PageImage,
         search: &ScreenSearch,
         container: Option<Rect>,
         languages: &[String],
     ) -> Result<Self, ScreenError> {
-        let mut matcher = Matcher { view: &view, search, languages, reading: None };
-        let (scroll, visible) = (view.layout.scroll, view.layout.visible);
+        let mut matcher = Matcher { page: &page, search, languages, reading: None };
+        let (scroll, visible) = (page.viewport.scroll, page.viewport.visible());
         let region = search.region.map(|region| region.shifted(scroll.0, scroll.1));
         let in_bounds = |place: Rect| {
             [Some(visible), region, container]
@@ -68,7 +68,7 @@ impl SearchResult {
                 return Ok(Self {
                     subject: target.to_string(),
                     undecided: !places.is_empty(),
-                    view,
+                    page,
                     places,
                     nearest,
                 });
@@ -78,13 +78,13 @@ impl SearchResult {
         let allowed =
             |place| in_bounds(place) && landmarks.iter().all(|&(side, landmark)| side.holds(place, landmark));
         let (places, nearest) = matcher.find(&search.target, &allowed)?;
-        Ok(Self { view, subject: search.to_string(), places, nearest, undecided: false })
+        Ok(Self { page, subject: search.to_string(), places, nearest, undecided: false })
     }
 }
 
 /// Reads the screen once, and only if a text is sought.
 struct Matcher<'a> {
-    view: &'a View,
+    page: &'a PageImage,
     search: &'a ScreenSearch,
     languages: &'a [String],
     reading: Option<Reading>,
@@ -97,15 +97,15 @@ impl Matcher<'_> {
         target: &Target,
         allowed: &dyn Fn(Rect) -> bool,
     ) -> Result<(Vec<Occurrence>, Option<String>), ScreenError> {
-        let view = self.view;
-        let allowed = |in_image| allowed(view.page_rect(in_image));
+        let page = self.page;
+        let allowed = |in_image| allowed(page.page_rect(in_image));
         let place =
-            |text, rect, core| Occurrence { text, rect: view.page_rect(rect), core: view.page_rect(core) };
+            |text, rect, core| Occurrence { text, rect: page.page_rect(rect), core: page.page_rect(core) };
         match &target.0 {
             Sought::Text(text) => {
                 let reading = match &mut self.reading {
                     Some(reading) => reading,
-                    unread => unread.insert(MEMORY.read_screen(&view.image, self.languages)?),
+                    unread => unread.insert(MEMORY.read_screen(&page.image, self.languages)?),
                 };
                 let mut found = reading.find(text);
                 found.retain(|found| (found.whole || self.search.partial) && allowed(found.rect));
@@ -127,14 +127,14 @@ impl Matcher<'_> {
                 "the picture is all one colour; include the edge of what it shows".into(),
             ));
         }
-        let density = self.view.density();
+        let density = self.page.density();
         let mut zooms: Vec<f32> = match self.search.image_ratio {
             Some(ratio) => vec![density / ratio],
             None => USUAL_RATIOS.iter().map(|ratio| density / ratio).chain([1.0]).collect(),
         };
         zooms.sort_by(f32::total_cmp);
         zooms.dedup_by(|one, other| (*one - *other).abs() < 0.01);
-        let found = vision::find_picture(&self.view.image, &picture, &zooms)?;
+        let found = vision::find_picture(&self.page.image, &picture, &zooms)?;
         Ok(in_reading_order(found.into_iter().map(|(rect, _)| rect).collect()))
     }
 }

@@ -19,7 +19,6 @@ mod pointer;
 mod query;
 mod search;
 mod selector;
-mod view;
 
 pub(crate) use commands::ScreenCommands;
 pub use error::ScreenError;

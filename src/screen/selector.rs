@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::ScreenError;
 use super::search::{ScreenSearch, Side, Target};
-use super::view::from_base64;
+use crate::capture::from_base64;
 
 /// The locator strategies that locum answers itself.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,6 +5,7 @@ pub mod harness;
 mod changes;
 mod commands;
 mod finds;
+mod frames;
 mod html_report;
 mod lifecycle;
 mod modes;

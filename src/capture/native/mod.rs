@@ -17,11 +17,10 @@ use locum_strategies::model::scene::Node;
 use locum_strategies::parse::native::{Display, Layout, SourceError, is_followed};
 use serde_json::{Value, json};
 
+use super::driver_kind::{DriverKind, capability, capability_text};
 use super::{Capture, ChosenNodes, FindRequest, QuickCheck, Resolution, Surface, Web};
 use crate::wire::{Command, Fault, Wire};
 
-/// Capabilities that only Appium and the services built on it answer with.
-const APPIUM_ONLY: [&str; 5] = ["automationName", "app", "appPackage", "bundleId", "deviceName"];
 /// How each dialect tells of a secure field: an attribute, and its value.
 const SECURE: [(&str, &str); 2] = [("password", "true"), ("type", "XCUIElementTypeSecureTextField")];
 /// How many healed views are remembered.
@@ -32,8 +31,7 @@ pub(crate) struct Device {
     /// Stands for the address of each of the app's screens.
     address: String,
     display: Display,
-    /// Whether it shows an app, should its driver have no contexts.
-    starts_native: bool,
+    kind: DriverKind,
     web_view: Web,
     state: Mutex<State>,
 }
@@ -61,20 +59,19 @@ struct State {
 impl Device {
     /// The device that these capabilities tell of, if they are Appium's.
     pub fn of(capabilities: &Value) -> Option<Self> {
-        let get = |name: &str| capabilities.get(name).or_else(|| capabilities.get(format!("appium:{name}")));
-        let text = |name: &str| get(name).and_then(Value::as_str).filter(|text| !text.is_empty());
-        APPIUM_ONLY.into_iter().find_map(text)?;
+        let kind = Some(DriverKind::of(capabilities)).filter(|kind| kind.is_appium)?;
+        let text = |name: &str| capability_text(capabilities, name);
         // The path of `app` changes with each build, so it cannot name the app.
         let app = ["locum:app", "bundleId", "appPackage"].into_iter().find_map(text);
         let platform = text("platformName").unwrap_or_default().to_lowercase();
         let size = text("deviceScreenSize").and_then(|size| size.split_once('x'));
         let size = size.and_then(|(width, height)| Some((width.parse().ok()?, height.parse().ok()?)));
-        let density =
-            get("pixelRatio").and_then(|ratio| ratio.as_f64().or_else(|| ratio.as_str()?.parse().ok()));
+        let density = capability(capabilities, "pixelRatio")
+            .and_then(|ratio| ratio.as_f64().or_else(|| ratio.as_str()?.parse().ok()));
         Some(Self {
             address: format!("app:{platform}{}", app.map(|app| format!("/{app}")).unwrap_or_default()),
             display: Display { density: density.unwrap_or_default() as f32, size: size.unwrap_or_default() },
-            starts_native: text("browserName").is_none(),
+            kind,
             web_view: Web::default(),
             state: Mutex::default(),
         })
@@ -96,8 +93,7 @@ impl Device {
         if let Some(known) = self.state().is_native {
             return known;
         }
-        let context = wire.get::<String>("context").await;
-        let is_native = context.map_or(self.starts_native, |name| name == "NATIVE_APP");
+        let is_native = self.kind.shows_app(wire).await;
         *self.state().is_native.insert(is_native)
     }
 
@@ -221,6 +217,7 @@ impl Surface for Device {
         Ok(Capture {
             scene: Arc::new(scene),
             address: None,
+            window: None,
             revision: document.clone(),
             document,
             nodes,

@@ -1,5 +1,4 @@
 /**
- * @typedef {[number, number, number, number]} Box
  * @typedef {[number, string, null, Record<string, string>, string, string, Box, number, string | null]} Row
  */
 
@@ -37,7 +36,9 @@ function capture(scope, matches, limits) {
     }
   }
   const state = watch(root);
-  const view = viewOf();
+  // Behind a frame of another origin, no part of the screenshot is known to show this document.
+  /** @type {Placement} */
+  const placement = placedInWindow(ownPlacement()) ?? { ...ownPlacement(), shown: [0, 0, 0, 0] };
   const { blanked, secrets } = privateParts(limits.private);
   const states = statesUnder(root);
   /** @type {Row[]} */
@@ -57,7 +58,7 @@ function capture(scope, matches, limits) {
     if (depth > limits.depth) return null;
     const index = rows.length;
     const element = "host" in node && node.nodeType !== 1 ? node.host : /** @type {Element} */ (node);
-    const { x, y, width, height } = element.getBoundingClientRect();
+    const box = element.getBoundingClientRect();
     const hidesText = blanked.get(element);
     const omitsText = inPrivateText || hidesText === true;
     const bits =
@@ -74,13 +75,13 @@ function capture(scope, matches, limits) {
       attributes,
       "",
       "",
-      boxOf(x + view.x, y + view.y, width, height),
+      onScreen(box, placement),
       bits,
       state.taken.get(node) ?? null,
     ];
     rows.push(row);
     captured.nodes.push(node);
-    captured.boxes.push([x, y, width, height]);
+    captured.boxes.push([box.x, box.y, box.width, box.height]);
     let last = null;
     for (let child = node.firstChild; child; child = child.nextSibling) {
       if (child.nodeType === 3 && !omitsText) {
@@ -112,14 +113,15 @@ function capture(scope, matches, limits) {
   const scene = {
     platform: "web",
     nodes: rows,
-    screen_width: view.screen,
-    viewport: view.port,
-    scroll: [scrollX, scrollY],
-    private: blanks.map((box) => boxOf(box.x + view.x, box.y + view.y, box.width, box.height)),
+    screen_width: placement.outer[0],
+    viewport: placement.shown.map(tenths),
+    scroll: [scrollX * placement.scale, scrollY * placement.scale],
+    private: blanks.map((box) => onScreen(box, placement)),
   };
   const whole = {
     scene,
     address: location.href,
+    window: placement.shown[2] > 0 ? placement.outer : null,
     document: state.id,
     revision: captured.revision,
     nodes: nodes.includes(undefined) ? [] : nodes,
@@ -171,34 +173,6 @@ function watch(root) {
     characterData: true,
   });
   return state;
-}
-
-/**
- * Where this document is on the screenshot. Behind a frame of another origin, that is not known.
- * @returns {{x: number, y: number, screen: number, port: Box}}
- */
-function viewOf() {
-  let [x, y, left, top, right, bottom] = [0, 0, 0, 0, innerWidth, innerHeight];
-  /** @type {Window} */
-  let view = window;
-  for (; view !== view.parent; view = view.parent) {
-    const frame = view.frameElement;
-    if (!frame) return { x: 0, y: 0, screen: innerWidth, port: [0, 0, 0, 0] };
-    const [box, style] = [frame.getBoundingClientRect(), view.parent.getComputedStyle(frame)];
-    const across = box.x + frame.clientLeft + Number.parseFloat(style.paddingLeft);
-    const down = box.y + frame.clientTop + Number.parseFloat(style.paddingTop);
-    [x, y, left, top] = [x + across, y + down, Math.max(left + across, 0), Math.max(top + down, 0)];
-    [right, bottom] = [
-      Math.min(right + across, view.parent.innerWidth),
-      Math.min(bottom + down, view.parent.innerHeight),
-    ];
-  }
-  return {
-    x,
-    y,
-    screen: view.innerWidth,
-    port: boxOf(left, top, Math.max(right - left, 0), Math.max(bottom - top, 0)),
-  };
 }
 
 /**
@@ -302,8 +276,15 @@ function joined(text, more) {
   return (text + more.nodeValue).replace(/[ \t\n\r\f]+/g, " ").slice(0, LONGEST);
 }
 
-/** @type {(x: number, y: number, width: number, height: number) => Box} */
-const boxOf = (x, y, width, height) => [tenths(x), tenths(y), tenths(width), tenths(height)];
+/**
+ * @param {DOMRect} box In this document's viewport.
+ * @param {Placement} placement
+ * @returns {Box} The same in the outermost one.
+ */
+function onScreen({ x, y, width, height }, { origin, scale }) {
+  const [left, top] = [origin[0] + scale * x, origin[1] + scale * y];
+  return [tenths(left), tenths(top), tenths(scale * width), tenths(scale * height)];
+}
 
 /** @type {(value: number) => number} */
 const tenths = (value) => Math.round(value * 10) / 10 || 0;

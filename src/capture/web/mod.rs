@@ -11,11 +11,12 @@ use self::devtools::{DevTools, SelectedFrame};
 use super::{Capture, ChosenNodes, FindRequest, QuickCheck, Resolution, Surface};
 use crate::wire::{Fault, Wire};
 
-/// The function `$name`, from the file of that name, as the body of a WebDriver script.
+/// The function `$name`, from the file of that name, as the body of a WebDriver script, after any files that it needs.
 macro_rules! script {
-    ($name:literal) => {
+    ($name:literal $(, $needed:literal)*) => {
         concat!(
             include_str!("state.js"),
+            $(include_str!($needed),)*
             include_str!(concat!($name, ".js")),
             "return ",
             $name,
@@ -106,7 +107,8 @@ impl Surface for Web {
     ) -> Result<Capture, Fault> {
         let limits = json!({ "nodes": MAX_NODES, "depth": MAX_DEPTH, "private": private });
         // One string crosses the driver much faster than the objects in it.
-        let text: String = wire.execute(script!("capture"), json!([request.root, matches, limits])).await?;
+        let text: String =
+            wire.execute(script!("capture", "viewport.js"), json!([request.root, matches, limits])).await?;
         let cause = match serde_json::from_str(&text)? {
             Captured::Whole(capture) => return Ok(*capture),
             Captured::TooLarge => {

@@ -59,7 +59,7 @@ fn bad_weights_recover_the_defaults_accuracy_on_releases_held_out() {
     ] {
         let config = Config::builder().toml(bad).build().unwrap();
         let result = result(&config, &examples(labels(0..12), &config), &examples(labels(12..20), &config));
-        let result::Scores { before, after, defaults, .. } = result.held_out;
+        let evaluate::Scores { before, after, defaults, .. } = result.held_out;
         assert!(before.healed * 10 < defaults.healed * 9, "not bad enough: {bad}\n{result:#?}");
         assert!(result.better && after.healed >= defaults.healed, "{bad}\n{result:#?}");
         assert!(after.wrong <= defaults.wrong, "{bad}\n{result:#?}");
@@ -87,7 +87,7 @@ fn rejections_teach_what_the_defaults_do_not_know() {
     };
     let config = Config::builder().build().unwrap();
     let result = result(&config, &examples(judged(0..12), &config), &examples(judged(12..20), &config));
-    let result::Scores { before, after, .. } = result.held_out;
+    let evaluate::Scores { before, after, .. } = result.held_out;
     assert!(result.better && before.wrong >= 4 && after.wrong * 4 <= before.wrong, "{result:#?}");
     assert!(after.healed * 3 >= before.healed * 2, "{result:#?}");
 }

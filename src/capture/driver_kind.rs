@@ -1,0 +1,50 @@
+//! What kind of thing a session drives, as its capabilities tell.
+
+use serde_json::Value;
+
+use crate::wire::Wire;
+
+/// Capabilities that only Appium and the services built on it answer with.
+const APPIUM_ONLY: [&str; 5] = ["automationName", "app", "appPackage", "bundleId", "deviceName"];
+const PHONES: [&str; 2] = ["android", "ios"];
+/// How the names of desktop platforms start. Services add a version, as in `Windows 11`.
+const DESKTOPS: [&str; 3] = ["mac", "win", "linux"];
+
+/// What kind of thing a session drives.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct DriverKind {
+    pub is_appium: bool,
+    pub has_touch: bool,
+    has_browser: bool,
+}
+
+impl DriverKind {
+    pub fn of(capabilities: &Value) -> Self {
+        let has = |name| capability_text(capabilities, name).is_some();
+        let platform = capability_text(capabilities, "platformName").unwrap_or_default().to_lowercase();
+        let is_phone = PHONES.contains(&platform.as_str());
+        let is_desktop = DESKTOPS.iter().any(|name| platform.starts_with(name));
+        let has_browser = has("browserName");
+        let is_appium = APPIUM_ONLY.into_iter().any(has) || is_phone && !has_browser;
+        Self { is_appium, has_touch: is_phone || is_appium && !is_desktop, has_browser }
+    }
+
+    /// Whether the session is in an app's own views now, and not in a web page.
+    ///
+    /// A driver that has no contexts stays in what it started with.
+    pub async fn shows_app(self, wire: &dyn Wire) -> bool {
+        self.is_appium
+            && wire.get::<String>("context").await.map_or(!self.has_browser, |name| name == "NATIVE_APP")
+    }
+}
+
+/// A capability, with or without Appium's prefix.
+pub(super) fn capability<'a>(capabilities: &'a Value, name: &str) -> Option<&'a Value> {
+    let given = |name: &str| capabilities.get(name).filter(|value| !value.is_null());
+    given(name).or_else(|| given(&format!("appium:{name}")))
+}
+
+/// A capability that is a text. An empty one is not set.
+pub(super) fn capability_text<'a>(capabilities: &'a Value, name: &str) -> Option<&'a str> {
+    capability(capabilities, name)?.as_str().filter(|text| !text.is_empty())
+}
