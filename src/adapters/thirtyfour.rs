@@ -12,7 +12,7 @@ use thirtyfour::error::{WebDriverError, WebDriverResult};
 use thirtyfour::session::http::{Body, HttpClient};
 
 use crate::Config;
-use crate::middleware::{Engine, PAUSE, RESUME, Session};
+use crate::middleware::{PAUSE, Participant, RESUME, Session};
 use crate::wire::{Answer, Command, Fault, Wire};
 
 /// Gives a driver whose broken locators heal. It replaces the one passed in, and is used in the same way.
@@ -39,10 +39,13 @@ pub async fn wrap(driver: WebDriver) -> WebDriverResult<WebDriver> {
 }
 
 /// Like [`wrap`], with settings that were built in Rust.
+///
+/// The drivers of a process that name the same folder and run share what they learn, such as passwords.
+/// Each keeps its own settings.
 pub async fn wrap_with(driver: WebDriver, config: Config) -> WebDriverResult<WebDriver> {
     let capabilities = serde_json::to_value(driver.capabilities())?;
     let shared = Arc::new(WrappedSession {
-        session: Engine::start(config).session(&capabilities, test_name()),
+        session: Participant::join(config).session(&capabilities, test_name()),
         address: driver
             .server_url()
             .join(&format!("session/{}", driver.session_id()))

@@ -118,7 +118,7 @@ impl Find<'_> {
         for (_, cause) in decided.decision().skipped.iter().filter(|(name, _)| {
             chain::links().any(|link| link.name == **name && link.missing_feature.is_none())
         }) {
-            self.engine.warn(format!("a heal could not look at the screen: {cause}"));
+            self.participant.warn(format!("a heal could not look at the screen: {cause}"));
         }
         Ok(Some(decided))
     }
@@ -147,7 +147,7 @@ impl Find<'_> {
         suggestion: Option<Locator>,
     ) -> Result<Finding, Fault> {
         let Decision { outcome, strategy, confidence, rule, reason, .. } = decided.decision().clone();
-        let (case, changes) = (self.engine.save(decided.saved).await, decided.changes);
+        let (case, changes) = (self.participant.save(decided.saved).await, decided.changes);
         let finding = Finding { outcome, strategy, confidence, rule, reason, suggestion, changes, case };
         self.note(Event::Decided(Box::new(finding.clone())))?;
         tracing::warn!(

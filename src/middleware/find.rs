@@ -9,8 +9,9 @@ use locum_strategies::model::settings::{Mode, Settings};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::engine::Engine;
 use super::state::SessionState;
-use super::{Engine, Session};
+use super::{Participant, Session};
 use crate::capture::{Capture, FindRequest, QuickCheck, Surface};
 use crate::journal::Event;
 use crate::key::{Key, page_of};
@@ -19,6 +20,7 @@ use crate::wire::{Answer, Command, ELEMENT, Fault, SHADOW_ROOT, Wire};
 
 /// One find that locum follows, with all that is known of it.
 pub(super) struct Find<'a> {
+    pub participant: &'a Arc<Participant>,
     pub engine: &'a Arc<Engine>,
     pub test: Option<&'a str>,
     pub surface: &'a dyn Surface,
@@ -78,7 +80,7 @@ impl Session {
         let scope = state.scopes.of(&request.root);
         let lineage = [&scope[..], std::slice::from_ref(&request.locator)].concat();
         state.scopes.found(&matches, lineage.clone(), &[]);
-        let config = &self.engine.config;
+        let config = &self.participant.config;
         if state.paused || is_among(&config.settings().ignore.locators, &request.locator.value) {
             return Ok(None);
         }
@@ -89,7 +91,7 @@ impl Session {
         }
         let page = |address: &str| page_of(address, &config.settings().pages);
         let settings = config.settings_for(&page(&check.address), &request.locator);
-        let secrets = self.engine.secrets(&settings);
+        let secrets = self.participant.engine.secrets(&settings);
         let key = Key {
             page: secrets.scrub(&page(&check.address)),
             frame: check.frame.as_deref().map(|frame| secrets.scrub(&page(frame))),
@@ -103,9 +105,10 @@ impl Session {
         if mode == Mode::Off || ignored || lineage.iter().any(|locator| secrets.are_in(&locator.value)) {
             return Ok(None);
         }
-        let (engine, test) = (&self.engine, self.test.as_deref());
+        let (participant, test) = (&self.participant, self.test.as_deref());
         let find = Find {
-            engine,
+            participant,
+            engine: &participant.engine,
             test,
             surface,
             wire,
@@ -131,7 +134,7 @@ impl Session {
 
 impl Find<'_> {
     pub fn note(&self, event: Event) -> Result<(), Fault> {
-        Ok(self.engine.note(&self.key, self.test, event)?)
+        Ok(self.participant.note(&self.key, self.test, event)?)
     }
 
     /// The scene, with its secrets taken out before anything else sees it.

@@ -25,7 +25,7 @@ impl Find<'_> {
         }
         if self.check.suspect {
             let healed = history.routed.as_ref().and_then(Option::as_ref).unwrap_or(&self.key);
-            self.engine.note(healed, self.test, Event::Suspect)?;
+            self.participant.note(healed, self.test, Event::Suspect)?;
         }
         // One key serves all of an app's screens, and only the element tells one from the next.
         let by_element = self.mode == Mode::Record && self.surface.is_slow();
@@ -62,7 +62,8 @@ impl Find<'_> {
         };
         let screenshot = self.screenshot(state, &capture).await?;
         let Capture { scene, nodes, .. } = capture;
-        let (engine, key, settings) = (Arc::clone(self.engine), self.key.clone(), Arc::clone(&self.settings));
+        let (participant, key, settings) =
+            (Arc::clone(self.participant), self.key.clone(), Arc::clone(&self.settings));
         let (name_digest, test) = (self.check.name_digest.clone(), self.test.map(str::to_owned));
         let write = move || {
             let screen = screenshot.and_then(|screenshot| screenshot.screen());
@@ -74,8 +75,8 @@ impl Find<'_> {
                 baseline.learn(variant, nodes.len() > 1, &settings.attributes);
                 baseline.matched_in.extend(test.filter(|_| baseline.optional));
             };
-            if let Err(error) = engine.store.update(&key, learn) {
-                engine.warn_of(&error);
+            if let Err(error) = participant.engine.store.update(&key, learn) {
+                participant.warn_of(&error);
             }
         };
         self.engine.recorder.run(write).await;

@@ -8,8 +8,8 @@ use locum_strategies::model::settings::Mode;
 use serde_json::Value;
 
 use super::decide::{DecidedCase, blocking};
-use super::engine::printable;
 use super::find::Find;
+use super::participant::printable;
 use super::state::{RecentRefusal, SessionState};
 use crate::capture::{IfChanged, Resolution};
 use crate::journal::{Event, Finding};

@@ -9,6 +9,7 @@ mod find;
 mod hit;
 mod miss;
 mod optional;
+mod participant;
 mod scopes;
 mod state;
 mod summary;
@@ -25,7 +26,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::Mutex;
 
-pub(crate) use engine::Engine;
+pub(crate) use participant::Participant;
 use state::SessionState;
 
 use crate::capture::{Device, FindRequest, Surface, Web};
@@ -40,7 +41,7 @@ pub(crate) const RESUME: &str = "locum:resume";
 
 /// One browser or device.
 pub(crate) struct Session {
-    engine: Arc<Engine>,
+    participant: Arc<Participant>,
     test: Option<String>,
     /// The mode that this browser asked for, in place of the settings'.
     mode: Option<Mode>,
@@ -52,7 +53,7 @@ pub(crate) struct Session {
     screen: ScreenCommands,
 }
 
-impl Engine {
+impl Participant {
     /// Starts to follow one browser. `capabilities` holds the driver's, and the `locum:` ones asked for.
     pub fn session(self: &Arc<Self>, capabilities: &Value, test: Option<String>) -> Session {
         let mode = capabilities.get("locum:mode").map(|mode| {
@@ -67,7 +68,7 @@ impl Engine {
         let device = Device::of(capabilities);
         let screen = ScreenCommands::new(self.config.clone(), capabilities);
         Session {
-            engine: Arc::clone(self),
+            participant: Arc::clone(self),
             test: named.or(test),
             mode,
             web: Web::new(capabilities),
@@ -84,7 +85,7 @@ impl Session {
         if let Some(device) = self.device.as_ref().filter(|_| !self.is_off())
             && let Some(secret) = device.watch(command, wire).await
         {
-            self.engine.keep_secret(secret);
+            self.participant.engine.keep_secret(secret);
         }
         if command.method == Method::POST && command.path.starts_with("execute/") {
             let script = command.body["script"].as_str()?.trim();
@@ -104,9 +105,13 @@ impl Session {
         match AssertUnwindSafe(self.follow(command, answer, wire)).catch_unwind().await {
             Ok(Ok(answer)) => return answer,
             Ok(Err(fault)) if fault.is_passing() => tracing::debug!("the page changed under locum: {fault}"),
-            Ok(Err(Fault::Files(error))) => self.engine.warn_of(&error),
-            Ok(Err(fault)) => self.engine.warn(format!("a find was neither recorded nor healed: {fault}")),
-            Err(_) => self.engine.warn("a find was neither recorded nor healed, because of a bug in locum"),
+            Ok(Err(Fault::Files(error))) => self.participant.warn_of(&error),
+            Ok(Err(fault)) => {
+                self.participant.warn(format!("a find was neither recorded nor healed: {fault}"))
+            }
+            Err(_) => {
+                self.participant.warn("a find was neither recorded nor healed, because of a bug in locum")
+            }
         }
         None
     }
@@ -119,14 +124,14 @@ impl Session {
     ) -> Result<Option<Answer>, Fault> {
         let mut state = self.state.lock().await;
         let route: Vec<&str> = command.path.split('/').collect();
-        if let Some(request) = find::parse(command, &route, self.engine.config.settings()) {
+        if let Some(request) = find::parse(command, &route, self.participant.config.settings()) {
             return self.found(&mut state, request, answer, wire).await;
         }
         match route[..] {
             ["frame", ..] => self.web.changed_frame(),
             ["element", host, "shadow"] => state.scopes.opened(host, answer),
             ["element", field, "value"] if state.scopes.is_password(field) => {
-                self.engine.keep_secret(command.body["text"].as_str().unwrap_or_default());
+                self.participant.engine.keep_secret(command.body["text"].as_str().unwrap_or_default());
             }
             _ => {}
         }
@@ -137,7 +142,7 @@ impl Session {
     }
 
     fn is_off(&self) -> bool {
-        self.engine.is_off() || self.mode == Some(Mode::Off)
+        self.participant.is_off() || self.mode == Some(Mode::Off)
     }
 
     async fn surface(&self, request: &FindRequest, wire: &dyn Wire) -> Option<&dyn Surface> {
@@ -152,9 +157,9 @@ impl Session {
     pub fn close(&self) {
         // A find that is still under way belongs to a test that was cut short.
         let state = self.state.try_lock().map(|mut state| std::mem::take(&mut *state)).unwrap_or_default();
-        self.engine.flush();
-        if let Err(error) = optional::record(&self.engine, state.never_found()) {
-            self.engine.warn_of(&error);
+        self.participant.engine.flush();
+        if let Err(error) = optional::record(&self.participant.engine, state.never_found()) {
+            self.participant.warn_of(&error);
         }
         if let Some(summary) = summary::summary(state.histories(), self.test.as_deref()) {
             // A test runner hides what `eprintln!` writes when the test passes.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Engine;
+use super::engine::Engine;
 use crate::Error;
 use crate::journal::{self, Event};
 use crate::key::Key;

@@ -2,7 +2,7 @@
 
 use locum_strategies::model::decision::Outcome;
 
-use super::engine::printable;
+use super::participant::printable;
 use super::state::History;
 use crate::key::Key;
 

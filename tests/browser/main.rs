@@ -13,6 +13,7 @@ mod page_faults;
 mod proxied;
 mod rig;
 mod screen;
+mod shared_run;
 mod tuning;
 mod verdicts;
 mod waits;

@@ -25,7 +25,7 @@ use tokio::sync::watch;
 use tokio::task::JoinSet;
 
 use crate::Config;
-use crate::middleware::Engine;
+use crate::middleware::Participant;
 pub(crate) use driver::DriverArgs;
 use guard::Guard;
 use relay::Relay;
@@ -106,7 +106,7 @@ impl Proxy {
         let hosts = limits.allow_host.into_iter().chain(guard::host_name(listen)).collect();
         let relay = Relay {
             guard: Guard { hosts, origins: limits.allow_origin, megabytes: limits.max_body },
-            sessions: Sessions::new(Engine::start(config), limits.max_sessions as usize),
+            sessions: Sessions::new(Participant::join(config), limits.max_sessions as usize),
             own_timeout: Duration::from_secs(limits.own_timeout.into()),
             upstream,
         };

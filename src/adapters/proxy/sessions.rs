@@ -7,11 +7,11 @@ use std::time::Instant;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::middleware::{Engine, Session};
+use crate::middleware::{Participant, Session};
 use crate::wire::Answer;
 
 pub(super) struct Sessions {
-    engine: Arc<Engine>,
+    participant: Arc<Participant>,
     most: usize,
     open: Mutex<HashMap<String, Followed>>,
     warned_of_unfollowed: Once,
@@ -31,8 +31,8 @@ struct Created {
 }
 
 impl Sessions {
-    pub fn new(engine: Arc<Engine>, most: usize) -> Self {
-        Self { engine, most, open: Mutex::default(), warned_of_unfollowed: Once::new() }
+    pub fn new(participant: Arc<Participant>, most: usize) -> Self {
+        Self { participant, most, open: Mutex::default(), warned_of_unfollowed: Once::new() }
     }
 
     fn lock(&self) -> MutexGuard<'_, HashMap<String, Followed>> {
@@ -43,7 +43,7 @@ impl Sessions {
     pub async fn open(&self, request: &[u8], answer: &Answer) {
         let Ok(Created { session_id, mut capabilities }) = answer.value() else { return };
         capabilities.extend(own_capabilities(&serde_json::from_slice(request).unwrap_or_default()));
-        let session = Arc::new(self.engine.session(&Value::Object(capabilities), None));
+        let session = Arc::new(self.participant.session(&Value::Object(capabilities), None));
         let dropped = {
             let mut open = self.lock();
             let replaced = open.insert(session_id, Followed { session, used: Instant::now() });
