@@ -1,0 +1,31 @@
+//! Reading locators and page source.
+
+mod css;
+pub mod native;
+mod xpath;
+
+use crate::model::locator::{Claims, Comparison, Locator, Test};
+use crate::model::settings::Attributes;
+
+/// The ways to meet a web locator. One that cannot be read has a single, unknown test.
+pub(crate) fn claims(locator: &Locator) -> Vec<Claims> {
+    let value = locator.value.as_str();
+    let text = |comparison| Claims::single(Some("a"), Test::Text(comparison, value.to_owned()));
+    let read = match locator.using.as_str() {
+        _ if value.len() > Claims::LONGEST => None,
+        "css selector" | "tag name" => css::parse(value),
+        "xpath" => xpath::parse(value),
+        "link text" => Some(vec![text(Comparison::Equals)]),
+        "partial link text" => Some(vec![text(Comparison::Contains)]),
+        _ => None,
+    };
+    read.unwrap_or_else(|| vec![Claims::single(None, Test::Unknown(value.to_owned()))])
+}
+
+/// Whether a locator is a key alone, and so says nothing of a state or a text.
+pub fn is_key_alone(locator: &Locator, attributes: &Attributes) -> bool {
+    let is_key = |test: &Test| matches!(test, Test::Attribute(name, ..) if attributes.kind(name).is_key());
+    let all = claims(locator);
+    let steps: Vec<_> = all.iter().flat_map(|claims| &claims.steps).collect();
+    matches!(steps[..], [only] if !only.tests.is_empty() && only.tests.iter().all(is_key))
+}
