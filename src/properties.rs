@@ -37,12 +37,12 @@ fn key(text: &'static str) -> impl Strategy<Value = Key> {
 }
 
 fn description() -> impl Strategy<Value = ElementDescription> {
-    (TEXT, btree_map(TEXT, TEXT, 0..3), vec(TEXT, 0..3), option::of(TEXT), any::<bool>()).prop_map(
-        |(label, attributes, owner, submits, hidden)| ElementDescription {
+    (TEXT, btree_map(TEXT, TEXT, 0..3), vec(TEXT, 0..3), TEXT, any::<bool>()).prop_map(
+        |(label, attributes, owner, hint, hidden)| ElementDescription {
             label,
             attributes,
             owner,
-            submits,
+            hint,
             hidden,
             ..ElementDescription::default()
         },
@@ -119,7 +119,7 @@ proptest! {
         for (key, test, reason, confidence) in entries {
             let (suggestion, changes) = (Some(Locator::css(&reason)), vec![reason.clone()]);
             let (outcome, rule) = (Outcome::Gone, Rule::Rival);
-            let finding = Finding { outcome, strategy: None, confidence, rule, reason, suggestion, changes, case: None };
+            let finding = Finding { outcome, strategy: None, confidence, rule, reason, suggestion, proposal: None, runners_up: Vec::new(), changes, case: None };
             let event = Event::Decided(Box::new(finding));
             journal.write(&key, test.as_deref(), event.clone())?;
             written.push((key, test, event));

@@ -17,6 +17,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use locum_strategies::model::locator::Locator;
 use locum_strategies::model::scene::Scene;
+use locum_strategies::parse::script_holds;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -40,6 +41,10 @@ pub(crate) struct FindRequest {
     pub root: Value,
     /// Whether the locator is a key alone, and says nothing of its element's state or text.
     pub keyed: bool,
+    /// Whether the locator counts places, and so may slide onto a neighbour.
+    pub counts_places: bool,
+    /// The attributes that exist for tests.
+    pub test_ids: Vec<String>,
 }
 
 /// What one quick command tells after a find.
@@ -52,6 +57,8 @@ pub(crate) struct QuickCheck {
     pub frame: Option<String>,
     /// A digest of what the first match is called. It is empty where that is not known.
     pub name_digest: String,
+    /// Whether the first match is not rendered.
+    pub hidden: bool,
     /// Which of the matches are password fields, by index.
     pub passwords: Vec<usize>,
     /// The [`Capture::revision`] that the page still is in, if it is known to be in one.
@@ -81,6 +88,24 @@ pub(crate) struct Capture {
     pub nodes: Vec<usize>,
     /// What the page's password fields and hidden tokens hold.
     pub secrets: Vec<String>,
+    /// Whether the document has a script or a template.
+    pub has_scripts: bool,
+}
+
+/// The scripts and templates of a page. They are searched, and never stored.
+#[derive(Debug, Default)]
+pub(crate) struct Scripts {
+    texts: Vec<Arc<str>>,
+    /// Whether every one could be read.
+    is_all: bool,
+}
+
+impl Scripts {
+    /// Whether they hold a value. That they do not is known only if all were read.
+    pub fn hold(&self, value: &str) -> Option<bool> {
+        let is_held = self.texts.iter().any(|text| script_holds(text, value));
+        (is_held || self.is_all).then_some(is_held)
+    }
 }
 
 /// The nodes that a decision chose in the latest capture.
@@ -144,6 +169,11 @@ pub(crate) trait Surface: Send + Sync {
         matches: &[Value],
         private: &[String],
     ) -> Result<Capture, Fault>;
+
+    /// The scripts that the page has loaded. An app has none.
+    async fn scripts(&self, _wire: &dyn Wire) -> Result<Scripts, Fault> {
+        Ok(Scripts::default())
+    }
 
     async fn resolve(
         &self,

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use locum_strategies::model::decision::{Outcome, Rule, Strategy};
+use locum_strategies::model::decision::{Outcome, Proposal, Rule, Strategy};
 use locum_strategies::model::locator::Locator;
 use serde::{Deserialize, Serialize};
 
@@ -32,13 +32,13 @@ pub(crate) struct JournalEntry {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Event {
-    /// The driver matched it. Written once for each browser.
+    /// The driver matched it. Written once for each browser, and again after a provisional finding.
     Matched,
     /// It missed, and there was no baseline to heal from. Written once for each browser.
     NoBaseline,
     /// It missed, and its baseline says that it is optional. Written once for each browser.
     Absent,
-    /// The chain ran. A heal is written each time, and a refusal once for each browser and rule.
+    /// The chain ran. A heal is written each time, and a refusal once for each browser, rule and proposal.
     Decided(Box<Finding>),
     /// After a heal, the driver matched another element in the same document.
     Suspect,
@@ -55,10 +55,46 @@ pub(crate) struct Finding {
     pub reason: String,
     /// A locator that matched exactly the chosen elements on the live page.
     pub suggestion: Option<Locator>,
+    /// For a refusal, the candidate that a person would probably choose.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proposal: Option<ProposedLocator>,
+    /// The next most plausible.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub runners_up: Vec<ProposedLocator>,
     /// What changed, as phrases.
     pub changes: Vec<String>,
     /// The name of its [saved case](saved), unless the bound on disk was reached.
     pub case: Option<String>,
+}
+
+impl Finding {
+    /// Whether a later match, in view, shows that there was nothing to tell.
+    pub fn is_provisional(&self) -> bool {
+        self.rule == Rule::Worked || (self.outcome, self.rule) == (Outcome::Drifted, Rule::State)
+    }
+}
+
+/// A candidate that was not proved, with a locator that matched it alone on the live page.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ProposedLocator {
+    #[serde(flatten)]
+    pub locator: Locator,
+    #[serde(flatten)]
+    pub proposal: Proposal,
+}
+
+impl ProposedLocator {
+    /// What speaks for it, and what does not, in a sentence.
+    pub fn grounds(&self) -> String {
+        let Proposal { summary, agreed, unproved, .. } = &self.proposal;
+        let against: Vec<&str> = unproved.iter().map(|veto| veto.reason.as_str()).collect();
+        let agreed = if agreed.is_empty() {
+            "is the most alike".to_owned()
+        } else {
+            format!("has {}", agreed.join(", "))
+        };
+        format!("{summary} {agreed}; but {}", against.join(", and "))
+    }
 }
 
 /// One writer's file in a run.

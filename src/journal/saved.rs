@@ -1,13 +1,14 @@
 //! Saved cases: all that a decision was made from, so that it can be shown and replayed.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use locum_strategies::model::case::Case;
 use locum_strategies::model::decision::Decision;
+use locum_strategies::model::page_reader::SavedPage;
 use locum_strategies::model::picture::Screenshot;
-use locum_strategies::model::screenshots::SavedScreenshot;
 use locum_strategies::model::settings::Settings;
 use serde::{Deserialize, Serialize};
 
@@ -22,8 +23,8 @@ pub(crate) struct SavedCase {
     pub case: Case,
     /// The settings that were in force for this key.
     pub settings: Settings,
-    /// The screenshot, if a link asked for one, and where the time budget ran out.
-    pub screenshots: SavedScreenshot,
+    /// The screenshot, if a link asked for one, what the page's scripts held, and where the time budget ran out.
+    pub screenshots: SavedPage,
     pub decision: Decision,
 }
 
@@ -36,6 +37,8 @@ struct Stored {
     #[serde(deserialize_with = "crate::config::stored::deserialize")]
     settings: Settings,
     turns: Option<usize>,
+    #[serde(default)]
+    scripts: BTreeMap<String, bool>,
     decision: Decision,
 }
 
@@ -60,8 +63,15 @@ impl SavedCase {
         let encoded =
             images.map(|picture| picture.map(|picture| files::png(&picture.image, files::Compression::Fast)));
         let pictures = encoded.map(|png| BASE64_STANDARD.encode(png.unwrap_or_default())).collect();
-        let stored =
-            Versioned::new(Stored { key, case, pictures, settings, turns: screenshots.turns, decision });
+        let stored = Versioned::new(Stored {
+            key,
+            case,
+            pictures,
+            settings,
+            turns: screenshots.turns,
+            scripts: screenshots.scripts,
+            decision,
+        });
         let json = serde_json::to_vec(&stored).map_err(|error| Error::damaged(&path, error))?;
         files::write(&path, &json).map(|()| json.len() + screen.len())
     }
@@ -69,8 +79,11 @@ impl SavedCase {
     /// Reads the case with this name from a run's folder.
     pub fn read(run: &Path, name: &str) -> Result<Self, Error> {
         let path = path(run, name);
-        let Stored { key, mut case, pictures, settings, turns, decision } = files::read(&path)?;
-        let mut nodes = decision.nodes.iter().chain(decision.candidates.iter().map(|one| &one.node));
+        let Stored { key, mut case, pictures, settings, turns, scripts, decision } = files::read(&path)?;
+        let proposed =
+            decision.proposal.iter().chain(&decision.runners_up).flat_map(|proposal| &proposal.nodes);
+        let mut nodes =
+            decision.nodes.iter().chain(proposed).chain(decision.candidates.iter().map(|one| &one.node));
         if nodes.any(|&node| node >= case.scene.nodes.len()) {
             return Err(Error::damaged(&path, "its decision names an element that its scene lacks"));
         }
@@ -84,6 +97,6 @@ impl SavedCase {
         let decode = |bytes: Vec<u8>| files::decode(&bytes).map_err(|error| Error::damaged(&png, error));
         let image = png.exists().then(|| std::fs::read(&png).map_err(Error::file(&png)).and_then(decode));
         let screen = image.transpose()?.map(|image| Arc::new(Screenshot::new(image, &case.scene)));
-        Ok(Self { key, case, settings, screenshots: SavedScreenshot { screen, turns }, decision })
+        Ok(Self { key, case, settings, screenshots: SavedPage { screen, turns, scripts }, decision })
     }
 }

@@ -10,18 +10,17 @@ use locum_strategies::model::case::Case;
 use locum_strategies::model::decision::Decision;
 use locum_strategies::model::description::Describer;
 use locum_strategies::model::locator::Locator;
-use locum_strategies::model::picture::Screenshot;
-use locum_strategies::model::screenshots::{SavedScreenshot, ScreenshotSource};
 use locum_strategies::model::settings::Settings;
 use locum_strategies::suggest::suggestions;
 use serde_json::Value;
-use tokio::sync::oneshot;
+use tokio::sync::mpsc;
 
 use super::find::Find;
+use super::live_page::{LivePage, Need};
 use super::state::SessionState;
-use crate::capture::{Capture, ChosenNodes, IfChanged, Resolution, SceneScreenshot};
+use crate::capture::{Capture, ChosenNodes, IfChanged, Resolution, SceneScreenshot, Scripts};
 use crate::journal::saved::SavedCase;
-use crate::journal::{Event, Finding};
+use crate::journal::{Event, Finding, ProposedLocator};
 use crate::wire::Fault;
 
 /// A decision, with what follows from it.
@@ -29,39 +28,14 @@ pub(super) struct DecidedCase {
     pub capture: Capture,
     pub saved: SavedCase,
     suggestions: Vec<Locator>,
+    /// The same for the proposal and each of its runners-up.
+    for_proposals: Vec<Vec<Locator>>,
     changes: Vec<String>,
 }
 
 impl DecidedCase {
     pub fn decision(&self) -> &Decision {
         &self.saved.decision
-    }
-}
-
-/// The chain's view of the live page. What it was told is kept, so that it can be replayed.
-struct LiveScreenshot {
-    /// Asks for the screenshot, and waits for it.
-    pending: Option<(oneshot::Sender<()>, oneshot::Receiver<SceneScreenshot>)>,
-    started: Instant,
-    budget: Duration,
-    turns: usize,
-    seen: SavedScreenshot,
-}
-
-impl ScreenshotSource for LiveScreenshot {
-    fn screen(&mut self) -> Option<Arc<Screenshot>> {
-        if let Some((ask, taken)) = self.pending.take() {
-            self.seen.screen = ask.send(()).ok().and_then(|()| taken.blocking_recv().ok()?.screen());
-        }
-        self.seen.screen.clone()
-    }
-
-    fn has_time(&mut self) -> bool {
-        if self.started.elapsed() >= self.budget {
-            self.seen.turns.get_or_insert(self.turns);
-        }
-        self.turns += 1;
-        self.seen.turns.is_none()
     }
 }
 
@@ -95,23 +69,21 @@ impl Find<'_> {
             neighbours: neighbours.await?,
             scene: Arc::clone(&capture.scene),
             matched: capture.nodes.first().copied(),
+            worked_here: self.worked_here,
         };
-        let ((ask, asked), (give, taken)) = (oneshot::channel(), oneshot::channel());
-        let budget = Duration::from_millis(self.settings.gate.budget_ms);
-        let mut screenshots = LiveScreenshot {
-            pending: Some((ask, taken)),
-            started,
-            budget,
-            turns: 0,
-            seen: SavedScreenshot::default(),
-        };
+        let (needs, mut needed) = mpsc::unbounded_channel();
+        let deadline = started.checked_add(Duration::from_millis(self.settings.gate.budget_ms));
+        let mut page = LivePage::new(needs, (!capture.has_scripts).then(Scripts::default), deadline);
         let (key, settings) = (self.key.clone(), Settings::clone(&self.settings));
         let decided = blocking(move || {
-            let decision = chain::decide(&case, &settings, &mut screenshots);
-            with_advice(capture, SavedCase { key, case, settings, screenshots: screenshots.seen, decision })
+            let decision = chain::decide(&case, &settings, &mut page);
+            with_advice(capture, SavedCase { key, case, settings, screenshots: page.seen, decision })
         });
-        if asked.await.is_ok() {
-            let _ = give.send(SceneScreenshot::take(self.wire, &captured).await?);
+        while let Some(need) = needed.recv().await {
+            match need {
+                Need::Screenshot(give) => drop(give.send(SceneScreenshot::take(self.wire, &captured).await?)),
+                Need::Scripts(give) => drop(give.send(self.surface.scripts(self.wire).await?)),
+            }
         }
         let decided = decided.await?;
         // The links that a build lacks were named when the run began.
@@ -139,6 +111,29 @@ impl Find<'_> {
         self.surface.resolve(self.wire, &self.request, chosen).await
     }
 
+    /// The proposal and its runners-up, each with a locator that matches it alone on the live page.
+    pub async fn proposals(&self, decided: &DecidedCase) -> Result<Vec<ProposedLocator>, Fault> {
+        let Decision { proposal, runners_up, .. } = decided.decision();
+        let mut proposed = Vec::new();
+        for (proposal, suggestions) in proposal.iter().chain(runners_up).zip(&decided.for_proposals) {
+            let (capture, nodes) = (&decided.capture, &proposal.nodes[..]);
+            let chosen =
+                ChosenNodes { capture, nodes, suggestions, anchor: None, if_changed: IfChanged::Proceed };
+            match self.surface.resolve(self.wire, &self.request, chosen).await? {
+                Resolution::Found { suggestion: Some(locator), .. } => {
+                    proposed.push(ProposedLocator { locator, proposal: proposal.clone() });
+                }
+                // A runner-up never takes the place of a better candidate.
+                _ => break,
+            }
+            // Each command is slow on a device.
+            if self.surface.is_slow() {
+                break;
+            }
+        }
+        Ok(proposed)
+    }
+
     /// Saves a decided case, and signals it: to the journal first, and then to `tracing`.
     pub async fn signal(
         &self,
@@ -147,8 +142,21 @@ impl Find<'_> {
         suggestion: Option<Locator>,
     ) -> Result<Finding, Fault> {
         let Decision { outcome, strategy, confidence, rule, reason, .. } = decided.decision().clone();
+        let mut proposed = self.proposals(&decided).await?.into_iter();
+        let (proposal, runners_up) = (proposed.next(), proposed.collect());
         let (case, changes) = (self.participant.save(decided.saved).await, decided.changes);
-        let finding = Finding { outcome, strategy, confidence, rule, reason, suggestion, changes, case };
+        let finding = Finding {
+            outcome,
+            strategy,
+            confidence,
+            rule,
+            reason,
+            suggestion,
+            proposal,
+            runners_up,
+            changes,
+            case,
+        };
         self.note(Event::Decided(Box::new(finding.clone())))?;
         tracing::warn!(
             target: "locum::signal",
@@ -160,6 +168,7 @@ impl Find<'_> {
             strategy = strategy.map(tracing::field::display),
             confidence,
             suggestion = finding.suggestion.as_ref().map(tracing::field::display),
+            proposal = finding.proposal.as_ref().map(|proposed| tracing::field::display(&proposed.locator)),
             "{}",
             finding.reason
         );
@@ -173,16 +182,17 @@ impl Find<'_> {
 
 fn with_advice(capture: Capture, saved: SavedCase) -> DecidedCase {
     let SavedCase { key, case, settings, decision, .. } = &saved;
-    let chosen = decision.nodes.first().zip(case.baseline.variants.get(decision.variant));
-    let advise = |(&node, variant)| {
-        let describer = Describer::new(&case.scene, settings);
-        let changes = changes(variant, &describer.describe(node), case.scene.place(node));
-        let scoped = !key.scope.is_empty();
-        let serves_rows =
-            scoped && !locum_strategies::parse::is_key_alone(&key.locator, &settings.attributes);
-        let peers = if serves_rows { &case.baseline.variants[..] } else { &[] };
-        (suggestions(&describer, &decision.nodes, scoped, peers), changes)
-    };
-    let (suggestions, changes) = chosen.map(advise).unwrap_or_default();
-    DecidedCase { capture, saved, suggestions, changes }
+    let describer = Describer::new(&case.scene, settings);
+    let scoped = !key.scope.is_empty();
+    let serves_rows = scoped && !locum_strategies::parse::is_key_alone(&key.locator, &settings.attributes);
+    let peers = if serves_rows { &case.baseline.variants[..] } else { &[] };
+    let suggest = |nodes: &[usize]| suggestions(&describer, nodes, scoped, peers);
+    let proposals = || decision.proposal.iter().chain(&decision.runners_up);
+    let best = decision.nodes.first();
+    let changes = best
+        .zip(case.baseline.variants.get(decision.variant))
+        .map(|(&node, variant)| changes(variant, &describer.describe(node), case.scene.place(node)));
+    let (suggestions, for_proposals) =
+        (suggest(&decision.nodes), proposals().map(|one| suggest(&one.nodes)).collect());
+    DecidedCase { capture, suggestions, for_proposals, changes: changes.unwrap_or_default(), saved }
 }

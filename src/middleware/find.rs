@@ -29,6 +29,8 @@ pub(super) struct Find<'a> {
     pub key: Key,
     /// Whether the key has a hash route that the address lacks.
     pub borrowed: bool,
+    /// Whether it missed, though it has matched in this browser.
+    pub worked_here: bool,
     pub settings: Arc<Settings>,
     pub mode: Mode,
     pub check: QuickCheck,
@@ -49,6 +51,8 @@ pub(super) fn parse(command: Command<'_>, route: &[&str], settings: &Settings) -
     let locator = Locator::deserialize(command.body).ok()?;
     Some(FindRequest {
         keyed: locum_strategies::parse::is_key_alone(&locator, &settings.attributes),
+        counts_places: locum_strategies::parse::counts_places(&locator),
+        test_ids: settings.attributes.test_ids.clone(),
         plural: last == "elements",
         locator,
         root,
@@ -115,6 +119,7 @@ impl Session {
             request,
             key,
             borrowed: false,
+            worked_here: false,
             settings,
             mode,
             check,
@@ -123,6 +128,7 @@ impl Session {
         if !matches.is_empty() {
             return find.hit(state, &matches).await.map(|()| None);
         }
+        let find = Find { worked_here: state.history(&find.key).matched, ..find };
         let find = find.on_recorded_route(state).await?;
         let answer = find.miss(state, answer).await?;
         if let Some(healed) = answer.as_ref().and_then(|answer| self::matches(&find.request, answer)) {

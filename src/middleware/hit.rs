@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use locum_strategies::model::baseline::Baseline;
+use locum_strategies::model::baseline::{Baseline, Variant};
 use locum_strategies::model::decision::Outcome;
 use locum_strategies::model::settings::Mode;
 use locum_strategies::record;
@@ -19,8 +19,15 @@ const MOST_EXAMINED: usize = 6;
 
 impl Find<'_> {
     pub async fn hit(&self, state: &mut SessionState, matches: &[Value]) -> Result<(), Fault> {
+        self.expect_operation(state, matches);
         let history = state.history(&self.key);
-        if !std::mem::replace(&mut history.matched, true) {
+        history.misses_since_match = 0;
+        let is_withdrawn =
+            history.finding.take_if(|finding| finding.is_provisional() && !self.check.hidden).is_some();
+        if is_withdrawn {
+            history.refusals.clear();
+        }
+        if !std::mem::replace(&mut history.matched, true) || is_withdrawn {
             self.note(Event::Matched)?;
         }
         if self.check.suspect {
@@ -30,7 +37,7 @@ impl Find<'_> {
         // One key serves all of an app's screens, and only the element tells one from the next.
         let by_element = self.mode == Mode::Record && self.surface.is_slow();
         let place = matches.first().filter(|_| by_element).unwrap_or(&self.request.root);
-        let seen = (place.clone(), self.check.name_digest.clone(), matches.len() > 1);
+        let seen = (place.clone(), self.check.name_digest.clone(), matches.len() > 1, self.check.hidden);
         if history.examined.contains(&seen) || history.examined.len() >= MOST_EXAMINED {
             return Ok(());
         }
@@ -40,11 +47,17 @@ impl Find<'_> {
         let is_learning =
             if self.surface.is_slow() { is_new } else { self.engine.is_learning(&self.key, !is_new) };
         if self.mode == Mode::Record || is_learning {
+            self.expect_operation(state, matches);
             return self.record(state, matches).await;
         }
-        let name_digest = &self.check.name_digest;
-        let is_known = name_digest.is_empty()
-            || baseline.variants.iter().any(|variant| variant.name_digest == *name_digest);
+        let name_digest = self.check.name_digest.as_str();
+        // Format 1 kept the digest of the name, and not that of the title after it.
+        let name_alone = name_digest.split('-').next().unwrap_or_default();
+        let is_it = |variant: &Variant| {
+            [name_digest, name_alone].contains(&variant.name_digest.as_str())
+                && !(self.check.hidden && variant.was_always_shown())
+        };
+        let is_known = name_digest.is_empty() || baseline.variants.iter().any(is_it);
         if is_known || baseline.list || matches.len() > 1 {
             return Ok(());
         }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use locum_strategies::model::baseline::Baseline;
+use locum_strategies::model::decision::{Decision, Outcome, Rule};
 use locum_strategies::model::settings::Mode;
 use serde_json::Value;
 
@@ -12,11 +13,15 @@ use super::find::Find;
 use super::participant::printable;
 use super::state::{RecentRefusal, SessionState};
 use crate::capture::{IfChanged, Resolution};
-use crate::journal::{Event, Finding};
+use crate::journal::{Event, Finding, ProposedLocator};
 use crate::wire::{Answer, Fault};
 
 /// A canvas or a style sheet can change what is on screen with no change to the tree.
 const REFUSAL_LASTS: Duration = Duration::from_secs(1);
+/// A test that waits for an element to go may ask again and again, and must not be slowed each time.
+const LOOKS_AFTER_A_MATCH: usize = 2;
+/// How many different refusals of one key a browser writes to the journal.
+const MOST_REFUSALS: usize = 8;
 
 impl Find<'_> {
     /// Borrows the key of a hash route, as a page may stop writing its state into the address.
@@ -37,9 +42,19 @@ impl Find<'_> {
 
     pub async fn miss(&self, state: &mut SessionState, missed: &Answer) -> Result<Option<Answer>, Fault> {
         let history = state.history(&self.key);
-        // It has worked here, so its element has gone, as elements do.
-        if history.matched {
-            return Ok(None);
+        // It has worked here, so its element has most likely gone, as elements do. Only a key can have been regenerated.
+        if self.worked_here {
+            history.misses_since_match += 1;
+            let is_worth_a_look = self.request.keyed && !self.surface.is_slow() && self.mode != Mode::Record;
+            if !is_worth_a_look || history.misses_since_match > LOOKS_AFTER_A_MATCH {
+                let told = history.finding.as_ref().filter(|finding| finding.rule == Rule::Worked);
+                return Ok(told.and_then(|finding| {
+                    self.failed(
+                        missed,
+                        &self.refusal(finding.outcome, &finding.reason, finding.proposal.as_ref()),
+                    )
+                }));
+            }
         }
         if self.mode == Mode::Record {
             history.missed_recording = true;
@@ -60,6 +75,9 @@ impl Find<'_> {
             engine.store.load(&key)
         };
         let baseline = blocking(load).await??.unwrap_or_default();
+        if self.worked_here && (baseline.optional || baseline.list || baseline.variants.is_empty()) {
+            return Ok(None);
+        }
         if baseline.optional && !self.test.is_some_and(|test| baseline.matched_in.contains(test)) {
             return self.leave(state, Event::Absent);
         }
@@ -123,21 +141,38 @@ impl Find<'_> {
         missed: &Answer,
     ) -> Result<Option<Answer>, Fault> {
         let decision = decided.decision();
-        let reason =
-            format!("{} was not healed ({}): {}", self.key.locator, decision.outcome, decision.reason);
-        let (rule, revision) = (decision.rule, decided.capture.revision.clone());
-        let refusals = &mut state.history(&self.key).refusals;
+        // Unless all else says that it is still here, an element that has worked has gone.
+        if self.worked_here && decision.rule != Rule::Worked {
+            return Ok(None);
+        }
+        let Decision { outcome, rule, reason, proposal, .. } = decision.clone();
+        let (revision, kind) =
+            (decided.capture.revision.clone(), (rule, proposal.map(|proposal| proposal.summary)));
         let may_be_absent = self.borrowed || decided.saved.case.baseline.optional;
-        if !may_be_absent && !refusals.contains(&rule) {
-            if refusals.is_empty() {
-                self.explain_empty_list(&reason);
+        let refusals = &state.history(&self.key).refusals;
+        let (is_first, has_room) = (refusals.is_empty(), refusals.len() < MOST_REFUSALS);
+        let proposed = match refusals.iter().find(|(known, _)| *known == kind) {
+            Some((_, proposed)) => proposed.clone(),
+            None if may_be_absent || !has_room => None,
+            None => {
+                let proposed = self.signal(state, decided, None).await?.proposal;
+                state.history(&self.key).refusals.push((kind, proposed.clone()));
+                proposed
             }
-            refusals.push(rule);
-            self.signal(state, decided, None).await?;
+        };
+        let reason = self.refusal(outcome, &reason, proposed.as_ref());
+        if is_first && !may_be_absent {
+            self.explain_empty_list(&reason);
         }
         let answer = self.failed(missed, &reason);
         state.refusal = Some(RecentRefusal { key: self.key.clone(), revision, reason, at: Instant::now() });
         Ok(answer)
+    }
+
+    /// What the find's error says of a refusal.
+    fn refusal(&self, outcome: Outcome, reason: &str, proposed: Option<&ProposedLocator>) -> String {
+        let proposal = proposed.map(|proposed| format!("; if it is that one, use {}", proposed.locator));
+        format!("{} was not healed ({outcome}): {reason}{}", self.key.locator, proposal.unwrap_or_default())
     }
 
     fn healed(&self, finding: &Finding, elements: &[Value], missed: &Answer) -> Option<Answer> {

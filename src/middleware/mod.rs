@@ -7,7 +7,9 @@ mod decide;
 mod engine;
 mod find;
 mod hit;
+mod live_page;
 mod miss;
+mod operated;
 mod optional;
 mod participant;
 mod scopes;
@@ -134,6 +136,9 @@ impl Session {
                 self.participant.engine.keep_secret(command.body["text"].as_str().unwrap_or_default());
             }
             _ => {}
+        }
+        if answer.is_success() {
+            self.record_operation(&mut state, command).await;
         }
         if command.method != Method::GET {
             state.refusal = None;

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::scopes::Scopes;
 use crate::capture::{Capture, SceneScreenshot};
-use crate::journal::Finding;
+use crate::journal::{Finding, ProposedLocator};
 use crate::key::Key;
 
 /// A test that makes up its locators could use any number of them.
@@ -19,6 +19,8 @@ const MOST_KEYS: usize = 20_000;
 pub(super) struct SessionState {
     pub paused: bool,
     pub scopes: Scopes,
+    /// The keys that are being recorded, by the id of the element that each found.
+    pub learning: HashMap<String, Key>,
     keys: HashMap<Key, History>,
     /// The latest refusal, until the test does anything that could change the page.
     pub refusal: Option<RecentRefusal>,
@@ -27,6 +29,9 @@ pub(super) struct SessionState {
     /// The latest screenshot that was taken for recording, after its document.
     pub screenshot: Option<(String, Arc<SceneScreenshot>)>,
 }
+
+/// A refusal's rule, and the summary of its proposal.
+pub(super) type RefusalKind = (Rule, Option<String>);
 
 /// What happened to one key in this browser.
 #[derive(Default)]
@@ -39,10 +44,12 @@ pub(super) struct History {
     pub routed: Option<Option<Key>>,
     /// Whether it missed in `record` mode.
     pub missed_recording: bool,
-    /// The matches that were recorded or checked for drift: the root, the name digest, and whether there were several.
-    pub examined: Vec<(Value, String, bool)>,
-    /// The rules whose refusals are in the journal.
-    pub refusals: Vec<Rule>,
+    /// The matches that were recorded or checked for drift: the root, the name digest, and whether they were several, and hidden.
+    pub examined: Vec<(Value, String, bool, bool)>,
+    /// How often it has missed since it last matched.
+    pub misses_since_match: usize,
+    /// The refusals that are in the journal, each with what it proposed.
+    pub refusals: Vec<(RefusalKind, Option<ProposedLocator>)>,
     /// Its latest heal or drift, or else its latest refusal.
     pub finding: Option<Finding>,
 }

@@ -18,7 +18,9 @@ pub(super) fn summary<'a>(
     for (key, history) in histories {
         match &history.finding {
             // A later match withdraws a refusal.
-            Some(finding) if !(finding.outcome.is_refusal() && history.matched) => {
+            Some(finding)
+                if finding.is_provisional() || !(finding.outcome.is_refusal() && history.matched) =>
+            {
                 signals.push((key, finding))
             }
             _ => unrecorded += usize::from(history.lacked_baseline && !history.matched),
@@ -45,7 +47,8 @@ pub(super) fn summary<'a>(
     lines.extend(signals.iter().take(MOST_LINES).map(|(key, finding)| {
         let advice =
             finding.suggestion.as_ref().map_or(finding.reason.clone(), |better| format!("use {better}"));
-        format!("  {} {}: {advice}", finding.outcome, key.locator)
+        let proposal = finding.proposal.as_ref().map(|proposed| format!("; maybe {}", proposed.locator));
+        format!("  {} {}: {advice}{}", finding.outcome, key.locator, proposal.unwrap_or_default())
     }));
     if unrecorded > 0 {
         lines.push("  To heal a locator, first run it with LOCUM_MODE=record where it works.".to_owned());

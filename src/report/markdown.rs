@@ -61,7 +61,14 @@ fn item(group: &Group<'_>) -> String {
         let tests = if tests.is_empty() { tests } else { format!(", in {tests}{more}") };
         format!("`{}` on {}, {}{tests}", signal.id, code(&signal.key.location()), group::decided(signal))
     });
-    let rows = [places, format!("{}: {findings}", group.findings_label())].into_iter().chain(signals);
+    let proposal = first
+        .proposal
+        .as_ref()
+        .map(|one| format!("Maybe {}: {}", code(&one.locator.to_string()), prose(&one.grounds())));
+    let rows = [places, format!("{}: {findings}", group.findings_label())]
+        .into_iter()
+        .chain(proposal)
+        .chain(signals);
     rows.fold(format!("- {title}\n"), |item, row| item + "  - " + row.as_str() + "\n")
 }
 

@@ -55,6 +55,10 @@ pub(super) fn entry(group: &Group<'_>, colours: Colours) -> String {
     if let Some(suggestion) = &first.suggestion {
         row("use", &suggestion.to_string());
     }
+    if let Some(proposed) = &first.proposal {
+        row("maybe", &proposed.locator.to_string());
+        row("since", &proposed.grounds());
+    }
     first.sources.iter().for_each(|place| row("at", &place.to_string()));
     if first.sources.is_empty() {
         row("at", "not found in the sources");

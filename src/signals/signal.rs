@@ -7,6 +7,7 @@ use locum_strategies::model::locator::Locator;
 use serde::Serialize;
 
 use super::{Place, RunError, Verdict};
+use crate::journal::ProposedLocator;
 use crate::journal::saved::SavedCase;
 use crate::key::Key;
 
@@ -21,6 +22,10 @@ pub(crate) struct Signal {
     pub suggestion: Option<Locator>,
     /// What other heals of this key suggested, where they disagree.
     pub other_suggestions: Vec<Locator>,
+    /// For a refusal, the candidate that a person would probably choose.
+    pub proposal: Option<ProposedLocator>,
+    /// The next most plausible.
+    pub runners_up: Vec<ProposedLocator>,
     pub strategy: Option<Strategy>,
     pub confidence: f32,
     pub rule: Rule,

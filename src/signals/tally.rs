@@ -15,6 +15,8 @@ use crate::key::Key;
 #[derive(Default)]
 pub(super) struct Tally {
     pub matched: bool,
+    /// When it last matched, and when it was last decided.
+    latest: (u64, u64),
     suspect: bool,
     /// The decisions with the highest outcome: a heal, then a drift, then a refusal.
     leading: Option<Box<Decisions>>,
@@ -55,7 +57,7 @@ impl TimedFinding {
 impl Tally {
     pub fn add(&mut self, event: Event, test: Option<String>, at: u64, shard: usize) {
         match event {
-            Event::Matched => self.matched = true,
+            Event::Matched => (self.matched, self.latest.0) = (true, self.latest.0.max(at)),
             Event::Suspect => self.suspect = true,
             Event::Decided(finding) => self.decided(TimedFinding { finding: *finding, at, shard }, test),
             Event::NoBaseline | Event::Absent => {}
@@ -64,6 +66,7 @@ impl Tally {
 
     fn decided(&mut self, timed: TimedFinding, test: Option<String>) {
         let (outcome, suggestion) = (timed.finding.outcome, timed.finding.suggestion.clone());
+        self.latest.1 = self.latest.1.max(timed.at);
         // Only a locator that matches can drift.
         self.matched |= outcome == Outcome::Drifted;
         match &mut self.leading {
@@ -87,7 +90,13 @@ impl Tally {
     pub fn signal(self, key: &Key, shards: &[PathBuf]) -> Option<Signal> {
         let Decisions { shown: TimedFinding { finding, shard, .. }, count, tests, suggestions } =
             *self.leading?;
-        if finding.outcome.is_refusal() && self.matched {
+        let (matched_at, decided_at) = self.latest;
+        let is_withdrawn = if finding.is_provisional() {
+            matched_at > decided_at
+        } else {
+            finding.outcome.is_refusal() && self.matched
+        };
+        if is_withdrawn {
             return None;
         }
         let others = suggestions.into_iter().filter(|other| Some(other) != finding.suggestion.as_ref());
@@ -97,6 +106,8 @@ impl Tally {
             key: key.clone(),
             other_suggestions: others.collect(),
             suggestion: finding.suggestion,
+            proposal: finding.proposal,
+            runners_up: finding.runners_up,
             strategy: finding.strategy,
             confidence: finding.confidence,
             rule: finding.rule,

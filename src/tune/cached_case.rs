@@ -6,32 +6,38 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use locum_strategies::chain;
 use locum_strategies::model::case::Case;
 use locum_strategies::model::decision::Decision;
+use locum_strategies::model::page_reader::{LinkQuery, PageReader, SavedPage};
 use locum_strategies::model::picture::Screenshot;
 use locum_strategies::model::scene::Scene;
-use locum_strategies::model::screenshots::{LinkQuery, SavedScreenshot, ScreenshotSource};
 use locum_strategies::model::settings::Settings;
 
 use crate::files;
 
 /// What each link saw on the screen. No [tunable setting](super::tunable::TunableSetting) changes that.
-type Proposals = HashMap<LinkQuery, Vec<(usize, f32)>>;
+type Scores = HashMap<LinkQuery, Vec<(usize, f32)>>;
 
 /// A case whose screenshot is looked at once for each question, however often it is decided.
 pub(super) struct CachedCase {
     case: Case,
     /// The screenshot as PNG, which takes a twentieth of the memory.
     screenshot: Option<Arc<[u8]>>,
-    turns: Option<usize>,
-    seen: Mutex<Proposals>,
+    /// All else that the page answered.
+    answers: SavedPage,
+    seen: Mutex<Scores>,
 }
 
 impl CachedCase {
-    pub fn new(case: Case, screenshots: &SavedScreenshot) -> Self {
+    pub fn new(case: Case, screenshots: &SavedPage) -> Self {
         let screenshot = screenshots
             .screen
             .as_ref()
             .map(|screen| files::png(screen.image(), files::Compression::Fast).into());
-        Self { case, screenshot, turns: screenshots.turns, seen: Mutex::default() }
+        Self {
+            case,
+            screenshot,
+            answers: SavedPage { screen: None, ..screenshots.clone() },
+            seen: Mutex::default(),
+        }
     }
 
     /// The same case, had these elements been removed from the tree and from the screen.
@@ -44,28 +50,27 @@ impl CachedCase {
         Self {
             case: Case { scene: Arc::new(scene), ..self.case.clone() },
             screenshot: self.screenshot.clone(),
-            turns: self.turns,
+            answers: self.answers.clone(),
             seen: Mutex::default(),
         }
     }
 
     pub fn decide(&self, settings: &Settings) -> Decision {
-        let mut screenshots =
-            CachingSource { cached: self, screenshots: SavedScreenshot { screen: None, turns: self.turns } };
+        let mut screenshots = CachingSource { cached: self, screenshots: self.answers.clone() };
         chain::decide(&self.case, settings, &mut screenshots)
     }
 
-    fn seen(&self) -> MutexGuard<'_, Proposals> {
+    fn seen(&self) -> MutexGuard<'_, Scores> {
         self.seen.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 struct CachingSource<'a> {
     cached: &'a CachedCase,
-    screenshots: SavedScreenshot,
+    screenshots: SavedPage,
 }
 
-impl ScreenshotSource for CachingSource<'_> {
+impl PageReader for CachingSource<'_> {
     fn screen(&mut self) -> Option<Arc<Screenshot>> {
         if self.screenshots.screen.is_none() {
             let image = files::decode(self.cached.screenshot.as_ref()?).ok()?;
@@ -78,11 +83,15 @@ impl ScreenshotSource for CachingSource<'_> {
         self.screenshots.has_time()
     }
 
-    fn recall(&mut self, look: &LinkQuery) -> Option<Vec<(usize, f32)>> {
-        self.cached.seen().get(look).cloned()
+    fn scripts_hold(&mut self, value: &str) -> Option<bool> {
+        self.screenshots.scripts_hold(value)
     }
 
-    fn remember(&mut self, look: LinkQuery, proposals: &[(usize, f32)]) {
-        self.cached.seen().insert(look, proposals.to_vec());
+    fn recall(&mut self, query: &LinkQuery) -> Option<Vec<(usize, f32)>> {
+        self.cached.seen().get(query).cloned()
+    }
+
+    fn remember(&mut self, query: LinkQuery, scores: &[(usize, f32)]) {
+        self.cached.seen().insert(query, scores.to_vec());
     }
 }

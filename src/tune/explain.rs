@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use locum_strategies::model::decision::{Candidate, Decision, Outcome};
+use locum_strategies::chain;
+use locum_strategies::model::decision::{Candidate, Decision, Outcome, Rule};
 use serde_json::{Value, json};
 
 use super::replay::DecisionSummary;
@@ -44,7 +45,7 @@ impl Explanation {
         lines.push(format!("  outcome   {}", DecisionSummary::new(case, decision)));
         lines.push(format!("  rule      {}: {}", decision.rule, decision.reason));
         lines.extend(decision.skipped.iter().map(|(link, cause)| format!("  skipped   {link}: {cause}")));
-        for section in [self.candidates(), self.table(), self.what_would_change()] {
+        for section in [self.candidates(), self.proposals(), self.table(), self.what_would_change()] {
             lines.extend((!section.is_empty()).then(String::new).into_iter().chain(section));
         }
         lines.iter().try_for_each(|line| writeln!(out, "{}", visible(line.trim_end())))
@@ -53,9 +54,25 @@ impl Explanation {
     fn candidates(&self) -> Vec<String> {
         let line = |(at, one): (usize, &Candidate)| {
             let veto = one.veto.as_ref().map(|veto| format!(": {}", veto.reason)).unwrap_or_default();
-            format!("  #{}  {}{veto}", at + 1, one.summary)
+            let evidence = one.evidence.iter().flat_map(|evidence| {
+                let agreed =
+                    evidence.agreed().into_iter().map(|witness| format!("        agrees    {witness}"));
+                let broken = chain::broken_rules(evidence).into_iter();
+                agreed
+                    .chain(broken.map(|veto| format!("        {:<10}{}", veto.rule.to_string(), veto.reason)))
+            });
+            // Of those that are nothing like it, one line is enough.
+            let is_plausible = one.veto.as_ref().is_none_or(|veto| veto.rule != Rule::Likeness);
+            let head = format!("  #{}  {}{veto}", at + 1, one.summary);
+            std::iter::once(head).chain(evidence.filter(|_| is_plausible)).collect::<Vec<_>>()
         };
-        self.saved.decision.candidates.iter().enumerate().map(line).collect()
+        self.saved.decision.candidates.iter().enumerate().flat_map(line).collect()
+    }
+
+    fn proposals(&self) -> Vec<String> {
+        let Decision { proposal, runners_up, .. } = &self.saved.decision;
+        let best = proposal.iter().map(|one| format!("  proposed  {}", one.summary));
+        best.chain(runners_up.iter().map(|one| format!("  or        {}", one.summary))).collect()
     }
 
     /// The candidates side by side, with a row for each link.
@@ -74,7 +91,7 @@ impl Explanation {
             row("", "weight", "needs", &|at, _| format!("#{}", at + 1)),
             row("likeness", "", &number(settings.gate.likeness), &|_, one| number(one.likeness)),
         ];
-        for strategy in locum_strategies::chain::links().map(|link| link.name) {
+        for strategy in chain::links().map(|link| link.name) {
             let link = settings.strategies.link(strategy);
             let weight = if link.weight > 0.0 { number(link.weight) } else { "off".to_owned() };
             let score =

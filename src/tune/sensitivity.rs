@@ -2,7 +2,7 @@
 
 use locum_strategies::chain::decide;
 use locum_strategies::model::decision::Decision;
-use locum_strategies::model::screenshots::SavedScreenshot;
+use locum_strategies::model::page_reader::SavedPage;
 
 use super::cached_case::CachedCase;
 use super::tunable::{TunableSetting, rounded};
@@ -78,7 +78,7 @@ fn nearest(
 /// The decision that every link would have made, where the time budget ran out.
 fn more_time(saved: &SavedCase) -> Option<DecisiveChange> {
     saved.screenshots.turns?;
-    let mut screenshots = SavedScreenshot { screen: saved.screenshots.screen.clone(), turns: None };
+    let mut screenshots = SavedPage { turns: None, ..saved.screenshots.clone() };
     let decision = decide(&saved.case, &saved.settings, &mut screenshots);
     Some(DecisiveChange {
         key: "gate.budget_ms",

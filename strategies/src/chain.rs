@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use crate::evidence::{self, Observer};
 use crate::gate::{self, Gate};
 use crate::links::{self, Link, Question};
 use crate::model::baseline::Variant;
 use crate::model::case::Case;
-use crate::model::decision::{Decision, Descriptor, Outcome, Rule, Sees};
+use crate::model::decision::{Decision, Descriptor, Outcome, Rule, Sees, Veto};
 use crate::model::description::Describer;
+use crate::model::evidence::Evidence;
 use crate::model::landmarks::Landmarks;
-use crate::model::screenshots::{LinkQuery, SavedScreenshot, ScreenshotSource};
+use crate::model::page_reader::{LinkQuery, PageReader};
 use crate::model::settings::Settings;
 
 /// Every link, in the order of the chain.
@@ -17,40 +19,45 @@ pub fn links() -> impl Iterator<Item = Descriptor> {
     links::CHAIN.iter().map(|link| link.descriptor())
 }
 
+/// Every rule that a candidate with this evidence breaks, in the order of the gate.
+pub fn broken_rules(evidence: &Evidence) -> Vec<Veto> {
+    gate::broken(evidence).map(|(_, veto)| veto).collect()
+}
+
 /// Decides which element of a case's scene its locator means.
 ///
 /// Where the locator still [matches](Case::matched), the outcome is `Drifted` if the recorded
 /// element is plainly elsewhere, and a refusal otherwise.
-pub fn decide(case: &Case, settings: &Settings, screenshots: &mut dyn ScreenshotSource) -> Decision {
+pub fn decide(case: &Case, settings: &Settings, screenshots: &mut dyn PageReader) -> Decision {
     let describer = Describer::new(&case.scene, settings);
-    if let Some(matched) = case.matched {
-        let run_blind = |variant| {
-            run(case, variant, &describer, |sees| sees == Sees::Tree, &mut SavedScreenshot::default())
-        };
-        return gate::drift(case, matched, &describer, || {
-            reconcile(case.baseline.variants.iter().map(run_blind))
-        });
-    }
-    reconcile(case.baseline.variants.iter().map(|variant| {
-        match Landmarks::elsewhere(&variant.screens, &describer) {
-            Some(reason) => Decision::refusal(Outcome::Gone, Rule::Screen, reason),
-            None if case.baseline.list => {
-                gate::list(case, variant, &describer, links().find(|link| link.sees == Sees::Tree))
-            }
-            None => run(case, variant, &describer, |_| true, screenshots),
+    let decide_for = |(index, variant): (usize, &Variant)| {
+        if let Some(reason) = Landmarks::elsewhere(&variant.screens, &describer) {
+            return Decision::new(Outcome::Gone, Rule::Screen, reason);
         }
-    }))
+        let observer = Observer::new(case, variant, &describer);
+        match links().find(|link| link.sees == Sees::Tree).filter(|_| case.baseline.list) {
+            Some(link) => gate::list(&observer, link, &mut |value| screenshots.scripts_hold(value)),
+            None => run(&observer, index, screenshots),
+        }
+    };
+    if let Some(reason) =
+        case.matched.and_then(|matched| evidence::match_is_recorded(case, matched, &describer))
+    {
+        return Decision::new(Outcome::Gone, Rule::Drift, reason.to_owned());
+    }
+    let decision = reconcile(case.baseline.variants.iter().enumerate().map(decide_for));
+    match case.matched {
+        Some(matched) => gate::drift(decision, matched, &describer),
+        None => decision,
+    }
 }
 
-fn run(
-    case: &Case,
-    variant: &Variant,
-    describer: &Describer<'_>,
-    is_wanted: fn(Sees) -> bool,
-    screenshots: &mut dyn ScreenshotSource,
-) -> Decision {
+fn run(observer: &Observer<'_>, which: usize, screenshots: &mut dyn PageReader) -> Decision {
+    let Observer { case, variant, describer, .. } = *observer;
     let settings = describer.settings;
-    let mut gate = Gate::new(case, variant, describer);
+    let mut gate = Gate::new(observer, &mut |value| screenshots.scripts_hold(value));
+    // A find that worked is not held up for a screenshot.
+    let is_wanted = |sees| sees == Sees::Tree || (case.matched.is_none() && !case.worked_here);
     let mut skipped = BTreeMap::new();
     for link in links::CHAIN.iter() {
         let descriptor = link.descriptor();
@@ -61,9 +68,14 @@ fn run(
         if candidates.is_empty() {
             break;
         }
-        let which = case.baseline.variants.iter().position(|known| std::ptr::eq(known, variant));
-        let mut question =
-            Question { variant, scene: &case.scene, candidates: &candidates, settings, screenshots };
+        let mut question = Question {
+            variant,
+            scene: &case.scene,
+            tree: observer.tree,
+            candidates: &candidates,
+            settings,
+            screenshots,
+        };
         match ask(link.as_ref(), &mut question, which) {
             Ok(scores) => gate.take_scores(descriptor, &scores),
             Err(cause) => drop(skipped.insert(descriptor.name, cause)),
@@ -76,11 +88,7 @@ fn run(
 }
 
 /// One link's scores for one variant, or why it could not run.
-fn ask(
-    link: &dyn Link,
-    question: &mut Question<'_>,
-    variant: Option<usize>,
-) -> Result<links::Scores, String> {
+fn ask(link: &dyn Link, question: &mut Question<'_>, variant: usize) -> Result<links::Scores, String> {
     let descriptor = link.descriptor();
     if let Some(feature) = descriptor.missing_feature {
         return Err(format!("built without the `{feature}` feature"));
@@ -105,11 +113,14 @@ fn reconcile(decisions: impl Iterator<Item = Decision>) -> Decision {
     let mut decisions: Vec<_> =
         decisions.enumerate().map(|(variant, one)| Decision { variant, ..one }).collect();
     decisions.sort_by(|one, other| {
-        one.outcome.cmp(&other.outcome).then(other.confidence.total_cmp(&one.confidence))
+        let rank = |one: &Decision| {
+            (one.outcome, one.proposal.as_ref().map_or(usize::MAX, |offer| offer.unproved.len()))
+        };
+        rank(one).cmp(&rank(other)).then(other.confidence.total_cmp(&one.confidence))
     });
     let mut decisions = decisions.into_iter();
     let Some(best) = decisions.next() else {
-        return Decision::refusal(Outcome::Gone, Rule::Likeness, "its baseline holds no element".to_owned());
+        return Decision::new(Outcome::Gone, Rule::Likeness, "its baseline holds no element".to_owned());
     };
     let points_elsewhere = |other: Decision| match other.outcome {
         Outcome::Healed => other.nodes != best.nodes,
@@ -120,7 +131,7 @@ fn reconcile(decisions: impl Iterator<Item = Decision>) -> Decision {
     };
     if best.outcome == Outcome::Healed && decisions.any(points_elsewhere) {
         let reason = "it has meant several elements, and more than one of them is here".to_owned();
-        let refusal = Decision::refusal(Outcome::Ambiguous, Rule::Variants, reason);
+        let refusal = Decision::new(Outcome::Ambiguous, Rule::Variants, reason);
         return Decision { variant: best.variant, candidates: best.candidates, ..refusal };
     }
     best

@@ -10,8 +10,11 @@ use crate::model::landmarks::Landmarks;
 use crate::model::picture::{Picture, Screenshot, snapped};
 use crate::model::scene::{Role, Scene};
 use crate::model::settings::{Attributes, Settings};
+use crate::model::surroundings::Surroundings;
 use crate::vision::compare::Ink;
 
+/// The most views that one element is remembered in.
+const MOST_VIEWS: usize = 4;
 /// How many members of a list are remembered, besides the first.
 const MOST_MEMBERS: usize = 4;
 /// How many twins' pictures are compared with the element's.
@@ -69,7 +72,9 @@ pub fn variant(
         twins: twins.len(),
         others_on_path: describer.tree.on_same_path(first).filter(|node| !found.contains(node)).count(),
         name_digest: String::new(),
+        may_be_hidden: target.description.hidden,
         screens: Landmarks::around(&describer, first).into_iter().collect(),
+        surroundings: vec![Surroundings::recorded(&describer.tree, first)],
         picture,
         members: spread.map(|&member| describer.describe(member)).collect(),
         rivals: others
@@ -92,25 +97,39 @@ impl Baseline {
             (self.list, self.variants) = (true, Vec::new());
         }
         Landmarks::share(&mut self.variants, &mut variant, self.list, keys);
-        let is_known = match self.list {
-            true => {
-                !self.variants.is_empty()
-                    && (!several || self.variants.iter().any(|known| is_same_list(known, &variant)))
-            }
-            false => self.variants.iter().any(|known| {
+        let is_list = self.list;
+        let known = self.variants.iter_mut().find(|known| {
+            if is_list {
+                !several || is_same_list(known, &variant)
+            } else {
                 known.element.identity(keys) == variant.element.identity(keys)
-                    && still_serves(known, &variant)
-            }),
-        };
-        if !is_known {
-            return self.insert(variant, keys);
+            }
+        });
+        let Some(known) = known else { return self.insert(variant, keys) };
+        // One of format 1 has no surroundings, and gains all that it lacks.
+        let is_outdated = known.surroundings.is_empty() && (several || !is_list);
+        let came_into_view = known.element.hidden && !variant.element.hidden;
+        let may_be_hidden = known.may_be_hidden || variant.may_be_hidden;
+        // An app's screens are its views.
+        let has_views = !is_list && variant.screens.is_empty() && !variant.element.hidden;
+        let mut views = std::mem::take(&mut known.surroundings);
+        for fresh in std::mem::take(&mut variant.surroundings) {
+            if views.is_empty() || (has_views && !views.iter().any(|view| view.covers(&fresh))) {
+                views.truncate(MOST_VIEWS - 1);
+                views.push(fresh);
+            }
         }
-        // An accepted heal has no digest yet.
-        let is_unmarked =
-            |known: &&mut Variant| known.name_digest.is_empty() && known.element == variant.element;
-        if let Some(known) = self.variants.iter_mut().find(is_unmarked) {
+        if came_into_view && has_views {
+            views.drain(..views.len().saturating_sub(1));
+        }
+        if is_outdated || (!is_list && (came_into_view || !still_serves(known, &variant))) {
+            variant.picture = variant.picture.or(known.picture.take());
+            *known = variant;
+        } else if known.name_digest.is_empty() && known.element == variant.element {
+            // An accepted heal has no digest yet.
             known.name_digest = variant.name_digest;
         }
+        (known.surroundings, known.may_be_hidden) = (views, may_be_hidden);
     }
 }
 

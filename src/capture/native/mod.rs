@@ -222,6 +222,7 @@ impl Surface for Device {
             document,
             nodes,
             secrets,
+            has_scripts: false,
         })
     }
 

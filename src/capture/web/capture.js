@@ -22,7 +22,7 @@ const BITS = {
  * Describes every element under a root.
  * @param {Root | null} scope
  * @param {Element[]} matches
- * @param {{nodes: number, depth: number, private: string[]}} limits
+ * @param {{nodes: number, depth: number, private: string[], classes: string[], test_ids: string[]}} limits
  * @returns {string} `Captured`, as JSON.
  */
 function capture(scope, matches, limits) {
@@ -66,7 +66,8 @@ function capture(scope, matches, limits) {
       (isHidden(element) ? BITS.hidden : 0) |
       (hidesText === undefined ? 0 : BITS.private);
     const tag = element === node ? element.localName : "#shadow-root";
-    const attributes = element === node ? attributesOf(element, hidesText !== undefined, omitsText) : {};
+    const attributes = element === node ? attributesOf(element, hidesText !== undefined, omitsText, limits.test_ids) : {};
+    if (element === node && element.shadowRoot) Object.assign(attributes, controlInside(element, omitsText || showsPrivate(element, blanked)));
     /** @type {Row} */
     const row = [
       parent,
@@ -117,6 +118,7 @@ function capture(scope, matches, limits) {
     viewport: placement.shown.map(tenths),
     scroll: [scrollX * placement.scale, scrollY * placement.scale],
     private: blanks.map((box) => onScreen(box, placement)),
+    styled: styledOf(root, limits.classes),
   };
   const whole = {
     scene,
@@ -126,6 +128,7 @@ function capture(scope, matches, limits) {
     revision: captured.revision,
     nodes: nodes.includes(undefined) ? [] : nodes,
     secrets,
+    has_scripts: document.querySelector("script,template") !== null,
   };
   // Half a surrogate pair is escaped, and is not Unicode.
   const json = JSON.stringify({ whole }, "toJSON" in rows ? asItIs : undefined);
@@ -226,9 +229,10 @@ function statesUnder(root) {
  * @param {Element} element
  * @param {boolean} isField Its value is left out, wherever the page has copied it.
  * @param {boolean} omitsText
+ * @param {string[]} testIds
  * @returns {Record<string, string>}
  */
-function attributesOf(element, isField, omitsText) {
+function attributesOf(element, isField, omitsText, testIds) {
   /** @type {Record<string, string>} */
   const attributes = {};
   if (!element.hasAttributes()) return attributes;
@@ -236,7 +240,7 @@ function attributesOf(element, isField, omitsText) {
   const isRedacted = omitsText && !element.matches(`${FIELDS},iframe,frame`);
   for (const name of element.getAttributeNames()) {
     let value = element.getAttribute(name) ?? "";
-    const isName = /^(id|class|name|type|role|for|data-(test|qa|cy).*)$/.test(name);
+    const isName = /^(id|class|name|type|role|for)$/.test(name) || testIds.includes(name);
     const isCopy = name === "value" || (typed.length > 3 && name !== "placeholder" && value.includes(typed));
     if (name === "style" || name === "srcdoc" || (!isName && (isRedacted || (isField && isCopy)))) continue;
     // The origin differs from one machine to the next.
@@ -244,16 +248,6 @@ function attributesOf(element, isField, omitsText) {
     attributes[name] = value.length > LONGEST ? value.slice(0, LONGEST) + value.length : value;
   }
   return attributes;
-}
-
-/**
- * @param {Element} element
- * @returns {boolean}
- */
-function isHidden(element) {
-  if (element.checkVisibility({ visibilityProperty: true, checkVisibilityCSS: true })) return false;
-  const parent = element.parentElement;
-  return getComputedStyle(element).display !== "contents" || (parent !== null && isHidden(parent));
 }
 
 /**

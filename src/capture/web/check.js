@@ -1,5 +1,5 @@
 /**
- * Runs after every find. It changes nothing, and on a page that was never captured it forces no layout.
+ * Runs after every find. It changes nothing, and on a page that was never captured it measures no box.
  * @param {FindRequest} request
  * @param {Element[] | number} found The first matches, or how many of them to find again.
  * @returns {object | null} The fields of `QuickCheck`, unless the matches could not be found again.
@@ -18,7 +18,9 @@ function check(request, found) {
   }
   const first = matches[0];
   if (first) {
-    seen.name_digest = nameDigestOf(first, request.keyed);
+    const place = request.counts_places ? `-${digestOf(titleOver(first))}` : "";
+    seen.name_digest = nameDigestOf(first, request.keyed) + place;
+    seen.hidden = isHidden(first);
     seen.passwords = matches.flatMap((match, index) => (match.matches("[type=password]") ? [index] : []));
   }
   const state = stateOf();
@@ -41,7 +43,7 @@ function check(request, found) {
     heals?.delete(nameOf(request.locator));
   } else if (heal && healed?.isConnected && root.contains(healed)) {
     const whole = heal.changes < 0 || heal.changes === state.changes;
-    if (whole && heal.fingerprint === fingerprintOf(healed, request.keyed)) seen.healed = heal.elements;
+    if (whole && heal.fingerprint === fingerprintOf(healed, request)) seen.healed = heal.elements;
   }
   return seen;
 }
@@ -65,7 +67,30 @@ function nameDigestOf(element, keyed) {
       element.textContent?.trim().slice(0, 200) || element.firstElementChild?.getAttribute("class") || "",
     );
   }
-  const text = `${element.localName}${names}`.replace(/[\d\s]+/g, "");
+  return digestOf(`${element.localName}${names}`);
+}
+
+/**
+ * The first heading of the smallest box around an element that has one.
+ * @param {Element} element
+ * @returns {string}
+ */
+function titleOver(element) {
+  const mostLevels = 6;
+  let box = element.parentElement;
+  for (let level = 0; box && level < mostLevels; level++, box = box.parentElement) {
+    const heading = box.querySelector("h1,h2,h3,h4,h5,h6,legend");
+    if (heading) return heading.textContent ?? "";
+  }
+  return "";
+}
+
+/**
+ * @param {string} words
+ * @returns {string}
+ */
+function digestOf(words) {
+  const text = words.replace(/[\d\s]+/g, "");
   let hash = 0x811c9dc5;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
   return (hash >>> 0).toString(16);

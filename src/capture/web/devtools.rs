@@ -1,6 +1,6 @@
-//! A quicker way to run a script in Chromium. chromedriver's own takes twice as long.
+//! Chromium's DevTools protocol, through chromedriver.
 //!
-//! It reaches only the window's own document, and takes no elements.
+//! It runs a script in half the driver's own time, but only in the window's document, and with no elements.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -31,6 +31,22 @@ impl DevTools {
 
     pub fn set_frame(&self, frame: SelectedFrame) {
         self.is_at_top.store(frame == SelectedFrame::Top, Relaxed);
+    }
+
+    /// The answer to a command of the DevTools protocol, unless the browser has none to give.
+    pub async fn send<T: DeserializeOwned>(
+        &self,
+        wire: &dyn Wire,
+        command: &str,
+        parameters: Value,
+    ) -> Result<Option<T>, Fault> {
+        if !self.works.load(Relaxed) {
+            return Ok(None);
+        }
+        match wire.post("goog/cdp/execute", &json!({ "cmd": command, "params": parameters })).await {
+            Err(fault @ Fault::Transport(_)) => Err(fault),
+            answer => Ok(answer.ok()),
+        }
     }
 
     /// What the script returns, or none if it must be run in the usual way.

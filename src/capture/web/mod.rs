@@ -1,14 +1,17 @@
-//! Scenes from a document, through four scripts.
+//! Scenes from a document, through a few scripts.
 
 mod devtools;
+mod script_files;
 
 use async_trait::async_trait;
 use locum_strategies::model::scene::{MAX_DEPTH, MAX_NODES};
+use locum_strategies::parse::named_classes;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use self::devtools::{DevTools, SelectedFrame};
-use super::{Capture, ChosenNodes, FindRequest, QuickCheck, Resolution, Surface};
+use self::script_files::ScriptFiles;
+use super::{Capture, ChosenNodes, FindRequest, QuickCheck, Resolution, Scripts, Surface};
 use crate::wire::{Fault, Wire};
 
 /// The function `$name`, from the file of that name, as the body of a WebDriver script, after any files that it needs.
@@ -32,11 +35,12 @@ const MOST_CHECKED: usize = 8;
 #[derive(Default)]
 pub(crate) struct Web {
     devtools: DevTools,
+    script_files: ScriptFiles,
 }
 
 impl Web {
     pub fn new(capabilities: &Value) -> Self {
-        Self { devtools: DevTools::of(capabilities) }
+        Self { devtools: DevTools::of(capabilities), ..Self::default() }
     }
 
     /// Notes that the test has selected a frame. The next check finds out which.
@@ -55,7 +59,8 @@ enum Captured {
 }
 
 fn argument(request: &FindRequest) -> Value {
-    json!({ "locator": request.locator, "root": request.root, "keyed": request.keyed })
+    let FindRequest { locator, root, keyed, counts_places, test_ids, .. } = request;
+    json!({ "locator": locator, "root": root, "keyed": keyed, "counts_places": counts_places, "test_ids": test_ids })
 }
 
 #[async_trait]
@@ -105,10 +110,17 @@ impl Surface for Web {
         matches: &[Value],
         private: &[String],
     ) -> Result<Capture, Fault> {
-        let limits = json!({ "nodes": MAX_NODES, "depth": MAX_DEPTH, "private": private });
+        let classes = if matches.is_empty() { named_classes(&request.locator) } else { Vec::new() };
+        let limits = json!({
+            "nodes": MAX_NODES, "depth": MAX_DEPTH, "private": private, "classes": classes, "test_ids": request.test_ids,
+        });
         // One string crosses the driver much faster than the objects in it.
-        let text: String =
-            wire.execute(script!("capture", "viewport.js"), json!([request.root, matches, limits])).await?;
+        let text: String = wire
+            .execute(
+                script!("capture", "viewport.js", "shadow.js", "styled.js"),
+                json!([request.root, matches, limits]),
+            )
+            .await?;
         let cause = match serde_json::from_str(&text)? {
             Captured::Whole(capture) => return Ok(*capture),
             Captured::TooLarge => {
@@ -122,6 +134,18 @@ impl Surface for Web {
             }
         };
         Err(Fault::Page(cause))
+    }
+
+    async fn scripts(&self, wire: &dyn Wire) -> Result<Scripts, Fault> {
+        #[derive(Deserialize)]
+        struct InDocument {
+            inline: String,
+            has_files: bool,
+        }
+        let InDocument { inline, has_files } = wire.execute(script!("scripts"), json!([])).await?;
+        let mut texts = vec![inline.into()];
+        let is_all = !has_files || self.script_files.read(&self.devtools, wire, &mut texts).await?;
+        Ok(Scripts { texts, is_all })
     }
 
     async fn resolve(

@@ -26,7 +26,7 @@ function resolve(request, chosen) {
     // Focus and hover change unseen, and any change may add a member to a list.
     const fingerprint = /:(focus|hover|active)/.test(request.locator.value)
       ? ""
-      : fingerprintOf(first, request.keyed);
+      : fingerprintOf(first, request);
     heals.set(nameOf(request.locator), {
       elements,
       fingerprint,

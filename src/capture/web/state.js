@@ -1,7 +1,7 @@
 /**
  * @typedef {{using: string, value: string}} Locator
  * @typedef {Element | ShadowRoot} Root
- * @typedef {{locator: Locator, root: Root | null, keyed: boolean}} FindRequest
+ * @typedef {{locator: Locator, root: Root | null, keyed: boolean, counts_places: boolean, test_ids: string[]}} FindRequest
  * @typedef {{elements: Element[], fingerprint: string, changes: number}} Heal
  *
  * @typedef {object} Captured The latest capture.
@@ -37,12 +37,12 @@ function nameOf(locator) {
 /**
  * What must stay the same for a heal to stand. A key follows its element through any change of state.
  * @param {Element} element
- * @param {boolean} keyed
+ * @param {FindRequest} request
  * @returns {string}
  */
-function fingerprintOf(element, keyed) {
+function fingerprintOf(element, { keyed, test_ids }) {
   const parts = [location.pathname, location.hash];
-  const keys = element.getAttributeNames().filter((name) => /^(id|data-(test|qa|cy).*)$/.test(name));
+  const keys = element.getAttributeNames().filter((name) => name === "id" || test_ids.includes(name));
   if (keyed && keys.length) return parts.concat(keys.map((name) => `${element.getAttribute(name)}`)).join();
   const item = element.closest("tr,li,article,[role=row],[role=listitem]");
   parts.push(element.outerHTML.slice(0, 2000), item?.textContent?.slice(0, 2000) ?? "");
@@ -72,4 +72,16 @@ function matchesOf({ using, value }, within) {
   } catch {
     return [];
   }
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function isHidden(element) {
+  // Safari before 17.4 lacks the method.
+  const isShown = element.checkVisibility?.({ visibilityProperty: true, checkVisibilityCSS: true });
+  if (isShown ?? element.getClientRects().length > 0) return false;
+  const parent = element.parentElement;
+  return getComputedStyle(element).display !== "contents" || (parent !== null && isHidden(parent));
 }

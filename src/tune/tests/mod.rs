@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use locum_strategies::chain::decide;
 use locum_strategies::model::decision::Outcome;
-use locum_strategies::model::screenshots::SavedScreenshot;
+use locum_strategies::model::page_reader::SavedPage;
 use locum_strategies::model::settings::Settings;
 
 use super::example::Grade;
@@ -43,7 +43,7 @@ fn each_weight_in_the_tree_changes_some_decision() {
             .map(|factor| factor * setting.default())
             .map(|value| TunableSetting::set_all(&defaults, once((setting, value))));
         let changes = |case| {
-            let under = |settings| decide(case, settings, &mut SavedScreenshot::default());
+            let under = |settings| decide(case, settings, &mut SavedPage::default());
             values.iter().any(|settings| !same_answer(&under(settings), &under(&defaults)))
         };
         assert!(cases.iter().any(changes), "{setting} changes no decision");
@@ -136,7 +136,7 @@ fn a_lever_is_the_nearest_value_that_changes_the_answer() {
     assert!(lead > 0.0 && lead <= 0.011, "{bar:?}");
     for change in decisive_changes {
         let settings = Config::builder().settings(settings).set(change.key, change.to).build().unwrap();
-        let decided = decide(case, settings.settings(), &mut SavedScreenshot::default());
+        let decided = decide(case, settings.settings(), &mut SavedPage::default());
         assert!(decided == change.decision && !same_answer(&decided, decision), "{change:?}");
     }
 }

@@ -7,8 +7,8 @@ use locum_strategies::model::baseline::Baseline;
 use locum_strategies::model::case::Case;
 use locum_strategies::model::decision::Decision;
 use locum_strategies::model::locator::Locator;
+use locum_strategies::model::page_reader::SavedPage;
 use locum_strategies::model::scene::{Node, Scene};
-use locum_strategies::model::screenshots::SavedScreenshot;
 use locum_strategies::model::settings::Settings;
 use locum_strategies::record;
 
@@ -97,16 +97,12 @@ pub fn pair(seed: u64, churn: usize) -> Vec<Label> {
             neighbours: Vec::new(),
             scene,
             matched: None,
+            worked_here: false,
         };
-        let decided = decide(&case, &settings, &mut SavedScreenshot::default());
+        let decided = decide(&case, &settings, &mut SavedPage::default());
         let decision = Decision { nodes: vec![successor], ..decided };
-        let saved = SavedCase {
-            key,
-            case,
-            settings: settings.clone(),
-            screenshots: SavedScreenshot::default(),
-            decision,
-        };
+        let saved =
+            SavedCase { key, case, settings: settings.clone(), screenshots: SavedPage::default(), decision };
         Label { verdict: Verdict::Accepted, saved }
     };
     recorded.iter().copied().zip(successors).map(label).collect()

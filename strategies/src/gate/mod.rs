@@ -1,139 +1,141 @@
-//! The gate: every safety rule, once.
-//!
-//! Vetoes rule a candidate out before any link sees it. The links' evidence is then weighed among
-//! those that stand.
+//! The gate: it holds each candidate's evidence against the [rules](rules), and chooses among those that pass.
 
-mod claims;
+mod choice;
 mod drift;
 mod list;
-mod meaning;
-mod owner;
-mod support;
-mod vetoes;
-mod weighing;
+mod proposals;
+mod rules;
 
 use std::collections::BTreeMap;
 
 pub(crate) use drift::drift;
 pub(crate) use list::list;
-use vetoes::Examiner;
+pub(crate) use rules::broken;
 
+use self::rules::Effect;
 use crate::evidence::likeness::Lookalike;
-use crate::model::baseline::Variant;
-use crate::model::case::Case;
+use crate::evidence::pictures::Score;
+use crate::evidence::{Observer, ScriptSearch};
 use crate::model::decision::{Candidate, Decision, Descriptor, Outcome, Rule, Strategy, Veto};
-use crate::model::description::Describer;
+use crate::model::evidence::{Evidence, Picture};
 
 /// How many candidates a decision lists.
 const LISTED: usize = 6;
 
 /// The state of one decision, for one variant.
 pub(crate) struct Gate<'a> {
-    examiner: Examiner<'a>,
-    /// One for each of the examiner's lookalikes.
-    entries: Vec<Entry>,
-    /// The links that have run.
-    heard: Vec<Descriptor>,
+    observer: &'a Observer<'a>,
+    contenders: Vec<Contender<'a>>,
 }
 
-/// What is known of one candidate.
-struct Entry {
-    veto: Option<Veto>,
-    scores: BTreeMap<Strategy, f32>,
-}
-
-/// A candidate with what is known of it.
-#[derive(Clone, Copy)]
+/// A candidate, with all that is known of it.
 struct Contender<'a> {
     seen: &'a Lookalike,
-    entry: &'a Entry,
+    evidence: Evidence,
+    /// The gravest effect of the rules that it breaks.
+    effect: Option<Effect>,
+    /// Whether it could be the same thing, were its picture to agree.
+    is_open: bool,
+    scores: BTreeMap<Strategy, Score>,
 }
 
-fn veto(rule: Rule, reason: impl Into<String>) -> Veto {
-    Veto { rule, reason: reason.into() }
+impl<'a> Contender<'a> {
+    fn new(observer: &Observer<'_>, seen: &'a Lookalike, scripts: ScriptSearch<'_>) -> Self {
+        let mut evidence = observer.observe(seen);
+        let picture = if observer.is_known_by_looks(seen.node) { Picture::Same } else { evidence.picture };
+        let at_best = rules::worst(&Evidence { picture, ..evidence.clone() });
+        let is_open = at_best <= Some(Effect::Waiting);
+        if is_open {
+            observer.observe_locator(seen, &mut evidence, scripts);
+        } else if at_best < Some(Effect::Excluded) {
+            // Reading the scripts is dear, and cannot make this one heal.
+            observer.observe_locator(seen, &mut evidence, &mut |_| None);
+        }
+        Self { seen, effect: rules::worst(&evidence), evidence, is_open, scores: BTreeMap::new() }
+    }
+
+    fn veto(&self) -> Option<Veto> {
+        rules::broken(&self.evidence).map(|(_, veto)| veto).next()
+    }
 }
 
 impl<'a> Gate<'a> {
-    pub fn new(case: &'a Case, variant: &'a Variant, describer: &'a Describer<'a>) -> Self {
-        let examiner = Examiner::new(case, variant, describer);
-        let examine = |seen| Entry { veto: examiner.examine(seen).err(), scores: BTreeMap::new() };
-        Self { entries: examiner.lookalikes.iter().map(examine).collect(), examiner, heard: Vec::new() }
+    pub fn new(observer: &'a Observer<'a>, scripts: ScriptSearch<'_>) -> Self {
+        let contenders = observer.shortlist().into_iter().map(|seen| Contender::new(observer, seen, scripts));
+        Self { contenders: contenders.collect(), observer }
     }
 
-    fn contenders(&self) -> impl Iterator<Item = Contender<'_>> {
-        self.examiner.lookalikes.iter().zip(&self.entries).map(|(seen, entry)| Contender { seen, entry })
+    /// The candidates that are worth a link's look, the most alike first.
+    pub fn standing(&self) -> Vec<&'a Lookalike> {
+        self.contenders.iter().filter(|one| one.is_open).map(|one| one.seen).collect()
     }
 
-    /// The candidates that no rule has ruled out, the most alike first.
-    pub fn standing(&self) -> Vec<&Lookalike> {
-        self.contenders().filter(|one| one.entry.veto.is_none()).map(|one| one.seen).collect()
-    }
-
-    /// Takes in one link's proposals.
-    pub fn take_scores(&mut self, link: Descriptor, proposals: &[(usize, f32)]) {
-        let strategy = link.name;
-        self.heard.push(link);
-        let scores: BTreeMap<usize, f32> = proposals.iter().copied().collect();
-        for (seen, entry) in self.examiner.lookalikes.iter().zip(&mut self.entries) {
-            entry.scores.extend(scores.get(&seen.node).map(|&score| (strategy, score)));
+    /// Takes in one link's scores.
+    pub fn take_scores(&mut self, link: Descriptor, scores: &[(usize, f32)]) {
+        let threshold = self.observer.describer.settings.strategies.link(link.name).threshold;
+        for one in &mut self.contenders {
+            let Some(&(_, value)) = scores.iter().find(|(node, _)| *node == one.seen.node) else { continue };
+            one.scores.insert(link.name, Score { sees: link.sees, value, agrees: value >= threshold });
+            let all: Vec<Score> = one.scores.values().copied().collect();
+            self.observer.observe_scores(one.seen, &all, &mut one.evidence);
+            one.effect = rules::worst(&one.evidence);
         }
     }
 
     /// The heal, if the evidence up to this link is enough.
     pub fn accept(&self, strategy: Strategy) -> Option<Decision> {
-        let winner = self.weigh().ok()?;
-        let confidence = self.confidence(winner).min(1.0);
-        let (then, now) = (&self.examiner.target.description, &winner.seen.prepared.description);
+        let winner = self.choose().ok()?;
+        let (then, now) = (&self.observer.target.description, &winner.seen.prepared.description);
+        let reason = format!("{now} is the recorded {then}: it has {}", winner.evidence.agreed().join(", "));
         Some(Decision {
-            outcome: Outcome::Healed,
-            rule: Rule::Confidence,
-            reason: format!(
-                "{now} is the recorded {then}, with confidence {confidence:.2} and no close second"
-            ),
             nodes: vec![winner.seen.node],
             strategy: Some(strategy),
-            confidence,
-            variant: 0,
+            confidence: self.confidence(winner).min(1.0),
             candidates: self.listed(),
-            skipped: BTreeMap::new(),
+            ..Decision::new(Outcome::Healed, Rule::Confidence, reason)
         })
     }
 
-    /// Why no candidate was accepted.
+    /// Why no candidate was accepted, and which a person might choose.
     pub fn refuse(&self) -> Decision {
-        let candidates = self.listed();
-        let (outcome, why) = self.weigh().err().flatten().unwrap_or_else(|| {
-            let target = &self.examiner.target.description;
-            let why = match candidates.first().and_then(|nearest| Some((nearest, nearest.veto.as_ref()?))) {
-                Some((nearest, why)) if why.rule != Rule::Likeness => veto(
-                    why.rule,
-                    format!("the nearest to {target} is {}, but {}", nearest.summary, why.reason),
-                ),
-                _ => veto(Rule::Likeness, format!("nothing here is like {target}")),
+        let doubt = self.choose().err().flatten();
+        let target = &self.observer.target.description;
+        let best = self.ranked().into_iter().next();
+        let (outcome, why) = doubt.clone().unwrap_or_else(|| {
+            let why = match best.and_then(|best| Some((best, best.veto()?))) {
+                Some((best, Veto { rule, reason })) if rule != Rule::Likeness => {
+                    let nearest = &best.seen.prepared.description;
+                    Veto { rule, reason: format!("the nearest to {target} is {nearest}, but {reason}") }
+                }
+                _ => Veto { rule: Rule::Likeness, reason: format!("nothing here is like {target}") },
             };
             (Outcome::Gone, why)
         });
-        let standing = candidates.first().filter(|best| best.veto.is_none());
-        let confidence = standing.map_or(0.0, |best| best.confidence.min(1.0));
-        Decision { confidence, candidates, ..Decision::refusal(outcome, why.rule, why.reason) }
+        let mut proposals = self.proposals(doubt.map(|(_, veto)| veto).as_ref()).into_iter();
+        Decision {
+            confidence: best
+                .filter(|best| best.effect.is_none())
+                .map_or(0.0, |best| self.confidence(best).min(1.0)),
+            candidates: self.listed(),
+            proposal: proposals.next(),
+            runners_up: proposals.collect(),
+            ..Decision::new(outcome, why.rule, why.reason)
+        }
     }
 
     fn listed(&self) -> Vec<Candidate> {
-        let mut all: Vec<_> =
-            self.contenders().map(|one| (one, self.objection(one), self.confidence(one))).collect();
-        let rank = |(one, objection, confidence): &(Contender<'_>, Option<Veto>, f32)| match objection {
-            None => 1.0 + confidence,
-            Some(_) => one.seen.likeness.whole,
-        };
-        all.sort_by(|one, other| rank(other).total_cmp(&rank(one)));
-        let describe = |(one, veto, confidence): (Contender<'_>, _, _)| Candidate {
+        self.ranked().into_iter().take(LISTED).map(|one| self.describe(one)).collect()
+    }
+
+    fn describe(&self, one: &Contender<'_>) -> Candidate {
+        Candidate {
             node: one.seen.node,
             summary: one.seen.prepared.description.to_string(),
             likeness: one.seen.likeness.whole,
-            scores: one.entry.scores.clone(),
-            confidence,
-            veto,
-        };
-        all.into_iter().take(LISTED).map(describe).collect()
+            scores: one.scores.iter().map(|(&link, score)| (link, score.value)).collect(),
+            confidence: self.confidence(one),
+            veto: one.veto(),
+            evidence: Some(one.evidence.clone()),
+        }
     }
 }

@@ -25,12 +25,13 @@ impl Link for Lcs {
         };
         let sole = |has: &dyn Fn(&PreparedDescription) -> bool| {
             let mut bearers = question.candidates.iter().filter(|other| has(&other.prepared));
-            bearers.next().filter(|_| bearers.next().is_none()).map(|only| only.node)
+            // A box and the box around it are one bearer.
+            let first = bearers.next()?.node;
+            bearers.all(|other| question.tree.nested(first, other.node)).then_some(first)
         };
-        let keys = element
-            .attributes
-            .iter()
-            .filter(|(name, value)| value.len() > 2 && question.settings.attributes.kind(name).is_key());
+        let keys = element.attributes.iter().filter(|(name, value)| {
+            value.len() > 2 && (question.settings.attributes.kind(name).is_key() || name.starts_with("data-"))
+        });
         let mut by_key =
             keys.filter_map(|(name, value)| sole(&|other| other.description.attribute(name) == Some(value)));
         let extends = |other: &PreparedDescription| !label.is_empty() && other.label.contains(&label);

@@ -10,9 +10,9 @@ use std::sync::{Arc, LazyLock};
 use crate::evidence::likeness::Lookalike;
 use crate::model::baseline::Variant;
 use crate::model::decision::Descriptor;
+use crate::model::page_reader::PageReader;
 use crate::model::picture::{Picture, Screenshot};
-use crate::model::scene::Scene;
-use crate::model::screenshots::ScreenshotSource;
+use crate::model::scene::{Scene, Tree};
 use crate::model::settings::Settings;
 
 /// Every link, cheapest first. Each is made once, and so can keep what is dear to load.
@@ -44,10 +44,11 @@ pub(crate) trait Link: Send + Sync {
 pub(crate) struct Question<'a> {
     pub variant: &'a Variant,
     pub scene: &'a Scene,
+    pub tree: &'a Tree<'a>,
     /// Those that the gate has not ruled out, the most alike first.
     pub candidates: &'a [&'a Lookalike],
     pub settings: &'a Settings,
-    pub screenshots: &'a mut dyn ScreenshotSource,
+    pub screenshots: &'a mut dyn PageReader,
 }
 
 impl<'a> Question<'a> {

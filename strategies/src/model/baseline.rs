@@ -10,6 +10,7 @@ use crate::model::is_default;
 use crate::model::landmarks::Landmarks;
 use crate::model::picture::Picture;
 use crate::model::settings::Attributes;
+use crate::model::surroundings::Surroundings;
 
 /// The most variants that one baseline keeps.
 pub const MAX_VARIANTS: usize = 4;
@@ -27,6 +28,9 @@ pub struct Baseline {
     /// The tests in which an optional locator matched. It heals only in these.
     #[serde(skip_serializing_if = "is_default")]
     pub matched_in: BTreeSet<String>,
+    /// Whether a test clicked its element or typed into it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub operated: bool,
     /// The distinct elements that it has matched, by role or flag, ordered by identity.
     pub variants: Vec<Variant>,
     /// Elements that a person said it does not mean.
@@ -51,9 +55,15 @@ pub struct Variant {
     /// A digest of what it is called, as the page gives it after each find. While that is unchanged, it has not drifted.
     #[serde(rename = "glance", skip_serializing_if = "is_default")]
     pub name_digest: String,
+    /// Whether recording saw it hidden, so that a hidden match is nothing new.
+    #[serde(skip_serializing_if = "is_default")]
+    pub may_be_hidden: bool,
     /// The screens of an app that it was seen on. It heals only on these.
     #[serde(skip_serializing_if = "is_default")]
     pub screens: Vec<Landmarks>,
+    /// Where it stood, once for each view that it was seen in. Format 1 has none.
+    #[serde(skip_serializing_if = "is_default")]
+    pub surroundings: Vec<Surroundings>,
     /// How it looked, if it was on screen.
     #[serde(skip_serializing_if = "is_default")]
     pub picture: Option<Picture>,
@@ -62,6 +72,13 @@ pub struct Variant {
     pub members: Vec<ElementDescription>,
     /// The elements that were most like it.
     pub rivals: Vec<ElementDescription>,
+}
+
+impl Variant {
+    /// Whether recording always saw it in view. Format 1 does not say.
+    pub fn was_always_shown(&self) -> bool {
+        !self.may_be_hidden && !self.surroundings.is_empty()
+    }
 }
 
 impl Baseline {

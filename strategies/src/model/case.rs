@@ -27,4 +27,15 @@ pub struct Case {
     pub scene: Arc<Scene>,
     /// The element that the locator still matches, where the question is whether it has drifted.
     pub matched: Option<usize>,
+    /// Whether the locator has matched since the page was opened, so that its element may simply have gone.
+    #[serde(default)]
+    pub worked_here: bool,
+}
+
+impl Case {
+    /// The case of a single find that missed, on a page with no other baselines.
+    pub fn new(locator: Locator, baseline: Baseline, scene: Arc<Scene>) -> Self {
+        let (plural, borrowed, neighbours, matched, worked_here) = Default::default();
+        Self { locator, plural, baseline, borrowed, neighbours, scene, matched, worked_here }
+    }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::evidence::Evidence;
 use super::settings::Strategies;
 
 /// What became of a locator.
@@ -85,15 +86,15 @@ pub struct Descriptor {
 pub enum Rule {
     /// Too unlike the baseline: `gate.likeness`.
     Likeness,
-    /// Its label or icon means something else.
+    /// Its label or a key means something else.
     Meaning,
-    /// Its label changed, and too little else is the same: `gate.reworded`.
+    /// Its label changed, and no kept key vouches for it.
     Reworded,
     /// It is disabled, hidden or busy, and the baseline was not.
     State,
-    /// It belongs to another row, card or dialog.
+    /// It belongs to another row or card.
     Owner,
-    /// The app shows another screen, or the page another view, than the one that it was recorded on.
+    /// It is on another screen, or in another dialog, tab, section, form or column.
     Screen,
     /// It is one of the baseline's known lookalikes, or another locator's element.
     Rival,
@@ -113,6 +114,16 @@ pub enum Rule {
     Variants,
     /// A list heals whole or not at all.
     List,
+    /// It cannot do the recorded element's job.
+    Role,
+    /// Nothing but its label says that it is the same.
+    Witnesses,
+    /// What the locator names may still be in the release.
+    Alive,
+    /// The locator has matched since the page was opened.
+    Worked,
+    /// The locator still matches, and the question was whether that is the recorded element.
+    Drift,
 }
 
 impl fmt::Display for Rule {
@@ -145,6 +156,26 @@ pub struct Candidate {
     pub confidence: f32,
     /// What ruled it out.
     pub veto: Option<Veto>,
+    /// All that was observed of it. A case of format 1 has none.
+    #[serde(default)]
+    pub evidence: Option<Evidence>,
+}
+
+/// A candidate that a person would probably choose, and that was not proved to be the element.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Proposal {
+    /// The element, or a list's members, by index in the scene.
+    pub nodes: Vec<usize>,
+    /// What it is, in a few words.
+    pub summary: String,
+    /// The witnesses that agree, such as "the same label".
+    pub agreed: Vec<String>,
+    /// Every rule that it breaks.
+    pub unproved: Vec<Veto>,
+    /// Whether a witness says that it is another thing, so that only a person can confirm it.
+    pub contradicted: bool,
+    /// Whether it looks as if it destroys something, and the recorded element did not.
+    pub destructive: bool,
 }
 
 /// The result of running the chain on one case.
@@ -168,10 +199,16 @@ pub struct Decision {
     pub candidates: Vec<Candidate>,
     /// Links that could not run, each with the cause.
     pub skipped: BTreeMap<Strategy, String>,
+    /// For a refusal, the most plausible candidate.
+    #[serde(default)]
+    pub proposal: Option<Proposal>,
+    /// The next most plausible.
+    #[serde(default)]
+    pub runners_up: Vec<Proposal>,
 }
 
 impl Decision {
-    pub(crate) fn refusal(outcome: Outcome, rule: Rule, reason: String) -> Self {
+    pub(crate) fn new(outcome: Outcome, rule: Rule, reason: String) -> Self {
         let (nodes, candidates, skipped) = Default::default();
         Self {
             outcome,
@@ -183,6 +220,8 @@ impl Decision {
             variant: 0,
             candidates,
             skipped,
+            proposal: None,
+            runners_up: Vec::new(),
         }
     }
 }

@@ -4,13 +4,15 @@ pub mod baseline;
 pub mod case;
 pub mod decision;
 pub mod description;
+pub mod evidence;
 pub mod geometry;
 pub(crate) mod landmarks;
 pub mod locator;
+pub mod page_reader;
 pub mod picture;
 pub mod scene;
-pub mod screenshots;
 pub mod settings;
+pub(crate) mod surroundings;
 pub(crate) mod text;
 
 use sha2::{Digest, Sha256};

@@ -12,8 +12,8 @@ use crate::model::case::Case;
 use crate::model::decision::{Decision, Outcome};
 use crate::model::description::Describer;
 use crate::model::locator::Locator;
+use crate::model::page_reader::SavedPage;
 use crate::model::scene::Platform;
-use crate::model::screenshots::SavedScreenshot;
 use crate::model::settings::Settings;
 use crate::parse::native::{Display, Layout};
 use crate::record;
@@ -146,16 +146,8 @@ fn heal_from(
 ) -> (Decision, Option<Locator>) {
     let ((layout, meant), settings) = (now.layout(platform), Settings::default());
     let scene = Arc::new(layout.scene().clone());
-    let case = Case {
-        locator: locator.clone(),
-        plural,
-        baseline,
-        borrowed: false,
-        neighbours: Vec::new(),
-        scene,
-        matched: None,
-    };
-    let decision = decide(&case, &settings, &mut SavedScreenshot::default());
+    let case = Case { plural, ..Case::new(locator.clone(), baseline, scene) };
+    let decision = decide(&case, &settings, &mut SavedPage::default());
     assert_eq!(decision.nodes, meant, "{platform:?}, {locator}: {}", decision.reason);
     assert_eq!(decision.outcome == Outcome::Healed, !meant.is_empty());
     let suggestions =

@@ -86,13 +86,19 @@ impl Reader<'_> {
             ("|=", Comparison::Starts),
             ("$=", Comparison::Ends),
         ];
-        let Some((_, comparison)) = operators.into_iter().find(|(operator, _)| self.eat(operator)) else {
+        let Some((operator, comparison)) = operators.into_iter().find(|(operator, _)| self.eat(operator))
+        else {
             return self.eat("]").then_some(Test::Attribute(name, Comparison::Contains, String::new()));
         };
         self.skip_space();
         let value = if self.rest.starts_with(['"', '\'']) { self.string()? } else { self.identifier()? };
         self.rest = self.rest.trim_start_matches([' ', 'i', 'I', 's', 'S']);
-        self.eat("]").then_some(Test::Attribute(name, comparison, value))
+        let is_class = name == "class" && operator == "~=";
+        self.eat("]").then_some(if is_class {
+            Test::Class(value)
+        } else {
+            Test::Attribute(name, comparison, value)
+        })
     }
 
     fn pseudo_class(&mut self) -> Option<Vec<Test>> {
@@ -123,6 +129,14 @@ impl Reader<'_> {
         self.depth += 1;
         let list = (self.depth <= Claims::DEEPEST).then(|| self.list())??;
         self.depth -= 1;
+        if let ("has", [inner]) = (name, &list[..]) {
+            let test = Test::Has(inner.steps.last()?.tests.clone());
+            return self.eat(")").then_some(if inner.steps.last()?.tests.is_empty() {
+                Test::Unknown(":has(…)".into())
+            } else {
+                test
+            });
+        }
         let simple = |claims: Claims| match <[Compound; 1]>::try_from(claims.steps) {
             Ok([Compound { tag: None, tests, .. }]) => Some(tests),
             _ => None,

@@ -2,7 +2,10 @@
 
 mod css;
 pub mod native;
+mod scripts;
 mod xpath;
+
+pub use scripts::script_holds;
 
 use crate::model::locator::{Claims, Comparison, Locator, Test};
 use crate::model::settings::Attributes;
@@ -28,4 +31,29 @@ pub fn is_key_alone(locator: &Locator, attributes: &Attributes) -> bool {
     let all = claims(locator);
     let steps: Vec<_> = all.iter().flat_map(|claims| &claims.steps).collect();
     matches!(steps[..], [only] if !only.tests.is_empty() && only.tests.iter().all(is_key))
+}
+
+/// Whether a locator counts places, and so may slide onto a neighbour.
+pub fn counts_places(locator: &Locator) -> bool {
+    claims(locator).iter().flat_map(|claims| &claims.steps).any(|step| step.tests.contains(&Test::Position))
+}
+
+/// The classes that a web locator asks for.
+pub fn named_classes(locator: &Locator) -> Vec<String> {
+    fn of(test: &Test) -> Vec<String> {
+        match test {
+            Test::Class(class) => vec![class.clone()],
+            Test::Attribute(name, _, classes) if name == "class" => {
+                classes.split_whitespace().map(str::to_owned).collect()
+            }
+            Test::Any(arms) => arms.iter().flatten().flat_map(of).collect(),
+            _ => Vec::new(),
+        }
+    }
+    claims(locator)
+        .iter()
+        .flat_map(|claims| &claims.steps)
+        .flat_map(|step| &step.tests)
+        .flat_map(of)
+        .collect()
 }

@@ -2,6 +2,9 @@
 
 use crate::model::locator::{Claims, Comparison, Compound, Test};
 
+/// Stands for `name()` until its step is whole. No attribute can have this name.
+const TAG: &str = "name()";
+
 pub(super) fn parse(expression: &str) -> Option<Vec<Claims>> {
     split(expression, "|")?.into_iter().map(path).collect()
 }
@@ -26,7 +29,13 @@ fn path(text: &str) -> Option<Claims> {
                 ..Compound::default()
             });
         }
-        steps.last_mut()?.tests.extend(predicates.into_iter().flat_map(all_of));
+        let last = steps.last_mut()?;
+        for test in predicates.into_iter().flat_map(all_of) {
+            match test {
+                Test::Attribute(name, Comparison::Equals, tag) if name == TAG => last.tag = Some(tag),
+                test => last.tests.push(test),
+            }
+        }
     }
     (!steps.is_empty()).then_some(Claims { steps })
 }
@@ -72,17 +81,25 @@ fn atom(text: &str) -> Option<Vec<Test>> {
     if text.starts_with('@') {
         return Some(vec![compare(text, Comparison::Contains, String::new())?]);
     }
-    // A path asserts the texts that it names, somewhere inside.
-    let tests: Vec<Test> = path(text)?.steps.into_iter().flat_map(|step| step.tests).collect();
-    let only_texts =
-        !tests.is_empty() && tests.iter().all(|test| matches!(test, Test::Text(..) | Test::Position));
-    only_texts.then(|| tests.into_iter().filter(|test| *test != Test::Position).collect())
+    // A path asserts what it names, somewhere inside. One that leaves the element cannot be checked.
+    let steps =
+        path(text).filter(|_| !text.contains("::") && !text.contains("..") && !text.starts_with('/'))?.steps;
+    let of_step = |step: Compound| {
+        let named = step.tests.into_iter().filter(|test| *test != Test::Position);
+        let (mut texts, others): (Vec<_>, Vec<_>) = named.partition(|test| matches!(test, Test::Text(..)));
+        texts.extend((!others.is_empty()).then_some(Test::Has(others)));
+        texts
+    };
+    Some(steps.into_iter().flat_map(of_step).collect::<Vec<_>>()).filter(|tests| !tests.is_empty())
 }
 
 fn compare(subject: &str, comparison: Comparison, value: String) -> Option<Test> {
     if let Some(name) = subject.strip_prefix('@') {
         let is_name = name.chars().all(|letter| letter.is_alphanumeric() || "-_:".contains(letter));
         return is_name.then(|| Test::Attribute(name.to_owned(), comparison, value));
+    }
+    if ["name", "local-name"].iter().any(|name| matches!(enclosed(subject, name), Some("" | "."))) {
+        return Some(Test::Attribute(TAG.to_owned(), comparison, value));
     }
     if enclosed(subject, "concat").is_some_and(|inner| inner.contains("@class")) {
         return Some(Test::Class(value.trim().to_owned()));

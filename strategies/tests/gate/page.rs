@@ -7,8 +7,8 @@ use locum_strategies::model::baseline::Baseline;
 use locum_strategies::model::case::Case;
 use locum_strategies::model::decision::Decision;
 use locum_strategies::model::locator::Locator;
+use locum_strategies::model::page_reader::SavedPage;
 use locum_strategies::model::scene::{Node, Scene, States};
-use locum_strategies::model::screenshots::SavedScreenshot;
 use locum_strategies::model::settings::Settings;
 use locum_strategies::record;
 
@@ -48,22 +48,11 @@ pub fn case(locator: &str, before: &str, after: &str) -> (Case, Vec<usize>) {
     baseline.learn(variant, found.len() > 1, &Settings::default().attributes);
     let locator = if locator.starts_with('/') { Locator::xpath(locator) } else { Locator::css(locator) };
     let plural = found.len() > 1;
-    (
-        Case {
-            locator,
-            plural,
-            baseline,
-            borrowed: false,
-            neighbours: Vec::new(),
-            scene: Arc::new(new),
-            matched: None,
-        },
-        truth,
-    )
+    (Case { plural, ..Case::new(locator, baseline, Arc::new(new)) }, truth)
 }
 
 pub fn decision(case: &Case) -> Decision {
-    decide(case, &Settings::default(), &mut SavedScreenshot::default())
+    decide(case, &Settings::default(), &mut SavedPage::default())
 }
 
 /// Holds each row of locator, page before and page after to its marks.

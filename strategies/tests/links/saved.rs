@@ -7,9 +7,9 @@ use locum_strategies::model::baseline::Baseline;
 use locum_strategies::model::case::Case;
 use locum_strategies::model::decision::Strategy;
 use locum_strategies::model::locator::Locator;
+use locum_strategies::model::page_reader::SavedPage;
 use locum_strategies::model::picture::Screenshot;
 use locum_strategies::model::scene::Scene;
-use locum_strategies::model::screenshots::SavedScreenshot;
 use locum_strategies::model::settings::Settings;
 use locum_strategies::record;
 use serde::Deserialize;
@@ -26,19 +26,11 @@ fn load(name: &str) -> (Scene, Vec<usize>, Screenshot) {
 }
 
 /// What was recorded on one page and is sought on another, its screenshot, and the right answer.
-pub fn case(before: &str, after: &str) -> (Case, SavedScreenshot, Vec<usize>) {
+pub fn case(before: &str, after: &str) -> (Case, SavedPage, Vec<usize>) {
     let ((old, found, picture), (new, truth, screen)) = (load(before), load(after));
     let variants = record::variant(&old, &found, Some(&picture), &Settings::default()).into_iter().collect();
-    let case = Case {
-        locator: Locator::css("#lost"),
-        plural: false,
-        baseline: Baseline { variants, ..Baseline::default() },
-        borrowed: false,
-        neighbours: Vec::new(),
-        scene: Arc::new(new),
-        matched: None,
-    };
-    (case, SavedScreenshot { screen: Some(Arc::new(screen)), turns: None }, truth)
+    let case = Case::new(Locator::css("#lost"), Baseline { variants, ..Baseline::default() }, Arc::new(new));
+    (case, SavedPage { screen: Some(Arc::new(screen)), ..SavedPage::default() }, truth)
 }
 
 /// The default settings, with every other link turned off.

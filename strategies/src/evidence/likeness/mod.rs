@@ -3,7 +3,9 @@
 mod alignment;
 mod attributes;
 
-pub use alignment::align;
+use std::collections::HashSet;
+
+pub(crate) use alignment::align;
 
 use crate::model::description::{Describer, ElementDescription};
 use crate::model::scene::Role;
@@ -93,6 +95,10 @@ impl PreparedDescription {
 
     /// How much the names count, from 0 to 1, and how alike they are.
     fn name_likeness(&self, live: &Self) -> (f32, f32) {
+        // What an editor holds is never captured, so it neither agrees nor differs.
+        if self.description.role == Role::Content && live.description.attribute("contenteditable").is_some() {
+            return (0.0, 0.0);
+        }
         let glyph = overlap(&self.glyph, &live.glyph);
         if self.label.is_empty() {
             return match (self.glyph.is_empty(), live.description.is_nameless()) {
@@ -159,17 +165,8 @@ pub(crate) struct Lookalike {
 /// Every element that could do the recorded one's job, the most alike first.
 pub(crate) fn lookalikes(describer: &Describer<'_>, recorded: &PreparedDescription) -> Vec<Lookalike> {
     let (tree, target) = (&describer.tree, &recorded.description);
-    let could_be = |&node: &usize| {
-        let role = tree.role(node);
-        // A box that a script made clickable may turn into a real control, and back.
-        let scripted = |one: Role, other: Role| one == Role::Content && other.is_pressed();
-        let same_words = || !target.label.is_empty() && tree.name(node).label == target.label;
-        let clickable =
-            || ["onclick", "tabindex"].iter().any(|name| tree.node(node).attribute(name).is_some());
-        target.role.may_become(role)
-            || (scripted(target.role, role) && target.attribute("onclick").is_some() && same_words())
-            || (scripted(role, target.role) && clickable() && same_words())
-    };
+    let nominated = nominated(describer, target);
+    let could_be = |node: &usize| target.role.may_become(tree.role(*node)) || nominated.contains(node);
     let look = |node| {
         let prepared = PreparedDescription::new(describer.describe(node), describer.settings);
         Lookalike { node, likeness: recorded.likeness(&prepared, describer.settings), prepared }
@@ -177,4 +174,36 @@ pub(crate) fn lookalikes(describer: &Describer<'_>, recorded: &PreparedDescripti
     let mut all: Vec<_> = tree.elements().filter(could_be).map(look).collect();
     all.sort_by(|one, other| other.likeness.whole.total_cmp(&one.likeness.whole));
     all
+}
+
+/// The elements of any role that bear the recorded label or a recorded test id, or may have become it.
+fn nominated(describer: &Describer<'_>, target: &ElementDescription) -> HashSet<usize> {
+    let (tree, keys) = (&describer.tree, &describer.settings.attributes);
+    let hooks: Vec<&String> = target
+        .attributes
+        .iter()
+        .filter(|(name, _)| keys.kind(name).is_hook())
+        .map(|(_, value)| value)
+        .collect();
+    let is_label = |text: &str| !target.label.is_empty() && text.trim_start().starts_with(&target.label);
+    let is_icon = target.label.is_empty() && !target.role.is_input() && target.role != Role::Content;
+    let mut nominated = HashSet::new();
+    for node in tree.elements() {
+        let element = tree.node(node);
+        let is_named = element
+            .attributes
+            .values()
+            .any(|value| hooks.contains(&value) || (is_label(value) && *value == target.label));
+        if is_named
+            || (is_icon && tree.role(node).is_pressed())
+            || (target.role == Role::Content && element.is_editor())
+        {
+            nominated.insert(node);
+        }
+        if is_label(&element.text) {
+            let around = std::iter::once(node).chain(tree.ancestors(node).take(3));
+            nominated.extend(around.filter(|&up| up > 0 && tree.name(up).label == target.label));
+        }
+    }
+    nominated
 }

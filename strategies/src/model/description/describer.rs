@@ -54,6 +54,7 @@ impl<'a> Describer<'a> {
             disabled: element.is(States::DISABLED)
                 || says("aria-disabled")
                 || says("aria-busy")
+                || element.attribute("@disabled").is_some()
                 || element.classes().any(|class| class == "disabled"),
             hidden: element.is(States::HIDDEN),
             dialog: tree.in_dialog(node),
@@ -62,7 +63,6 @@ impl<'a> Describer<'a> {
             heading: tree.heading(node),
             owner: owner.unwrap_or_default(),
             in_record: item.is_some_and(|item| tree.is_record_of(item, node)),
-            submits: tree.submitted_form(node),
             position: tree.position(node),
             path: Path(steps),
         }

@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 pub use describer::Describer;
 pub(crate) use path::{Path, Step};
 
-use crate::model::scene::{Role, clip};
+use crate::model::scene::{Role, clip, names_a_dialog};
 use crate::model::settings::Attributes;
-use crate::model::text::Wording;
+use crate::model::text::{Wording, tokens};
 use crate::model::{digest, is_default};
 
 /// An element, described so that it can be known again. It holds nothing secret or generated.
@@ -63,9 +63,6 @@ pub struct ElementDescription {
     /// Whether that owner is a record, such as a table's row.
     #[serde(skip_serializing_if = "is_default")]
     pub in_record: bool,
-    /// For the only button that submits a form, a digest of that form's fields.
-    #[serde(skip_serializing_if = "is_default")]
-    pub submits: Option<String>,
     /// Its place among siblings of the same tag, from 1.
     pub position: usize,
     /// Its nearest ancestors.
@@ -86,6 +83,33 @@ impl ElementDescription {
     /// Whether nothing in the tree says what it is: it has neither a label nor an icon.
     pub fn is_nameless(&self) -> bool {
         self.label.is_empty() && self.glyph.is_empty()
+    }
+
+    /// Whether it was in a dialog. Format 1 knew fewer of them, which its path and classes still show.
+    pub(crate) fn was_in_dialog(&self) -> bool {
+        let around = self.path.0.iter().flat_map(|step| &step.classes).map(String::as_str);
+        self.dialog || around.chain(self.classes().filter(|_| !self.role.is_control())).any(names_a_dialog)
+    }
+
+    /// Whether one of two recorded elements held the other.
+    pub(crate) fn is_nested_with(&self, other: &Self) -> bool {
+        let holds = |outer: &Self, inner: &Self| {
+            let (above, below) = (&outer.path.0, &inner.path.0);
+            below.iter().enumerate().any(|(at, step)| {
+                (&step.tag, step.position) == (&outer.tag, outer.position)
+                    && below[..at].iter().rev().zip(above.iter().rev()).all(|(ours, theirs)| ours == theirs)
+                    && (at > 0 || above.is_empty())
+            })
+        };
+        holds(self, other) || holds(other, self)
+    }
+
+    /// Whether its words, icon or keys say that it destroys or undoes something, as far as the word lists know.
+    pub(crate) fn looks_destructive(&self) -> bool {
+        let markup = self.attributes.values().flat_map(|value| tokens(value));
+        let said = [&self.label, &self.hint, &self.glyph].map(|text| Wording::new(text));
+        said.iter().any(Wording::is_destructive)
+            || markup.into_iter().any(|word| Wording::new(&word).is_destructive())
     }
 
     /// A digest of what makes it this element. Data, states and places do not change it.
@@ -111,7 +135,11 @@ impl ElementDescription {
     fn identity_by(&self, is_key: &dyn Fn(&str) -> bool) -> String {
         // What a keyed box shows, such as a status line, is its data.
         let shows_data = !self.role.is_control() && self.attributes.keys().any(|name| is_key(name));
-        let label = if shows_data { Wording::default() } else { Wording::new(&self.label).without_data() };
+        let label = if shows_data {
+            Wording::default()
+        } else {
+            Wording::of_spaced_words(&self.label).without_data()
+        };
         let glyph = if self.role == Role::Image { "" } else { &self.glyph };
         digest(&[&self.anchor_by(is_key), &label.to_string(), glyph])
     }

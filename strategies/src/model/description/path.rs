@@ -25,6 +25,12 @@ impl Step {
         Self { tag: plain(tag), id: plain(id), classes: classes.map(plain).collect(), position }
     }
 
+    /// Whether it had this id or class.
+    pub(crate) fn has(&self, name: &str) -> bool {
+        let name = Self::new("", name, std::iter::empty(), 1).id;
+        self.id == name || self.classes.contains(&name)
+    }
+
     fn parse(text: &str) -> Self {
         let (text, position) = text.split_once(':').unwrap_or((text, "1"));
         let mut parts = text.split('.');

@@ -38,6 +38,8 @@ pub enum Test {
     Not(Vec<Test>),
     /// All of one of these lists hold.
     Any(Vec<Vec<Test>>),
+    /// All of these hold for some element inside it.
+    Has(Vec<Test>),
     /// Something that locum cannot check, as it was written.
     Unknown(String),
 }

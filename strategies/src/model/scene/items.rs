@@ -4,13 +4,14 @@ use std::collections::HashMap;
 
 use super::tree::clip;
 use super::{Role, States, Tree};
-use crate::model::text::{Relation, Wording};
 
 /// How far above an element its item may be.
 const REACH: usize = 8;
 /// How many runs of an item's text are searched for what names it.
 const RUNS: usize = 12;
 const KEY_LIMIT: usize = 60;
+/// How many of the texts that set a record apart are remembered.
+const MOST_TEXTS: usize = 6;
 
 /// What the children of one element have in common.
 #[derive(Clone, Debug, Default)]
@@ -57,7 +58,10 @@ impl Tree<'_> {
         element.tag == "dialog"
             || matches!(element.attribute("role"), Some("dialog" | "alertdialog"))
             || element.attribute("aria-modal") == Some("true")
-            || element.classes().any(|class| class == "modal")
+            || (self.subtree(node).len() > 2
+                && !self.role(node).is_control()
+                && element.tag != "body"
+                && element.classes().any(names_a_dialog))
     }
 
     /// Whether an element is a record, or is built like one of its siblings.
@@ -100,42 +104,83 @@ impl Tree<'_> {
         (self.is_record(item) && !in_submenu) || self.is_dialog(item)
     }
 
-    /// The first text of an item that its siblings lack. A row that leads with a number gets two.
-    fn item_keys(&self, item: usize, node: usize) -> Vec<String> {
+    /// The texts of an item that its siblings lack, each with the element that holds it.
+    fn telling_texts(&self, item: usize, node: usize) -> Vec<(String, usize)> {
         let family = self.family(self.parent(item).unwrap_or_default());
-        let is_row = self.node(item).tag == "tr" || self.node(item).attribute("role") == Some("row");
         let ordinal = self.position(item).to_string();
         let keys = self.runs[self.spans[item].clone()].iter().take(RUNS).filter(|run| {
             let own = item != node && self.subtree(node).contains(&run.holder);
-            let shown = !self.node(run.holder).is(States::HIDDEN) || self.node(node).is(States::HIDDEN);
+            let shown = self.is_on_page(run.holder) || self.node(node).is(States::HIDDEN);
             let text = run.text.trim();
             let shared = family.texts.get(text).is_some_and(|&count| count > 1);
             let names_item = self.is_plain_text(run.holder) || self.is_title_link(run.holder, item, node);
             let telling = text.contains(char::is_alphanumeric) && text.trim_end_matches('.') != ordinal;
             !own && shown && !shared && telling && names_item
         });
-        let keys: Vec<String> = keys.map(|run| clip(run.text, KEY_LIMIT)).collect();
+        keys.map(|run| (clip(run.text, KEY_LIMIT), run.holder)).collect()
+    }
+
+    /// All that sets an element's item apart. A card or a section is known by its heading.
+    pub(crate) fn record_texts(&self, item: usize, node: usize) -> Vec<String> {
+        let mut texts = self.telling_texts(item, node);
+        let is_title = |&(_, holder): &(String, usize)| {
+            let mut around =
+                std::iter::once(holder).chain(self.ancestors(holder).take_while(|&up| up > item));
+            around.any(|up| self.headings.binary_search(&up).is_ok())
+        };
+        // A large box is a part of the layout, and what it happens to hold says little.
+        let is_large = !self.is_record(item) && self.spans[item].len() > RUNS;
+        if is_large || (!self.is_row(item) && texts.first().is_some_and(is_title)) {
+            texts.truncate(1);
+            texts.retain(|text| is_title(text) || text.1 < node);
+        }
+        texts.into_iter().map(|(text, _)| text).take(MOST_TEXTS).collect()
+    }
+
+    /// The same for the like items just before and after one.
+    pub(crate) fn next_records(&self, item: usize) -> Vec<Vec<String>> {
+        let parent = self.parent(item).unwrap_or_default();
+        let before = std::iter::once(item - 1)
+            .chain(self.ancestors(item - 1))
+            .find(|&up| self.parent(up) == Some(parent));
+        let after = Some(self.subtree(item).end).filter(|next| self.subtree(parent).contains(next));
+        let next = before.into_iter().chain(after).filter(|&other| self.is_built_like(other, item));
+        let numbered = |texts: &Vec<String>| texts.iter().any(|text| text.contains(char::is_numeric));
+        next.map(|other| self.record_texts(other, other)).filter(numbered).collect()
+    }
+
+    /// The texts of the item that an element is in, or else of the nearest box that says more than it does.
+    pub(crate) fn texts_around(&self, node: usize) -> Vec<String> {
+        let says_more = |&up: &usize| self.spans[up].len() > self.spans[node].len();
+        let boxes = match self.owner(node) {
+            Some((item, _)) => [Some(item), None],
+            // What named its item may now be shared with others, or stand inside a control.
+            None => [self.ancestors(node).find(says_more), self.items(node).find(says_more)],
+        };
+        let runs = boxes
+            .into_iter()
+            .flatten()
+            .flat_map(|item| self.runs[self.spans[item].clone()].iter().take(4 * RUNS));
+        runs.map(|run| clip(run.text, KEY_LIMIT)).collect()
+    }
+
+    /// Whether two elements have the same tag, first class and kinds of children.
+    pub(crate) fn is_built_like(&self, one: usize, other: usize) -> bool {
+        self.kind(one) == self.kind(other)
+    }
+
+    fn is_row(&self, item: usize) -> bool {
+        self.node(item).tag == "tr" || self.node(item).attribute("role") == Some("row")
+    }
+
+    /// The first text that sets an item apart. A row that leads with a number gets two.
+    fn item_keys(&self, item: usize, node: usize) -> Vec<String> {
+        let keys: Vec<String> = self.telling_texts(item, node).into_iter().map(|(text, _)| text).collect();
         match keys.iter().position(|key| key.contains(char::is_alphabetic)) {
-            Some(worded) if worded > 0 && is_row => vec![keys[0].clone(), keys[worded].clone()],
+            Some(worded) if worded > 0 && self.is_row(item) => vec![keys[0].clone(), keys[worded].clone()],
             Some(worded) => vec![keys[worded].clone()],
             None => keys.into_iter().take(1).collect(),
         }
-    }
-
-    /// Whether one of an item's texts is `key`. `loosely`, it may add words and change numbers.
-    pub(crate) fn is_named_by(&self, item: usize, key: &str, loosely: bool) -> bool {
-        let key = Wording::new(key);
-        self.runs[self.spans[item].clone()].iter().take(4 * RUNS).any(|run| {
-            let text = Wording::new(&clip(run.text, KEY_LIMIT));
-            let is_data = key.numbers().all(|number| number.len() > 2) && !key.is_bare_value();
-            let relation = if loosely && is_data {
-                key.without_data().relation(&text.without_data(), false)
-            } else {
-                key.relation(&text, false)
-            };
-            relation <= Relation::Synonym
-                || (loosely && relation == Relation::Extended && text.contains(&key))
-        })
     }
 
     /// Whether a link names its item, as a record's title does, rather than being one of a menu.
@@ -152,4 +197,10 @@ impl Tree<'_> {
         let tags = |node| std::iter::once(node).chain(self.ancestors(node)).map(|up| &self.node(up).tag);
         self.elements().filter(move |&other| other != node && tags(other).eq(tags(node)))
     }
+}
+
+/// Whether a class is one such as `modal` or `jp-Dialog`.
+pub(crate) fn names_a_dialog(class: &str) -> bool {
+    let last = class.rsplit(['-', '_']).next().unwrap_or_default();
+    !class.starts_with("has") && (last.eq_ignore_ascii_case("modal") || last.eq_ignore_ascii_case("dialog"))
 }

@@ -6,11 +6,13 @@ mod redact;
 mod role;
 mod surroundings;
 mod tree;
+mod views;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use items::names_a_dialog;
 pub use redact::{REDACTED, Secrets};
 pub use role::Role;
 pub use tree::Tree;
@@ -24,7 +26,8 @@ pub const MAX_NODES: usize = 50_000;
 /// The deepest nesting in a scene. Healing declines on a deeper one.
 pub const MAX_DEPTH: usize = 1_000;
 
-/// What starts the name of an app's attribute that is kept as the driver gave it.
+/// What starts the name of an attribute that is in no markup: one as an app's driver gave it, or one of
+/// the control inside a custom element.
 pub(crate) const RAW: char = '@';
 /// The attribute that holds an Android description which was written for tests, not for people.
 pub(crate) const ACCESSIBILITY_ID: &str = "accessibility-id";
@@ -46,6 +49,9 @@ pub struct Scene {
     pub scroll: (f32, f32),
     /// Boxes that pictures must blank, besides those of private nodes.
     pub private: Vec<Rect>,
+    /// Of the classes that the locator names, those that the page's style sheets have a rule for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub styled: Vec<String>,
 }
 
 /// What kind of application a scene shows.
@@ -101,6 +107,11 @@ impl Node {
     /// Its classes.
     pub fn classes(&self) -> impl Iterator<Item = &str> {
         self.attribute("class").unwrap_or_default().split_whitespace()
+    }
+
+    /// Whether it is a rich editor, whose text is what a user typed.
+    pub(crate) fn is_editor(&self) -> bool {
+        self.attribute("contenteditable").is_some_and(|value| value != "false")
     }
 
     /// Whether it is in any of these states.

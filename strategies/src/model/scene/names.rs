@@ -54,8 +54,20 @@ impl Tree<'_> {
             return clip(element.attribute("value").unwrap_or_default(), TEXT_LIMIT);
         }
         let pressed = self.role(node).is_pressed();
+        // The links and buttons that a heading carries come and go.
+        let is_carried = |holder: usize| {
+            std::iter::once(holder)
+                .chain(self.ancestors(holder))
+                .take_while(|&up| up > node)
+                .any(|up| self.role(up).is_control())
+        };
+        let runs = &self.runs[self.spans[node].clone()];
+        let has_own_words =
+            self.role(node) == Role::Heading && runs.first().is_some_and(|run| !is_carried(run.holder));
         let mut text = self.text_where(node, |holder| {
-            self.shown_with(holder, node) && !(pressed && holder != node && self.is_badge(holder))
+            self.shown_with(holder, node)
+                && !(has_own_words && is_carried(holder))
+                && !(pressed && holder != node && self.is_badge(holder))
         });
         // Icon fonts draw their glyphs from the private use area.
         text.retain(|letter| !('\u{e000}'..='\u{f8ff}').contains(&letter));
@@ -89,7 +101,7 @@ impl Tree<'_> {
                 self.shown_with(holder, label) && !self.subtree(node).contains(&holder)
             }),
             // A switch that is no `input` holds its own label.
-            None if self.role(node) == Role::Toggle => self.text(node),
+            None if self.role(node) == Role::Toggle || self.node(node).tag.contains('-') => self.text(node),
             None => String::new(),
         }
     }
@@ -100,7 +112,8 @@ impl Tree<'_> {
             let texts = ids.split_whitespace().filter_map(|id| self.by_id.get(id)).map(|&by| self.text(by));
             texts.collect::<Vec<_>>().join(" ")
         });
-        let own = ["aria-label", "placeholder", "alt", "title"].map(|name| element.attribute(name));
+        let own =
+            ["aria-label", "placeholder", "alt", "title", "@inner-label"].map(|name| element.attribute(name));
         let inside =
             self.subtree(node).skip(1).take(if self.role(node).is_pressed() { ICON_REACH } else { 0 });
         let inner = inside.filter_map(|inner| {

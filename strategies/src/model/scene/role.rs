@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Node;
 
 /// What an element is for, as coarsely as a redesign keeps it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     /// Pressed to act.
@@ -31,15 +31,30 @@ pub enum Role {
 impl Role {
     /// The role of a node: the platform's, else its ARIA role's, else its tag's.
     pub fn of(node: &Node) -> Self {
-        node.role.or_else(|| Self::declared(node)).unwrap_or_else(|| Self::implied(node))
+        let own = || Self::declared(node.attribute("role")?, &node.tag);
+        // A custom element is the control that it holds, or else the one that its name ends with.
+        let inner = || {
+            let tag = node.attribute("@tag").or_else(|| Some(node.tag.rsplit_once('-')?.1))?;
+            let declared = node.attribute("@role").and_then(|role| Self::declared(role, tag));
+            let role = declared
+                .or_else(|| Self::declared(tag, ""))
+                .unwrap_or(Self::implied(tag, node.attribute("@type")));
+            role.is_control().then_some(role)
+        };
+        let editor = || node.is_editor().then_some(Self::Field);
+        node.role
+            .or_else(own)
+            .or_else(editor)
+            .or_else(inner)
+            .unwrap_or_else(|| Self::implied(&node.tag, node.attribute("type")))
     }
 
-    fn declared(node: &Node) -> Option<Self> {
-        Some(match node.attribute("role")? {
+    fn declared(role: &str, tag: &str) -> Option<Self> {
+        Some(match role {
             "button" | "tab" | "menuitem" | "option" => Self::Button,
             "link" => Self::Hyperlink,
             "textbox" | "searchbox" | "spinbutton" | "slider" => Self::Field,
-            "combobox" | "listbox" if node.tag != "input" => Self::Select,
+            "combobox" | "listbox" if tag != "input" && tag != "textarea" => Self::Select,
             "checkbox" | "radio" | "switch" | "menuitemcheckbox" | "menuitemradio" => Self::Toggle,
             "heading" => Self::Heading,
             "img" => Self::Image,
@@ -47,11 +62,11 @@ impl Role {
         })
     }
 
-    fn implied(node: &Node) -> Self {
-        match node.tag.as_str() {
+    fn implied(tag: &str, kind: Option<&str>) -> Self {
+        match tag {
             "button" | "summary" | "option" => Self::Button,
             "a" | "area" => Self::Hyperlink,
-            "input" => match node.attribute("type").unwrap_or_default().to_ascii_lowercase().as_str() {
+            "input" => match kind.unwrap_or_default().to_ascii_lowercase().as_str() {
                 "submit" | "button" | "reset" | "image" => Self::Button,
                 "checkbox" | "radio" => Self::Toggle,
                 _ => Self::Field,
@@ -60,7 +75,6 @@ impl Role {
             "select" => Self::Select,
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => Self::Heading,
             "img" | "svg" | "canvas" | "video" => Self::Image,
-            _ if node.attribute("contenteditable").is_some_and(|value| value != "false") => Self::Field,
             _ => Self::Content,
         }
     }
@@ -83,6 +97,23 @@ impl Role {
     /// Whether a redesign could turn one role into the other and keep the element's job.
     pub fn may_become(self, other: Self) -> bool {
         let shows_text = |role| matches!(role, Self::Heading | Self::Content);
-        self == other || (self.is_pressed() && other.is_pressed()) || (shows_text(self) && shows_text(other))
+        let takes_a_value = |role| matches!(role, Self::Field | Self::Select);
+        self == other || [Self::is_pressed, shows_text, takes_a_value].iter().any(|is| is(self) && is(other))
+    }
+}
+
+/// With its article, such as "a button".
+impl std::fmt::Display for Role {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(match self {
+            Self::Button => "a button",
+            Self::Hyperlink => "a link",
+            Self::Field => "a field",
+            Self::Select => "a list to pick from",
+            Self::Toggle => "a box to tick",
+            Self::Heading => "a heading",
+            Self::Image => "a picture",
+            Self::Content => "plain content",
+        })
     }
 }

@@ -1,10 +1,11 @@
 //! The text and the containers around an element.
 
 use super::tree::{TextRun, clip};
-use super::{Role, States, Tree};
-use crate::model::digest;
+use super::{States, Tree};
 
 const NEIGHBOUR_LIMIT: usize = 40;
+/// How many neighbours are taken on each side.
+const NEIGHBOURS: usize = 6;
 /// How many hidden runs of text are passed over in search of a neighbour.
 const NEIGHBOUR_REACH: usize = 60;
 /// How far above an element the box that its heading titles may be.
@@ -32,18 +33,6 @@ impl Tree<'_> {
         self.heading_above(node).map(|heading| self.title(heading)).unwrap_or_default()
     }
 
-    /// Whether an element's heading titles a box around it, and `title` heads a like box elsewhere.
-    pub(crate) fn is_beside_section(&self, node: usize, title: &str) -> bool {
-        let Some(own) = self.heading_above(node) else { return false };
-        let section =
-            self.ancestors(own).take(2).map(|up| self.subtree(up)).find(|inside| inside.contains(&node));
-        section.is_some_and(|section| {
-            let peers = self.headings.iter().filter(|&&other| self.node(other).tag == self.node(own).tag);
-            let mut titled = peers.filter(|&&other| self.title(other) == title).peekable();
-            titled.peek().is_some() && titled.all(|other| !section.contains(other))
-        })
-    }
-
     fn title(&self, heading: usize) -> String {
         clip(&self.text(heading), NEIGHBOUR_LIMIT)
     }
@@ -62,23 +51,36 @@ impl Tree<'_> {
         std::iter::once(node).chain(self.ancestors(node)).any(|up| self.is_dialog(up))
     }
 
-    /// For the only button that submits a form, a digest of that form's fields.
-    pub(crate) fn submitted_form(&self, node: usize) -> Option<String> {
-        let submits = |node: usize| {
-            let element = self.node(node);
-            let default = (element.tag == "button").then_some("submit");
-            element.attribute("type").or(default) == Some("submit") && !element.is(States::HIDDEN)
+    /// What is written near an element, and the names of the icons there, the closest in the tree first.
+    pub(crate) fn neighbours(&self, node: usize) -> Vec<String> {
+        let (span, inside) = (&self.spans[node], self.subtree(node));
+        let is_shown = |other: usize| self.is_on_page(other) || self.node(node).is(States::HIDDEN);
+        let is_worded = |run: &&TextRun<'_>| is_shown(run.holder) && run.text.contains(char::is_alphabetic);
+        let before =
+            self.runs[..span.start].iter().rev().take(NEIGHBOUR_REACH).filter(is_worded).take(NEIGHBOURS);
+        let after = self.runs[span.end..].iter().take(NEIGHBOUR_REACH).filter(is_worded).take(NEIGHBOURS);
+        let texts = before.enumerate().chain(after.enumerate()).map(|(at, run)| (run.holder, at, run.text));
+        let is_icon = |&other: &usize| {
+            self.role(other).is_control()
+                && self.spans[other].is_empty()
+                && !self.nested(other, node)
+                && is_shown(other)
         };
-        let form = self.ancestors(node).find(|&up| self.node(up).tag == "form").filter(|_| submits(node))?;
-        if self.subtree(form).any(|other| other != node && submits(other)) {
-            return None;
+        let before = (1..node).rev().take(NEIGHBOUR_REACH).filter(is_icon).take(NEIGHBOURS);
+        let after =
+            (inside.end..self.scene.nodes.len()).take(NEIGHBOUR_REACH).filter(is_icon).take(NEIGHBOURS);
+        let icons =
+            before.enumerate().chain(after.enumerate()).map(|(at, icon)| (icon, at, &*self.name(icon).label));
+        let distance = |other: usize| self.ancestors(node).position(|up| self.subtree(up).contains(&other));
+        let mut all: Vec<_> =
+            texts.chain(icons).map(|(other, at, text)| (distance(other), at, text)).collect();
+        all.sort_by_key(|&(distance, at, _)| (distance, at));
+        let mut names = vec![clip(&self.name(node).label, NEIGHBOUR_LIMIT), String::new()];
+        for name in all.into_iter().map(|(.., text)| clip(text, NEIGHBOUR_LIMIT)) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
         }
-        let fields = self.subtree(form).filter(|&field| {
-            matches!(self.role(field), Role::Field | Role::Select) && !self.node(field).is(States::HIDDEN)
-        });
-        let fields: Vec<&str> = fields
-            .map(|field| self.node(field).attribute("name").unwrap_or(&self.name(field).label))
-            .collect();
-        (!fields.is_empty()).then(|| digest(&fields))
+        names.split_off(2)
     }
 }

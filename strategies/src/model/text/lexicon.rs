@@ -1,6 +1,7 @@
 //! The words of user interfaces whose meaning the gate must know.
 //!
-//! A word that is missing here never causes a heal: an unknown rewording needs other support.
+//! A list may support a heal or forbid one. A word that is missing from it costs at most a heal,
+//! since what no list knows is not proved to be the same.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -31,7 +32,8 @@ const ACTIONS: &[&str] = &[
     "retry|try again",
     "approve|accept|agree",
     "reject|decline|deny|refuse",
-    "copy|duplicate",
+    "copy",
+    "duplicate|clone",
     "send|senden|envoyer|enviar",
     "submit",
     "confirm",
@@ -43,9 +45,8 @@ const ACTIONS: &[&str] = &[
     "preview",
     "print",
     "share",
-    "export",
+    "export|download",
     "import",
-    "download",
     "upload",
     "refund",
     "restore",
@@ -63,6 +64,17 @@ const GO_AHEAD: &str = "next submit confirm ok apply update";
 /// Actions that undo, leave or destroy.
 const UNDOING: &str =
     "logout delete cancel discard close back reset reject refund revoke block skip stop archive";
+
+/// Of those, the ones that lose something, with words that only markup uses for them.
+const DESTROYING: &str = "logout delete discard reset reject refund revoke block archive danger destructive";
+/// Words of an identifier that say what kind of thing it names, and not which.
+const WIDGETS: &str = "btn button link input field txt text box label lbl el elem element js qa test is has mod \
+    wrapper container root select dropdown checkbox chk";
+/// Ends of a class that say how an element is drawn, and not which it is.
+const STYLES: &str = "primary secondary default info light dark outline ghost flat plain small medium large \
+    left right center top bottom start end first last auto none block inline icon item circle round";
+/// Words that make a number a time that has passed.
+const ELAPSED: &str = "ago vor hace fa há";
 
 /// Within a row, any two words exclude each other. `/` joins words that mean the same.
 const EXCLUSIVE: &[&str] = &[
@@ -92,7 +104,6 @@ const EXCLUSIVE: &[&str] = &[
     "success/successful/succeeded/passed failure/failed/fail/error warning pending",
     "online offline",
     "public private",
-    "old/current new",
     "undo redo",
     "buy sell",
     "deposit withdraw",
@@ -106,11 +117,10 @@ const EXCLUSIVE: &[&str] = &[
 const NEGATING_PREFIXES: [&str; 7] = ["un", "dis", "de", "in", "im", "non", "dés"];
 const NEGATIONS: &str = "not no never without cannot nicht kein keine pas sans sin não non";
 /// Words that widen what an action reaches.
-const QUANTIFIERS: &str =
-    "all every everything everyone everywhere selected permanently forever alle tout tous";
-const FILLERS: &str = "a an the my your our now please here changes to this";
+const QUANTIFIERS: &str = "all every everything everyone everywhere alle tout tous";
+const FILLERS: &str = "a an the my your our now please here changes to this as";
 /// Words that a field's label may gain or lose, as "Email" and "Enter email address" differ.
-const PADDING: &str = "enter type choose select full address number optional required valid";
+const PADDING: &str = "enter type choose select full address optional required valid";
 const STEP_WORDS: &str = "step stage phase part question schritt étape paso passo";
 const DATE_WORDS: &str = "january february march april may june july august september october november \
     december jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday \
@@ -155,6 +165,22 @@ pub(crate) fn are_opposites(one: &str, other: &str) -> bool {
         side(one).is_some_and(|ours| side(other).is_some_and(|theirs| ours != theirs))
     };
     negates(one, other) || negates(other, one) || EXCLUSIVE.iter().any(excluded)
+}
+
+pub(super) fn is_destructive(action: &str) -> bool {
+    lists(DESTROYING, action)
+}
+
+pub(super) fn is_widget_word(word: &str) -> bool {
+    lists(WIDGETS, word)
+}
+
+pub(crate) fn is_style_word(word: &str) -> bool {
+    lists(STYLES, word)
+}
+
+pub(super) fn is_elapsed_word(word: &str) -> bool {
+    lists(ELAPSED, word)
 }
 
 pub(super) fn is_negation(word: &str) -> bool {

@@ -1,9 +1,11 @@
 //! Comparing text as a reader would.
 
+mod identifier;
 mod lexicon;
 mod normalise;
 mod wording;
 
-pub(crate) use lexicon::{are_opposites, is_state_word};
+pub(crate) use identifier::Identifier;
+pub(crate) use lexicon::{are_opposites, is_state_word, is_style_word};
 pub use normalise::{normalise, squash, words};
 pub(crate) use wording::{Relation, Wording, overlap, tokens};

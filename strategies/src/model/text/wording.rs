@@ -35,6 +35,15 @@ pub(crate) enum Relation {
 
 impl Wording {
     pub fn new(text: &str) -> Self {
+        let mut wording = Self::of_spaced_words(text);
+        if text.contains(is_unspaced) {
+            wording.words = wording.words.iter().flat_map(|word| split_unspaced(word)).collect();
+        }
+        wording
+    }
+
+    /// The same, split only at spaces and marks. Stored digests are made of this, so it must not change.
+    pub fn of_spaced_words(text: &str) -> Self {
         if text.is_empty() {
             return Self::default();
         }
@@ -47,13 +56,39 @@ impl Wording {
         self.words.is_empty() && self.signs.is_empty()
     }
 
-    pub fn word_count(&self) -> usize {
-        self.words.len()
+    /// Whether it names an action that loses something.
+    pub fn is_destructive(&self) -> bool {
+        self.concepts().iter().any(|concept| lexicon::is_destructive(concept))
     }
 
-    /// Whether it tells the user to do something.
-    pub fn names_action(&self) -> bool {
-        self.concepts().iter().any(|concept| lexicon::action(concept).is_some())
+    /// Whether it has all of these words of an identifier, or words that mean the same. `signin` is in "Log in".
+    pub fn has_words(&self, words: &[&str]) -> bool {
+        let concepts = self.concepts();
+        let has = |word: &str| {
+            let mut joined = (1..=3).flat_map(|length| self.words.windows(length)).map(<[String]>::concat);
+            joined.any(|own| own == word)
+                || lexicon::action(word).is_some_and(|action| concepts.iter().any(|own| own == action))
+        };
+        words.iter().all(|word| has(word))
+            || has(&words.concat())
+            || lexicon::action(&words.join(" ")).is_some_and(has)
+    }
+
+    /// Whether it tells a date or a time, which changes by itself.
+    pub fn is_dated(&self) -> bool {
+        let numbers: Vec<&str> = self.numbers().collect();
+        let is_year = |number: &&str| number.len() == 4 && number.starts_with("20");
+        let is_clock = numbers.len() > 2
+            && (numbers.iter().any(is_year) || numbers.iter().all(|number| number.len() <= 2));
+        let is_worded =
+            self.words.iter().any(|word| lexicon::is_date_word(word) || lexicon::is_elapsed_word(word));
+        is_clock || (is_worded && !numbers.is_empty())
+    }
+
+    /// Its words, with no digits.
+    pub fn only_words(&self) -> Self {
+        let words = self.words.iter().map(|word| word.replace(char::is_numeric, ""));
+        Self { words: words.filter(|word| !word.is_empty()).collect(), signs: String::new() }
     }
 
     /// Whether a number in it says how far along a flow is, as in "Step 2 of 4".
@@ -173,14 +208,14 @@ impl Wording {
         let are_data = self.numbers().chain(new.numbers()).all(|number| number == DATA);
         if numbered && !are_data && !self.numbers().eq(new.numbers()) {
             Some("another number")
-        } else if on_both(|word| word.chars().count() == 1) {
+        } else if on_both(|word| word.chars().count() == 1 && word != DATA && !word.contains(is_unspaced)) {
             Some("another letter")
         } else if on_one(lexicon::is_negation) {
             Some("a negation")
         } else if on_one(lexicon::is_quantifier) {
-            Some("another reach")
+            Some("a word such as \"all\"")
         } else if lost.iter().any(|old| gained.iter().any(|new| are_opposites(old, new))) {
-            Some("its opposite")
+            Some("an opposite word")
         } else {
             None
         }
@@ -208,6 +243,17 @@ impl std::fmt::Display for Wording {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(formatter, "{}{}", self.words.join(" "), self.signs)
     }
+}
+
+/// Whether a letter is of a script that is written without spaces: Han, kana, Thai, Lao, Burmese or Khmer.
+fn is_unspaced(letter: char) -> bool {
+    matches!(letter, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{2ffff}')
+}
+
+/// Makes a word of each such letter, so that one digit does not turn a whole sentence into a number.
+fn split_unspaced(word: &str) -> Vec<String> {
+    let letters: Vec<char> = word.chars().collect();
+    letters.chunk_by(|&one, &next| !is_unspaced(one) && !is_unspaced(next)).map(String::from_iter).collect()
 }
 
 fn has_digit(word: &str) -> bool {
@@ -300,9 +346,9 @@ mod tests {
             ("1.5 kg", "15 kg", Contradicts("another number")),
             ("Zoom +", "Zoom −", Contradicts("another sign")),
             ("Save", "Don’t save", Contradicts("a negation")),
-            ("Delete", "Delete all", Contradicts("another reach")),
-            ("Follow", "Unfollow", Contradicts("its opposite")),
-            ("Turn on", "Turn off", Contradicts("its opposite")),
+            ("Delete", "Delete all", Contradicts("a word such as \"all\"")),
+            ("Follow", "Unfollow", Contradicts("an opposite word")),
+            ("Turn on", "Turn off", Contradicts("an opposite word")),
             ("Sign in", "Sign up", Contradicts("another action")),
             ("Confirm", "Cancel", Contradicts("another action")),
         ] {

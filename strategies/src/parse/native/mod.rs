@@ -65,7 +65,7 @@ impl Layout {
         let title = self.scene.nodes[0].attributes.get_key_value(SCREEN_TITLE);
         nodes[0].attributes.extend(title.map(|(name, title)| (name.clone(), title.clone())));
         let private = self.scene.nodes.iter().filter(|node| view::is_blanked(node)).map(|node| node.rect);
-        Scene { nodes, private: private.collect(), ..self.scene }
+        Scene { nodes, private: private.collect(), styled: Vec::new(), ..self.scene }
     }
 
     /// Whether a view has the box that *Get Element Rect* gave.

@@ -141,11 +141,9 @@ impl Terms<'_> {
             Test::Not(tests) => vec![Test::Not(self.put_all(tests))],
             Test::Any(arms) => vec![Test::Any(arms.into_iter().map(|arm| self.put_all(arm)).collect())],
             // An XPath predicate such as `.//*[@text='Ann']`.
-            Test::Unknown(text) => match &crate::parse::claims(&Locator::xpath(&text))[..] {
-                [path] => inside(&path.steps.iter().flat_map(|step| step.tests.clone()).collect::<Vec<_>>()),
-                _ => None,
+            Test::Has(tests) => {
+                inside(&tests).unwrap_or_else(|| vec![Test::Unknown("a view inside it".to_owned())])
             }
-            .unwrap_or_else(|| vec![Test::Unknown(text)]),
             test => vec![test],
         }
     }

@@ -1,17 +1,21 @@
-//! Where a decision gets its screenshot: from the live page, or from a saved case.
+//! Where a decision gets what its scene lacks: from the live page, or from a saved case.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::decision::Strategy;
 use super::picture::Screenshot;
 
 /// What a decision may ask of the world while it is being made.
-pub trait ScreenshotSource {
+pub trait PageReader {
     /// The screenshot of the scene, if one can be had.
     fn screen(&mut self) -> Option<Arc<Screenshot>>;
 
     /// Whether the time budget allows a link that looks at the screen. Once false, it stays false.
     fn has_time(&mut self) -> bool;
+
+    /// Whether the scripts that the page has loaded hold a value, if they can be read.
+    fn scripts_hold(&mut self, value: &str) -> Option<bool>;
 
     /// The scores that this query gave before. Weights do not change them, so fitting need not look twice.
     fn recall(&mut self, _query: &LinkQuery) -> Option<Vec<(usize, f32)>> {
@@ -24,18 +28,20 @@ pub trait ScreenshotSource {
 
 /// One link's look at the screen: for which variant, and at which candidates.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct LinkQuery(pub(crate) Strategy, pub(crate) Option<usize>, pub(crate) Vec<usize>);
+pub struct LinkQuery(pub(crate) Strategy, pub(crate) usize, pub(crate) Vec<usize>);
 
-/// A screenshot that was saved, and so answers as it did.
+/// What a page answered, saved so that it answers the same again.
 #[derive(Clone, Debug, Default)]
-pub struct SavedScreenshot {
+pub struct SavedPage {
     /// The screenshot, if one was taken.
     pub screen: Option<Arc<Screenshot>>,
     /// How many links were let in before the time budget ran out, if it did.
     pub turns: Option<usize>,
+    /// For each value that was looked for in the page's scripts, whether it was there.
+    pub scripts: BTreeMap<String, bool>,
 }
 
-impl ScreenshotSource for SavedScreenshot {
+impl PageReader for SavedPage {
     fn screen(&mut self) -> Option<Arc<Screenshot>> {
         self.screen.clone()
     }
@@ -44,5 +50,9 @@ impl ScreenshotSource for SavedScreenshot {
         let had_time = self.turns != Some(0);
         self.turns = self.turns.map(|turns| turns.saturating_sub(1));
         had_time
+    }
+
+    fn scripts_hold(&mut self, value: &str) -> Option<bool> {
+        self.scripts.get(value).copied()
     }
 }

@@ -1,0 +1,261 @@
+//! Signs that a name which the locator uses, and a candidate lacks, is still in the release.
+
+use super::ScriptSearch;
+use super::meets::{has_tag, is_label, meets};
+use crate::evidence::likeness::Lookalike;
+use crate::evidence::renames::Change;
+use crate::evidence::{Observer, Pair};
+use crate::model::evidence::{Evidence, Kind};
+use crate::model::locator::{Compound, Test};
+use crate::model::scene::Role;
+use crate::model::settings::AttributeKind;
+use crate::model::text::{Identifier, is_state_word};
+
+/// A number with this many digits is a record's or a date's, and counts no places.
+const LONG_NUMBER: usize = 3;
+
+/// A class, or an attribute's value, that a locator names and a candidate lacks.
+pub(super) struct LostName<'t> {
+    attribute: &'t str,
+    value: &'t str,
+    /// The step that names it.
+    step: &'t Compound,
+    /// The live elements that may stand for that step: the candidate, or its ancestors.
+    bearers: Vec<usize>,
+}
+
+impl<'t> LostName<'t> {
+    pub fn all_in(test: &'t Test, step: &'t Compound, bearers: Vec<usize>) -> Vec<Self> {
+        let name = |attribute, value| Self { attribute, value, step, bearers: bearers.clone() };
+        match test {
+            Test::Class(class) => vec![name("class", class)],
+            Test::Attribute(attribute, _, classes) if attribute == "class" => {
+                classes.split_whitespace().map(|class| name("class", class)).collect()
+            }
+            Test::Attribute(attribute, _, value) => vec![name(attribute, value)],
+            Test::Any(arms) => {
+                arms.iter().flatten().flat_map(|test| Self::all_in(test, step, bearers.clone())).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Observer<'_> {
+    /// Why a lost name may be yet to come, or may name something else that is still there.
+    pub(super) fn sign_of_life(
+        &self,
+        lost: &LostName<'_>,
+        pair: &Pair<'_>,
+        evidence: &Evidence,
+        scripts: ScriptSearch<'_>,
+    ) -> Option<String> {
+        let (attribute, value, kind) = (lost.attribute, lost.value, self.attribute_kind(lost.attribute));
+        if attribute == "role" || kind == AttributeKind::Type || self.is_still_there(lost) {
+            return None;
+        }
+        if kind == AttributeKind::Class && self.case.scene.styled.iter().any(|class| class == value) {
+            return Some(format!("the page's style sheets still style `{value}`, so it may be a state"));
+        }
+        let successors = self.successors(lost, pair.seen);
+        let changes = successors.iter().map(|&new| (self.change(attribute, value, new, pair, evidence), new));
+        let renamed = changes.clone().find(|&(change, _)| change == Change::Renamed);
+        let change = renamed.or(changes.max());
+        let is_name = kind.is_hook()
+            || matches!(kind, AttributeKind::Class | AttributeKind::Name)
+            || attribute == "value";
+        let is_clicked_link = kind == AttributeKind::Destination && self.case.baseline.operated;
+        let is_looked_at = !self.is_operated()
+            && !matches!(evidence.kind, Kind::Member | Kind::Container | Kind::Blank)
+            && lost.bearers == [pair.seen.node];
+        if !is_name
+            && self.is_rebuilt(lost, pair.seen)
+            && change.is_some_and(|(change, _)| change != Change::Renumbered)
+        {
+            return None;
+        }
+        if let Some((change, new)) = change {
+            let is_another = match change {
+                Change::Sibling | Change::Renumbered => true,
+                _ if is_label(attribute) && attribute != "value" => true,
+                Change::Renamed => false,
+                Change::Opaque | Change::Unrelated | Change::Extended if !is_name => !is_clicked_link,
+                Change::Opaque => false,
+                Change::Unrelated => is_looked_at,
+                Change::Extended => is_looked_at || kind == AttributeKind::Class,
+            };
+            // The scripts that make the new value would make the old one too, if it were a state.
+            let has_left = |scripts: ScriptSearch<'_>| {
+                change != Change::Renumbered
+                    && !is_name
+                    && scripts(new) == Some(true)
+                    && scripts(value) == Some(false)
+            };
+            if is_another && !has_left(scripts) {
+                return Some(format!(
+                    "its {attribute} is `{new}`, which may be another state or record than `{value}`"
+                ));
+            }
+        }
+        if self.names_a_number(lost, pair) {
+            return Some(format!("nothing about it has the number in `{value}`"));
+        }
+        if renamed.is_none()
+            && let Some(reason) = self.as_a_condition(lost, pair, &successors, is_looked_at)
+        {
+            return Some(reason);
+        }
+        // A common word is in every large script, so it shows life only where nothing else would catch a mistake.
+        let words = Identifier::new(value).meaning().len();
+        let is_telling = !self.is_tool_made(value) && (words > 1 || (words == 1 && is_looked_at));
+        (is_telling && scripts(value) == Some(true))
+            .then(|| format!("the page's scripts still hold `{value}`"))
+    }
+
+    /// Whether a control that the test operates is now a custom element, or no longer one. No state does that.
+    fn is_rebuilt(&self, lost: &LostName<'_>, seen: &Lookalike) -> bool {
+        let (then, now) = (&self.target.description, &seen.prepared.description);
+        self.case.baseline.operated
+            && lost.bearers == [seen.node]
+            && then.role == now.role
+            && then.tag.contains('-') != now.tag.contains('-')
+    }
+
+    /// Whether the value only moved: to another test attribute, or out of a longer list of classes.
+    fn is_still_there(&self, lost: &LostName<'_>) -> bool {
+        let kind = self.attribute_kind(lost.attribute);
+        lost.bearers.iter().map(|&node| self.tree.node(node)).any(|bearer| {
+            if kind == AttributeKind::Class {
+                return bearer.classes().any(|class| class == lost.value);
+            }
+            let is_same_slot = |name: &str| {
+                kind.is_hook() && self.attribute_kind(name).is_hook() || name.starts_with("data-")
+            };
+            bearer
+                .attributes
+                .iter()
+                .any(|(name, value)| value == lost.value && name != lost.attribute && is_same_slot(name))
+        })
+    }
+
+    /// The values that stand in the lost one's slot, and did not while recording.
+    fn successors(&self, lost: &LostName<'_>, seen: &Lookalike) -> Vec<&str> {
+        let (then, kind) = (&self.target.description, self.attribute_kind(lost.attribute));
+        let is_own = lost.bearers == [seen.node];
+        let was_there = |value: &str| match kind {
+            AttributeKind::Class if is_own => then.classes().any(|class| class == value),
+            _ if is_own => then.attributes.values().any(|old| old == value),
+            _ => then.path.0.iter().any(|step| step.has(value)),
+        };
+        let old = Identifier::new(lost.value);
+        // A second spelling that stood beside the old one, as `lm-Tab` beside `p-Tab`, is the same name.
+        let is_alias = |value: &str| old.has_same_ending(&Identifier::new(value));
+        let in_slot = |name: &str| {
+            name == lost.attribute || (kind == AttributeKind::TestId && self.attribute_kind(name) == kind)
+        };
+        let attributes = lost.bearers.iter().flat_map(|&node| &self.tree.node(node).attributes);
+        let values = attributes.filter(|(name, _)| in_slot(name)).flat_map(|(_, value)| match kind {
+            AttributeKind::Class => value.split_whitespace().collect(),
+            _ => vec![value.as_str()],
+        });
+        values.filter(|value| !was_there(value) || is_alias(value)).collect()
+    }
+
+    /// Whether the locator names a record's number or a date, which the candidate has nowhere.
+    fn names_a_number(&self, lost: &LostName<'_>, pair: &Pair<'_>) -> bool {
+        let parts = lost.value.split(|letter: char| !letter.is_alphanumeric());
+        let mut numbers =
+            parts.filter(|part| part.len() >= LONG_NUMBER && part.chars().all(char::is_numeric));
+        let values = lost.bearers.iter().flat_map(|&node| self.tree.node(node).attributes.values());
+        let texts = values.chain(pair.now.texts()).chain([&pair.seen.prepared.description.label]);
+        let has = |number: &str| {
+            texts
+                .clone()
+                .any(|text| text.split(|letter: char| !letter.is_numeric()).any(|part| part == number))
+        };
+        lost.attribute != "class" && !self.is_tool_made(lost.value) && numbers.any(|number| !has(number))
+    }
+
+    /// Why a name that was not plainly renamed reads as a state that the test is waiting for.
+    fn as_a_condition(
+        &self,
+        lost: &LostName<'_>,
+        pair: &Pair<'_>,
+        successors: &[&str],
+        is_looked_at: bool,
+    ) -> Option<String> {
+        let (value, kind) = (lost.value, self.attribute_kind(lost.attribute));
+        let is_state = |value: &str| {
+            Identifier::new(value)
+                .meaning()
+                .iter()
+                .any(|word| is_state_word(word) && !self.label_has(pair, &[word]))
+        };
+        let is_own = lost.bearers == [pair.seen.node];
+        if (kind == AttributeKind::Class || is_looked_at) && is_state(value) {
+            return Some(format!("`{value}` reads as a state"));
+        }
+        if let Some(state) = successors
+            .first()
+            .filter(|_| is_own && kind == AttributeKind::Class && successors.iter().all(|new| is_state(new)))
+        {
+            return Some(format!("it has the class `{state}`, which reads as another state than `{value}`"));
+        }
+        if kind.is_hook() || self.is_tool_made(value) {
+            return None;
+        }
+        let same_tag = self.rivals.iter().map(|rival| &rival.description);
+        let was_anothers = |class: &&str| {
+            same_tag.clone().any(|rival| {
+                rival.classes().any(|has| has == *class) && rival.classes().all(|has| has != value)
+            })
+        };
+        if kind == AttributeKind::Class
+            && is_own
+            && !successors.is_empty()
+            && successors.iter().all(was_anothers)
+        {
+            return Some(format!("it has the class `{}`, which others had beside `{value}`", successors[0]));
+        }
+        let is_condition = self.is_found_without(lost)
+            || (kind == AttributeKind::Class
+                && successors.is_empty()
+                && self.is_otherwise_unchanged(pair.seen));
+        is_condition.then(|| format!("it only lacks `{value}`, which may be a state that is yet to come"))
+    }
+
+    /// Whether the rest of the step finds the same element alone, so that the lost part was there as a condition.
+    fn is_found_without(&self, lost: &LostName<'_>) -> bool {
+        let [bearer] = lost.bearers[..] else { return false };
+        let kept: Vec<_> = lost
+            .step
+            .tests
+            .iter()
+            .filter(|test| **test != Test::Position && meets(self.tree, test, bearer))
+            .collect();
+        let has_rest = |other: usize| {
+            has_tag(self.tree, lost.step, other) && kept.iter().all(|test| meets(self.tree, test, other))
+        };
+        let is_key = |test: &&Test| !matches!(test, Test::Text(..) | Test::Has(_));
+        kept.iter().any(is_key) && self.tree.elements().filter(|&other| has_rest(other)).eq([bearer])
+    }
+
+    /// Whether nothing about a candidate is new. A rename leaves something in the old name's place.
+    fn is_otherwise_unchanged(&self, seen: &Lookalike) -> bool {
+        let (then, now) = (&self.target.description, &seen.prepared.description);
+        let has_names =
+            now.attribute("class").is_some() || now.attribute("id").is_some() || now.role == Role::Content;
+        (&then.tag, &then.path) == (&now.tag, &now.path)
+            && has_names
+            && now.attributes.keys().all(|name| then.attribute(name).is_some())
+            && self.tree.node(seen.node).classes().all(|class| then.classes().any(|had| had == class))
+    }
+
+    /// The class that is the only thing to have changed about a candidate.
+    pub(super) fn only_lost_class(&self, lost: &LostName<'_>, seen: &Lookalike) -> Option<String> {
+        let (then, now) = (&self.target.description, &seen.prepared.description);
+        let is_own_class =
+            lost.attribute == "class" && lost.bearers == [seen.node] && !self.is_still_there(lost);
+        (is_own_class && (&then.tag, &then.path) == (&now.tag, &now.path)).then(|| lost.value.to_owned())
+    }
+}

@@ -1,0 +1,77 @@
+//! Ids, classes and their like, as the words and numbers that they are made of.
+
+use super::lexicon;
+
+/// An identifier, taken apart.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Identifier {
+    /// Its words in order, in lower case. A hash is none.
+    pub words: Vec<String>,
+    /// The numbers that stand in it by themselves, or end a word.
+    pub numbers: Vec<String>,
+}
+
+impl Identifier {
+    pub fn new(value: &str) -> Self {
+        let mut identifier = Self::default();
+        for part in value.split(|letter: char| !letter.is_alphanumeric()).filter(|part| !part.is_empty()) {
+            let stem = part.trim_end_matches(char::is_numeric);
+            if stem.contains(char::is_numeric) {
+                continue;
+            }
+            identifier
+                .numbers
+                .extend(Some(part[stem.len()..].to_owned()).filter(|number| !number.is_empty()));
+            let mut after_lower = false;
+            for (at, letter) in stem.char_indices() {
+                if at == 0 || (after_lower && letter.is_uppercase()) {
+                    identifier.words.push(String::new());
+                }
+                identifier.words.last_mut().into_iter().for_each(|word| word.extend(letter.to_lowercase()));
+                after_lower = letter.is_lowercase();
+            }
+        }
+        identifier
+    }
+
+    /// The words that say which element it is: no lone letter, and no `btn` or `input`.
+    pub fn meaning(&self) -> Vec<&str> {
+        let words = self.words.iter().map(String::as_str);
+        words.filter(|word| word.chars().count() > 1 && !lexicon::is_widget_word(word)).collect()
+    }
+
+    /// Whether the two differ at most in their first word, as `p-Tab` and `lm-Tab` do.
+    pub fn has_same_ending(&self, other: &Self) -> bool {
+        self.words.len() > 1 && self.words.get(1..) == other.words.get(1..) && self.numbers == other.numbers
+    }
+
+    /// The words of its meaning that another lacks. `signin` and `sign-in` lack nothing.
+    pub fn lacking_in<'a>(&'a self, other: &Self) -> Vec<&'a str> {
+        let (ours, theirs) = (self.meaning(), other.meaning());
+        if ours.concat() == theirs.concat() {
+            return Vec::new();
+        }
+        ours.into_iter().filter(|word| !theirs.contains(word)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_identifier_is_words_and_numbers_and_no_hash() {
+        for (value, meaning, numbers) in [
+            ("saveAll_btn-2", "save all", "2"),
+            ("Team_invite__a1B2c", "team invite", ""),
+            ("order1042", "order", "1042"),
+            ("2026-03-15", "", "2026 03 15"),
+            ("w4", "", "4"),
+            ("отправить-заказ", "отправить заказ", ""),
+        ] {
+            let identifier = Identifier::new(value);
+            assert_eq!(identifier.meaning().join(" "), meaning);
+            assert_eq!(identifier.numbers.join(" "), numbers);
+        }
+    }
+}
