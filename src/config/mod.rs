@@ -9,7 +9,6 @@ mod file;
 mod layer;
 mod retired;
 pub(crate) mod schema;
-pub(crate) mod stored;
 #[cfg(test)]
 mod tests;
 

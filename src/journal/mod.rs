@@ -2,6 +2,7 @@
 
 pub(crate) mod runs;
 pub(crate) mod saved;
+mod stored_settings;
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};

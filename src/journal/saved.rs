@@ -34,7 +34,7 @@ struct Stored {
     case: Case,
     /// For each variant, its picture as PNG in Base64, or nothing.
     pictures: Vec<String>,
-    #[serde(deserialize_with = "crate::config::stored::deserialize")]
+    #[serde(deserialize_with = "super::stored_settings::deserialize")]
     settings: Settings,
     turns: Option<usize>,
     #[serde(default)]

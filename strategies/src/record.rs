@@ -66,6 +66,11 @@ pub fn variant(
         let name = target.description.identity(&settings.attributes)[..6].to_owned();
         Some(Picture { name, lookalike: (lookalike * 100.0).ceil() / 100.0, ..picture })
     });
+    let mut surroundings = Surroundings::recorded(&describer.tree, first);
+    // The title of an app's screen is judged with its landmarks, which learn when it is data.
+    if Landmarks::is_title(&surroundings.title, &describer) {
+        surroundings.title.clear();
+    }
     let spread = rest.iter().rev().step_by(rest.len().div_ceil(MOST_MEMBERS).max(1)).rev();
     Some(Variant {
         place: snapped(scene.place(first)),
@@ -74,7 +79,7 @@ pub fn variant(
         name_digest: String::new(),
         may_be_hidden: target.description.hidden,
         screens: Landmarks::around(&describer, first).into_iter().collect(),
-        surroundings: vec![Surroundings::recorded(&describer.tree, first)],
+        surroundings: vec![surroundings],
         picture,
         members: spread.map(|&member| describer.describe(member)).collect(),
         rivals: others
@@ -110,8 +115,7 @@ impl Baseline {
         let is_outdated = known.surroundings.is_empty() && (several || !is_list);
         let came_into_view = known.element.hidden && !variant.element.hidden;
         let may_be_hidden = known.may_be_hidden || variant.may_be_hidden;
-        // An app's screens are its views.
-        let has_views = !is_list && variant.screens.is_empty() && !variant.element.hidden;
+        let has_views = !is_list && !variant.element.hidden;
         let mut views = std::mem::take(&mut known.surroundings);
         for fresh in std::mem::take(&mut variant.surroundings) {
             if views.is_empty() || (has_views && !views.iter().any(|view| view.covers(&fresh))) {

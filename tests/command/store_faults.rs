@@ -165,7 +165,7 @@ fn a_baseline_that_cannot_be_read_is_named_once_and_never_overwritten() {
         (b"\xff\xfe{\0".into(), "is damaged"),
         (sound.replacen("\"variants\": [", "\"variants\": [7,", 1).into(), "is damaged"),
         (format!("<<<<<<< HEAD\n{sound}=======\n{sound}>>>>>>> main\n").into(), "merge conflict markers"),
-        (sound.replacen("\"version\": 1", "\"version\": 99", 1).into(), "upgrade locum"),
+        (sound.replacen("\"version\": ", "\"version\": 9", 1).into(), "upgrade locum"),
     ];
     for (mode, found) in [("record", "export"), ("heal", MISS)] {
         for (damaged, warning) in &damages {

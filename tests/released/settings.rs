@@ -112,3 +112,10 @@ fn each_can_be_set_in_code_and_is_a_field_of_its_type() {
     assert_eq!(settings.runs.keep, 5_usize);
     assert_eq!(settings.runs.scenes_megabytes, 60_u64);
 }
+
+/// A program may keep `Settings` as its own data, so a setting that is added needs `#[serde(default)]`.
+#[test]
+fn all_of_them_are_enough_to_make_settings() {
+    let settings: locum::Settings = toml::from_str(SETTINGS).expect("no newer setting is required");
+    assert_ne!(settings, locum::Settings::default());
+}

@@ -55,7 +55,7 @@ fn bad_weights_recover_the_defaults_accuracy_on_releases_held_out() {
     for bad in [
         "strategies.lcs.weight = 0.1",
         "gate.confidence = 0.95\nstrategies.lcs.threshold = 0.95",
-        "strategies.lcs.parts = { name = 0.1, attributes = 0.1, context = 20, path = 0.1 }",
+        "strategies.lcs.parts = { name = 0.1, attributes = 20, context = 0.1, path = 0.1 }",
     ] {
         let config = Config::builder().toml(bad).build().unwrap();
         let result = result(&config, &examples(labels(0..12), &config), &examples(labels(12..20), &config));
@@ -86,7 +86,7 @@ fn rejections_teach_what_the_defaults_do_not_know() {
         })
     };
     let config = Config::builder().build().unwrap();
-    let result = result(&config, &examples(judged(0..12), &config), &examples(judged(12..20), &config));
+    let result = result(&config, &examples(judged(0..24), &config), &examples(judged(24..40), &config));
     let evaluate::Scores { before, after, .. } = result.held_out;
     assert!(result.better && before.wrong >= 4 && after.wrong * 4 <= before.wrong, "{result:#?}");
     assert!(after.healed * 3 >= before.healed * 2, "{result:#?}");

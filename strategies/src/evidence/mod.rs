@@ -90,10 +90,20 @@ impl<'a> Observer<'a> {
 
     /// The lookalikes that are worth observing. A name, a key or a picture nominates one that the tree ranks low.
     pub fn shortlist(&self) -> Vec<&Lookalike> {
-        // The label of a field that has gone is still there, and is no field.
+        // The label of a field that has gone is no field, and the box around a button is no second button.
         let then = self.target.description.role;
+        let is_wrapper = |seen: &Lookalike| {
+            let inside = self.tree.subtree(seen.node).skip(1).chain(self.tree.ancestors(seen.node));
+            inside.take(SHORTLIST).any(|other| {
+                then.may_become(self.tree.role(other))
+                    && self.tree.name(other).label == seen.prepared.description.label
+            })
+        };
         let could_serve = |seen: &&Lookalike| {
-            !then.is_input() || seen.prepared.description.role.is_input() || self.kept_key(seen).is_some()
+            let now = seen.prepared.description.role;
+            then.may_become(now)
+                || self.kept_key(seen).is_some()
+                || if then.is_input() { now.is_input() } else { !then.is_control() || !is_wrapper(seen) }
         };
         let is_nominated = |seen: &&Lookalike| match self.kind() {
             Kind::Icon => self.case.scene.shows(seen.node) && seen.prepared.description.label.is_empty(),

@@ -20,9 +20,12 @@ impl<'a> Gate<'a> {
             .ok_or(None)?;
         let doubt = |outcome, rule, reason| Err(Some((outcome, Veto { rule, reason })));
         let (name, confidence) = (&best.seen.prepared.description, self.confidence(best));
-        // The element that the test is waiting on must not be passed over for its wrapper, or for a lesser likeness.
+        // An element that is awaited, or ruled out, must not be passed over for its wrapper or for a lesser likeness.
         let is_awaited = |other: &&Contender<'_>| {
-            other.effect == Some(Effect::Waiting) && other.seen.likeness.whole > best.seen.likeness.whole
+            let is_waiting = other.effect == Some(Effect::Waiting) && other.evidence.disabled.is_none();
+            let is_its_part =
+                other.effect.is_some() && other.evidence.hidden.is_none() && self.are_one_thing(best, other);
+            (is_waiting || is_its_part) && other.seen.likeness.whole > best.seen.likeness.whole
         };
         if let Some(Veto { rule, reason }) = self.contenders.iter().find(is_awaited).and_then(Contender::veto)
         {

@@ -2,7 +2,7 @@
 
 use locum_strategies::model::decision::{Outcome, Rule};
 
-use crate::page::{case, check, decision};
+use crate::page::{HEALED, case, check, decision};
 
 #[test]
 fn the_same_words_in_another_form_heal() {
@@ -21,34 +21,34 @@ fn the_same_words_in_another_form_heal() {
         ("Next", "Next →"),
         ("More...", "More…"),
     ];
-    check(&pairs.map(|(old, new)| ("#old", link("old", old), link("fresh", new))));
+    check(&pairs.map(|(old, new)| ("#old", link("old", old), link("fresh", new), HEALED)));
 }
 
 #[test]
 fn another_meaning_in_the_same_place_is_refused() {
     let pairs = [
-        ("Enable alerts", "Disable alerts"),
-        ("Follow", "Unfollow"),
-        ("Save", "Don't save"),
-        ("Delete", "Delete all"),
-        ("Delete", "Delete account"),
-        ("Pay $10", "Pay $100"),
-        ("Plan A", "Plan B"),
-        ("Export CSV", "Export PDF"),
-        ("Zoom +", "Zoom -"),
-        ("Save", "Save and close"),
-        ("Approve", "Reject"),
-        ("Sign in", "Sign up"),
-        ("Archive", "Publish"),
+        ("Enable alerts", "Disable alerts", Rule::Meaning),
+        ("Follow", "Unfollow", Rule::Meaning),
+        ("Save", "Don't save", Rule::Meaning),
+        ("Delete", "Delete all", Rule::Meaning),
+        ("Delete", "Delete account", Rule::Reworded),
+        ("Pay $10", "Pay $100", Rule::Reworded),
+        ("Plan A", "Plan B", Rule::Meaning),
+        ("Export CSV", "Export PDF", Rule::Reworded),
+        ("Zoom +", "Zoom -", Rule::Meaning),
+        ("Save", "Save and close", Rule::Reworded),
+        ("Approve", "Reject", Rule::Meaning),
+        ("Sign in", "Sign up", Rule::Meaning),
+        ("Archive", "Publish", Rule::Meaning),
+        // No list knows these, and the last two are written without spaces.
+        ("Tallenna", "Poista", Rule::Reworded),
+        ("3件を保存する", "3件を削除する", Rule::Reworded),
+        ("บันทึกไฟล์", "ลบไฟล์", Rule::Reworded),
     ];
-    let rows = pairs.map(|(old, new)| {
-        (
-            "#old",
-            format!("<button it='' id='old' class='btn'>{old}</button>"),
-            format!("<button id='fresh' class='btn'>{new}</button>"),
-        )
-    });
-    check(&rows);
+    let button =
+        |id, label| format!("<form><input name='a'/><button id='{id}' class='btn'>{label}</button></form>");
+    let marked = |label| button("old", label).replace("<button", "<button it=''");
+    check(&pairs.map(|(old, new, rule)| ("#old", marked(old), button("fresh", new), rule)));
 }
 
 #[test]
@@ -59,23 +59,32 @@ fn a_new_label_needs_other_support() {
             "#a",
             "<a it='' id='a' href='/docs'>Manual</a>".to_owned(),
             "<a it='' href='/docs'>Handbook</a>".to_owned(),
+            HEALED,
         ),
         (
             "#b",
             "<a it='' id='b' href='/docs'>Manual</a>".to_owned(),
             "<a href='/blog'>Handbook</a>".to_owned(),
+            Rule::Reworded,
         ),
-        ("#c", form("<button it='' id='c'>Sign in</button>"), form("<button it=''>Continue</button>")),
-        ("#d", form("<button it='' id='d'>Save</button>"), form("<button>Delete</button>")),
+        (
+            "#c",
+            form("<button it='' id='c'>Sign in</button>"),
+            form("<button>Continue</button>"),
+            Rule::Reworded,
+        ),
+        ("#d", form("<button it='' id='d'>Save</button>"), form("<button>Delete</button>"), Rule::Meaning),
         (
             "#e",
             "<label>Mail <input it='' id='e' name='mail'/></label>".to_owned(),
             "<label>Your address <input it='' name='mail'/></label>".to_owned(),
+            HEALED,
         ),
         (
             "#f",
             "<label>Mail <input it='' id='f' name='mail'/></label>".to_owned(),
             "<label>Phone <input name='phone'/></label>".to_owned(),
+            Rule::Likeness,
         ),
     ]);
 }
@@ -91,15 +100,31 @@ fn table(rows: &[&str], mark: &str, key: &str) -> String {
 #[test]
 fn a_row_is_known_by_its_record() {
     check(&[
-        ("#a1", table(&["Ann", "Bob", "Cyd"], "Bob", "a"), table(&["Cyd", "Dee", "Ann", "Bob"], "Bob", "b")),
-        ("#a1", table(&["Ann", "Bob", "Cyd"], "Bob", "a"), table(&["Ann", "Dee", "Cyd"], "", "b")),
-        ("#a0", table(&["Bob"], "Bob", "a"), table(&["Dee"], "", "b")),
-        ("#a0", table(&["Ann Lee", "Bob"], "Ann Lee", "a"), table(&["Ann Lee Jr", "Bob"], "", "b")),
-        ("#a0", table(&["1041", "1042"], "1041", "a"), table(&["1043", "1042"], "", "b")),
+        (
+            "#a1",
+            table(&["Ann", "Bob", "Cyd"], "Bob", "a"),
+            table(&["Cyd", "Dee", "Ann", "Bob"], "Bob", "b"),
+            HEALED,
+        ),
+        (
+            "#a1",
+            table(&["Ann", "Bob", "Cyd"], "Bob", "a"),
+            table(&["Ann", "Dee", "Cyd"], "", "b"),
+            Rule::Owner,
+        ),
+        ("#a0", table(&["Bob"], "Bob", "a"), table(&["Dee"], "", "b"), Rule::Owner),
+        (
+            "#a0",
+            table(&["Ann Lee", "Bob"], "Ann Lee", "a"),
+            table(&["Ann Lee Jr", "Bob"], "", "b"),
+            Rule::Owner,
+        ),
+        ("#a0", table(&["1041", "1042"], "1041", "a"), table(&["1043", "1042"], "", "b"), Rule::Owner),
         (
             "#a0",
             table(&["Order 1041", "Order 1042"], "Order 1041", "a"),
             table(&["Order 1043", "Order 1042"], "", "b"),
+            Rule::Owner,
         ),
     ]);
 }
@@ -115,35 +140,45 @@ fn a_card_or_a_section_is_known_by_its_title() {
         format!("<fieldset><legend>{title}</legend><label>Street <input {it}/></label></fieldset>")
     };
     check(&[
-        ("#a", card("Lamp", old) + &card("Desk", plain), card("Desk", plain) + &card("Lamp", new)),
-        ("#a", card("Lamp", old) + &card("Desk", plain), card("Sofa", plain) + &card("Desk", plain)),
-        ("#a", card("Lamp", old) + &card("Desk", ""), card("Lamp", "") + &card("Desk", plain)),
-        ("#a", card("Lamp", old) + &card("Desk", plain), card("Sofa", plain)),
+        ("#a", card("Lamp", old) + &card("Desk", plain), card("Desk", plain) + &card("Lamp", new), HEALED),
+        (
+            "#a",
+            card("Lamp", old) + &card("Desk", plain),
+            card("Sofa", plain) + &card("Desk", plain),
+            Rule::Owner,
+        ),
+        ("#a", card("Lamp", old) + &card("Desk", ""), card("Lamp", "") + &card("Desk", plain), Rule::Screen),
+        ("#a", card("Lamp", old) + &card("Desk", plain), card("Sofa", plain), Rule::Owner),
         (
             "#add-lamp",
             "<h3>Lamp</h3><button it='' id='add-lamp'>Add</button>".to_owned(),
             "<h3>Desk</h3><button id='add-desk'>Add</button>".to_owned(),
+            Rule::Screen,
         ),
         (
             "#a",
             address("Billing", "it='' id='a'") + &address("Shipping", ""),
             address("Shipping", "") + &address("Billing", "it=''"),
+            HEALED,
         ),
-        ("#a", address("Billing", "it='' id='a'"), address("Shipping", "")),
+        ("#a", address("Billing", "it='' id='a'"), address("Shipping", ""), Rule::Screen),
         (
             "#a",
             "<h2>Step 1</h2><button it='' id='a'>Next</button>".to_owned(),
             "<h2>Step 2</h2><button id='b'>Next</button>".to_owned(),
+            Rule::Screen,
         ),
         (
             "#a",
             "<h1>Profile</h1><button it='' id='a'>Save</button>".to_owned(),
-            "<h1>Your account</h1><button it='' id='b'>Save</button>".to_owned(),
+            "<h1>Your account</h1><button id='b'>Save</button>".to_owned(),
+            Rule::Screen,
         ),
         (
             "#a",
             "<h1>Order 1041</h1><button it='' id='a'>Refund</button>".to_owned(),
             "<h1>Order 7788</h1><button it='' id='b'>Refund</button>".to_owned(),
+            HEALED,
         ),
     ]);
 }
@@ -157,6 +192,7 @@ fn a_label_that_names_itself_may_move_to_another_group() {
         "#a",
         menu("Examples", "<a it='' id='a' href='/a'>Invoices</a>"),
         menu("Pages", "<a it='' href='/b'>Invoices</a>"),
+        HEALED,
     )]);
 }
 
@@ -169,8 +205,8 @@ fn a_new_member_of_a_series_is_not_an_old_one_renamed() {
         plans.iter().map(link).collect::<String>()
     };
     check(&[
-        (".solo", links(&["solo", "team"], "solo"), links(&["pro", "team"], "")),
-        (".solo", links(&["solo", "team"], "solo"), links(&["team", "pro", "solo"], "solo")),
+        (".solo", links(&["solo", "team"], "solo"), links(&["pro", "team"], ""), Rule::Meaning),
+        (".solo", links(&["solo", "team"], "solo"), links(&["team", "pro", "solo"], "solo"), HEALED),
     ]);
 }
 
@@ -178,10 +214,25 @@ fn a_new_member_of_a_series_is_not_an_old_one_renamed() {
 fn an_icon_is_known_by_its_markup() {
     let icon = |name: &str, more: &str| format!("<button {more}><i class='fa fa-{name}'></i></button>");
     check(&[
-        ("#a", icon("trash", "it='' id='a'") + &icon("pen", ""), icon("pen", "") + &icon("trash", "it=''")),
-        ("#a", icon("trash", "it='' id='a'") + &icon("pen", ""), icon("pen", "") + &icon("star", "")),
-        ("#a", icon("arrow-up", "it='' id='a'"), icon("arrow-down", "")),
-        ("#a", icon("trash", "it='' id='a' aria-label='Delete'"), "<button it=''>Delete</button>".to_owned()),
+        (
+            "#a",
+            icon("trash", "it='' id='a'") + &icon("pen", ""),
+            icon("pen", "") + &icon("trash", "it=''"),
+            HEALED,
+        ),
+        (
+            "#a",
+            icon("trash", "it='' id='a'") + &icon("pen", ""),
+            icon("pen", "") + &icon("star", ""),
+            Rule::Picture,
+        ),
+        ("#a", icon("arrow-up", "it='' id='a'"), icon("arrow-down", ""), Rule::Picture),
+        (
+            "#a",
+            icon("trash", "it='' id='a' aria-label='Delete'"),
+            "<button it=''>Delete</button>".to_owned(),
+            HEALED,
+        ),
     ]);
 }
 
@@ -191,17 +242,19 @@ fn a_value_is_known_by_its_caption() {
         format!("<p>Tax <b>{tax}</b></p><p>Total <b {more}>{total}</b></p>")
     };
     check(&[
-        ("#a", sums("$10.00", "$2.00", "it='' id='a'"), sums("$99.50", "$10.00", "it=''")),
-        ("#a", sums("$10.00", "$2.00", "it='' id='a'"), "<p>Tax <b>$10.00</b></p>".to_owned()),
+        ("#a", sums("$10.00", "$2.00", "it='' id='a'"), sums("$99.50", "$10.00", "it=''"), HEALED),
+        ("#a", sums("$10.00", "$2.00", "it='' id='a'"), "<p>Tax <b>$10.00</b></p>".to_owned(), Rule::Screen),
         (
             "#a",
             "<p>Updated <b it='' id='a'>3 May 2025</b></p>".to_owned(),
             "<p>Updated <b it='' id='b'>19 June 2026</b></p>".to_owned(),
+            HEALED,
         ),
         (
             "#a",
             "<p>Customer: <b it='' id='a'>Ann Lee</b></p>".to_owned(),
             "<p>Agent: <b>Ann Lee</b></p>".to_owned(),
+            Rule::Screen,
         ),
     ]);
 }
@@ -209,17 +262,18 @@ fn a_value_is_known_by_its_caption() {
 #[test]
 fn another_role_or_state_is_refused() {
     check(&[
-        ("#a", "<button it='' id='a'>Search</button>", "<h2>Search</h2>"),
-        ("#a", "<button it='' id='a'>Search</button>", "<input placeholder='Search'/>"),
-        ("#a", "<button it='' id='a'>Send</button>", "<button disabled=''>Send</button>"),
+        ("#a", "<button it='' id='a'>Search</button>", "<h2>Search</h2>", Rule::Role),
+        ("#a", "<button it='' id='a'>Search</button>", "<input placeholder='Search'/>", Rule::Role),
+        ("#a", "<button it='' id='a'>Send</button>", "<button disabled=''>Send</button>", Rule::State),
         (
             "#a",
             "<button it='' id='a'>Send</button>",
             "<button hidden=''>Send</button><button it=''>Send</button>",
+            HEALED,
         ),
-        ("#a", "<button it='' id='a'>Send</button>", "<dialog><button>Send</button></dialog>"),
-        ("#a", "<button it='' id='a'>Send</button>", "<a it='' role='button' href='#'>Send</a>"),
-        ("#a", "<input it='' id='a' type='submit' value='Send'/>", "<button it=''>Send</button>"),
+        ("#a", "<button it='' id='a'>Send</button>", "<dialog><button>Send</button></dialog>", Rule::Screen),
+        ("#a", "<button it='' id='a'>Send</button>", "<a it='' role='button' href='#'>Send</a>", HEALED),
+        ("#a", "<input it='' id='a' type='submit' value='Send'/>", "<button it=''>Send</button>", HEALED),
     ]);
 }
 
@@ -230,16 +284,19 @@ fn a_key_that_says_the_opposite_is_refused() {
             "#billing-city",
             "<input it='' id='billing-city' placeholder='City'/>",
             "<input id='shipping-city' placeholder='City'/>",
+            Rule::Meaning,
         ),
         (
             "#old-pass",
             "<input it='' id='old-pass' type='password'/>",
             "<input id='new-pass' type='password'/>",
+            Rule::Meaning,
         ),
         (
             "#old-save",
             "<button it='' id='old-save'>Save</button>",
-            "<button it='' id='new-save'>Save</button>",
+            "<button id='new-save'>Save</button>",
+            Rule::Meaning,
         ),
     ]);
 }
@@ -247,7 +304,7 @@ fn a_key_that_says_the_opposite_is_refused() {
 #[test]
 fn a_heading_may_gain_a_number_and_still_be_the_same() {
     let page = |title: &str, id: &str| format!("<h1>{title}</h1><button it='' id='{id}'>Authorize</button>");
-    check(&[("#sign", page("Orders 2024", "sign"), page("Orders 2024 to 2025", "enter"))]);
+    check(&[("#sign", page("Orders 2024", "sign"), page("Orders 2024 to 2025", "enter"), HEALED)]);
 }
 
 #[test]
@@ -267,7 +324,7 @@ fn one_that_became_two_is_ambiguous_unless_one_keeps_what_it_had() {
         assert_eq!(decision(&case("#later", &before, &both_new).0).outcome, Outcome::Ambiguous, "{key}");
         if key == "href" || key == "name" {
             let kept = one(&format!("it='' {key}='keep'")) + one(&format!("{key}='account'")).as_str();
-            check(&[("#later", before, page(kept))]);
+            check(&[("#later", before, page(kept), HEALED)]);
         }
     }
 }
@@ -275,9 +332,9 @@ fn one_that_became_two_is_ambiguous_unless_one_keeps_what_it_had() {
 #[test]
 fn another_locators_element_is_a_rival() {
     let step = |id: &str| format!("<button it='' id='{id}'>Next</button>");
-    let (mut waiting, _) = case("#to-payment", &step("to-payment"), &step("to-address"));
+    let (mut waiting, _) = case("#payment", &step("payment"), &step("address"));
     assert_eq!(decision(&waiting).outcome, Outcome::Healed);
-    let (neighbour, _) = case("#to-address", &step("to-address"), "");
+    let (neighbour, _) = case("#address", &step("address"), "");
     waiting.neighbours.push(neighbour.baseline.variants[0].element.clone());
     assert_eq!(decision(&waiting).rule, Rule::Rival);
 }
@@ -292,18 +349,90 @@ fn variants_that_point_apart_are_ambiguous() {
 }
 
 #[test]
-fn a_match_has_drifted_only_when_its_element_is_plainly_elsewhere() {
-    let outcome = |before: &str, after: &str| {
-        let (mut case, matched) = case("button:nth-child(2)", before, after);
-        case.matched = matched.first().copied();
-        decision(&case).outcome
+fn a_label_needs_a_second_witness_and_the_same_view() {
+    let save = |it: &str| format!("<button {it}>Save</button>");
+    let (old, new, other) = (save("it='' id='a'"), save("it=''"), save(""));
+    let panel = |tab: &str, button: &str| {
+        format!(
+            "<p role='tab' aria-selected='true'>{tab}</p><div role='tabpanel'>{button}<button>Cancel</button></div>"
+        )
     };
-    let before = "<button>View</button><button it=''>Edit</button>";
-    assert_eq!(
-        outcome(before, "<button>View</button><button it=''>Delete</button><button>Edit</button>"),
-        Outcome::Drifted
-    );
-    assert!(outcome(before, "<button>View</button><button it=''>Change</button>").is_refusal());
-    let list = "<ul><li it=''>Lamp</li><li>Desk</li></ul>";
-    assert!(outcome(list, "<ul><li it=''>Sofa</li><li>Lamp</li><li>Desk</li></ul>").is_refusal());
+    let form = |field: &str, button: &str| {
+        format!("<form><label>{field} <input/></label><p><button>Cancel</button>{button}</p></form>")
+    };
+    let dialog = |text: &str, button: &str| format!("<dialog><h2>Sure?</h2><p>{text}</p>{button}</dialog>");
+    let among = |texts: [&str; 3], button: &str| {
+        format!("<div><p>{}</p><p>{}</p>{button}<p>{}</p></div>", texts[0], texts[1], texts[2])
+    };
+    check(&[
+        ("#a", panel("Mail", &old), panel("Mail", &new), HEALED),
+        ("#a", panel("Mail", &old), panel("Billing", &other), Rule::Screen),
+        ("#a", form("Street", &old), form("Street", &new), HEALED),
+        ("#a", form("Street", &old), form("Password", &other), Rule::Screen),
+        ("#a", dialog("The draft is kept.", &old), dialog("The account is closed.", &other), Rule::Screen),
+        (
+            "#a",
+            among(["Draft", "Notes", "Tags"], &old),
+            among(["Prices", "Stock", "Tax"], &other),
+            Rule::Witnesses,
+        ),
+        // A new subheading, or a title that is no heading any more, is the same view.
+        ("#a", format!("<h1>Edit</h1>{old}"), format!("<h1>Edit</h1><h2>Lamp</h2>{new}"), HEALED),
+        (
+            "#a",
+            format!("<h1>Edit</h1><div><h3>Stock</h3>{old}</div>"),
+            format!("<h1>Edit</h1><div><p>Stock</p>{new}</div>"),
+            HEALED,
+        ),
+    ]);
+}
+
+#[test]
+fn a_row_is_known_by_all_that_sets_it_apart() {
+    let rows = |first: &str, second: &str, it: &str| {
+        format!(
+            "<table><tr><td>Acme</td><td>{first}</td><td><button>Refund</button></td></tr>\
+             <tr><td>Globex</td><td>{second}</td><td><button {it}>Refund</button></td></tr></table>"
+        )
+    };
+    check(&[
+        ("#a", rows("$20", "$75", "it='' id='a'"), rows("$20", "$4,300", ""), Rule::Owner),
+        ("#a", rows("12 runs", "40 runs", "it='' id='a'"), rows("15 runs", "43 runs", "it=''"), HEALED),
+    ]);
+}
+
+#[test]
+fn real_markup_heals() {
+    check(&[
+        (
+            "button[title=Run]",
+            "<button it='' title='Run'/><a href='/b'>B</a>",
+            "<x-button it='' title='Run'/><a href='/b'>B</a>",
+            HEALED,
+        ),
+        (
+            "[data-test-id=go]",
+            "<button it='' data-test-id='go'/><button/>",
+            "<button/><button it='' data-testid='go'/>",
+            HEALED,
+        ),
+        (
+            "select",
+            "<label for='c'>Country</label><select it='' id='c'/>",
+            "<label for='c'>Country</label><input it='' id='c' role='combobox'/>",
+            HEALED,
+        ),
+        (
+            "//div/*[name()='svg']",
+            "<div><svg it='' aria-label='Share'/></div>",
+            "<p><svg it='' aria-label='Share'/></p>",
+            HEALED,
+        ),
+        (
+            "/html/body/main/table/tr[2]/td",
+            "<table><tr><td>Lamp</td></tr><tr><td it=''>Desk</td></tr></table>",
+            "<div><table><tr><td>Lamp</td></tr><tr><td it=''>Desk</td></tr></table></div>",
+            HEALED,
+        ),
+    ]);
 }

@@ -1,5 +1,7 @@
 //! A list heals whole, at its new length, or not at all.
 
+use locum_strategies::model::decision::Rule;
+
 use crate::page::check;
 
 /// A list of `names`, which are marked if `it` says so, above another list.
@@ -13,9 +15,9 @@ fn list(names: &str, class: &str, it: &str) -> String {
 fn a_renamed_list_comes_back_at_its_new_length() {
     let before = || list("Lamp Desk Sofa", "card", "it=''");
     check(&[
-        (".card", before(), list("Lamp Desk Sofa", "tile", "it=''")),
-        (".card", before(), list("Rug Lamp Desk Sofa Vase", "tile", "it=''")),
-        (".card", before(), list("Desk", "tile", "it=''")),
+        (".card", before(), list("Lamp Desk Sofa", "tile", "it=''"), Rule::List),
+        (".card", before(), list("Rug Lamp Desk Sofa Vase", "tile", "it=''"), Rule::List),
+        (".card", before(), list("Desk", "tile", "it=''"), Rule::List),
     ]);
 }
 
@@ -23,8 +25,8 @@ fn a_renamed_list_comes_back_at_its_new_length() {
 fn a_list_with_none_of_its_members_stays_empty() {
     let before = || list("Lamp Desk Sofa", "card", "it=''");
     check(&[
-        (".card", before(), list("", "card", "")),
-        (".card", before(), list("Loading Loading Loading", "skeleton", "")),
+        (".card", before(), list("", "card", ""), Rule::List),
+        (".card", before(), list("Loading Loading Loading", "skeleton", ""), Rule::List),
     ]);
 }
 
@@ -36,8 +38,8 @@ fn a_part_of_a_list_never_heals_to_the_whole() {
         )
     };
     check(&[
-        (".selected", rows("selected", "it=''"), rows("", "")),
-        (".vip", rows("vip", "it=''"), rows("", "")),
-        (".vip", rows("vip", "it=''"), rows("gold", "it=''")),
+        (".selected", rows("selected", "it=''"), rows("", ""), Rule::List),
+        (".vip", rows("vip", "it=''"), rows("", ""), Rule::List),
+        (".vip", rows("vip", "it=''"), rows("gold", "it=''"), Rule::List),
     ]);
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use locum_strategies::chain::decide;
 use locum_strategies::model::baseline::Baseline;
 use locum_strategies::model::case::Case;
-use locum_strategies::model::decision::Decision;
+use locum_strategies::model::decision::{Decision, Rule};
 use locum_strategies::model::locator::Locator;
 use locum_strategies::model::page_reader::SavedPage;
 use locum_strategies::model::scene::{Node, Scene, States};
@@ -55,14 +55,30 @@ pub fn decision(case: &Case) -> Decision {
     decide(case, &Settings::default(), &mut SavedPage::default())
 }
 
-/// Holds each row of locator, page before and page after to its marks.
+/// The rule that accepts a single element.
+pub const HEALED: Rule = Rule::Confidence;
+
+/// Holds each row of locator, page before, page after and deciding rule to its marks.
 #[track_caller]
-pub fn check<Page: AsRef<str>>(rows: &[(&str, Page, Page)]) {
-    let fault = |(locator, before, after): &(&str, Page, Page)| {
+pub fn check<Page: AsRef<str>>(rows: &[(&str, Page, Page, Rule)]) {
+    let fault = |(locator, before, after, expected): &(&str, Page, Page, Rule)| {
         let (case, truth) = case(locator, before.as_ref(), after.as_ref());
-        let Decision { nodes, outcome, reason, .. } = decision(&case);
-        (nodes != truth).then(|| format!("{locator} on {}\n    {outcome}: {reason}", after.as_ref()))
+        let Decision { nodes, outcome, rule, reason, .. } = decision(&case);
+        (nodes != truth || rule != *expected).then(|| {
+            format!(
+                "{locator} on {}
+    {outcome} by {rule}, not {expected}: {reason}",
+                after.as_ref()
+            )
+        })
     };
     let faults: Vec<_> = rows.iter().filter_map(fault).collect();
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    assert!(
+        faults.is_empty(),
+        "{}",
+        faults.join(
+            "
+"
+        )
+    );
 }

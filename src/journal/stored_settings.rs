@@ -8,7 +8,7 @@ use serde_json::Value;
 /// Stored settings, laid over today's defaults.
 ///
 /// A setting that was added since has its default, and a key that is no setting today is left out.
-pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Settings, D::Error> {
+pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Settings, D::Error> {
     let mut settings = serde_json::to_value(Settings::default()).map_err(D::Error::custom)?;
     lay_over(&mut settings, Value::deserialize(deserializer)?);
     serde_json::from_value(settings).map_err(D::Error::custom)
