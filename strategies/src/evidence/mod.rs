@@ -161,8 +161,9 @@ impl<'a> Observer<'a> {
             |then: &&Surroundings| (then.covers(&now), then.title == now.title, then.has_neighbours_in(&now));
         let then = views.iter().max_by_key(fit).cloned().unwrap_or_else(|| {
             // Like is compared with like.
+            let then = Surroundings::from_description(&self.target.description);
             now.title.clone_from(&seen.prepared.description.heading);
-            Surroundings::from_description(&self.target.description)
+            Surroundings { chosen: now.chosen.clone(), in_option: now.in_option, ..then }
         });
         Pair { seen, then, now }
     }

@@ -52,10 +52,13 @@ impl Observer<'_> {
         {
             return Some(format!("its dialog does not say \"{lost}\""));
         }
+        if new.in_option && !old.in_option && !self.is_operated() {
+            return Some("it is only on offer, in a menu or a list to pick from".to_owned());
+        }
         if differs(&old.tab, &new.tab) {
             return Some(format!("it is on the tab \"{}\", not \"{}\"", new.tab, old.tab));
         }
-        if differs(&old.column, &new.column) && !then.role.is_control() {
+        if differs(&old.column, &new.column) && (!then.role.is_pressed() || then.label.is_empty()) {
             return Some(format!("it is in the column \"{}\", not \"{}\"", new.column, old.column));
         }
         let is_screen_title =

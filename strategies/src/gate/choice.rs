@@ -12,7 +12,11 @@ type Doubt = Option<(Outcome, Veto)>;
 impl<'a> Gate<'a> {
     pub(super) fn choose(&self) -> Result<&Contender<'a>, Doubt> {
         let bars = &self.observer.describer.settings.gate;
-        let field: Vec<_> = self.contenders.iter().filter(|one| one.effect.is_none()).collect();
+        let mut field: Vec<_> = self.contenders.iter().filter(|one| one.effect.is_none()).collect();
+        // Of those that pass, one that meets the rest of the locator outranks any that only looks the part.
+        if field.iter().any(|one| one.evidence.meets_locator) {
+            field.retain(|one| one.evidence.meets_locator);
+        }
         let best = field
             .iter()
             .copied()

@@ -37,6 +37,12 @@ pub struct Surroundings {
     /// The same for the rows next to its own, which show what changes by itself.
     #[serde(skip_serializing_if = "is_default")]
     pub next_records: Vec<Vec<String>>,
+    /// A digest of each tab, option or menu entry that was chosen before it. What a user chose is not stored.
+    #[serde(skip_serializing_if = "is_default")]
+    pub chosen: Vec<String>,
+    /// Whether it is in an entry of a menu or of a list to pick from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub in_option: bool,
     /// What stands around it, nearest first.
     #[serde(skip_serializing_if = "is_default")]
     pub near: Vec<String>,
@@ -54,6 +60,8 @@ impl Surroundings {
             column: tree.column_of(node),
             record: item.map(|item| tree.record_texts(item, node)).unwrap_or_default(),
             next_records: item.map(|item| tree.next_records(item)).unwrap_or_default(),
+            chosen: tree.chosen_before(node),
+            in_option: tree.is_in_option(node),
             near: tree.neighbours(node),
         }
     }
@@ -86,6 +94,15 @@ impl Surroundings {
             (kept + if now.contains(&text) { weight } else { 0.0 }, all + weight)
         });
         kept >= SAME_NEIGHBOURS * all
+    }
+
+    /// Whether every recorded neighbour is still near, the same things are chosen, and a dialog says no more.
+    pub(crate) fn are_unchanged_in(&self, live: &Self) -> bool {
+        let plain = |text: &String| Wording::new(text).without_data();
+        let now: Vec<Wording> = live.near.iter().map(plain).collect();
+        self.near.iter().all(|text| now.contains(&plain(text)))
+            && self.chosen == live.chosen
+            && (self.dialog.is_empty() || self.dialog.len() == live.dialog.len())
     }
 
     /// Whether recording these again would teach nothing.

@@ -2,7 +2,7 @@
 
 use crate::model::locator::{Comparison, Compound, Test};
 use crate::model::scene::{RAW, States, Tree};
-use crate::model::text::normalise;
+use crate::model::text::{self, is_unspaced};
 
 /// How many elements inside another are searched for a text or a test.
 const INSIDE: usize = 200;
@@ -11,6 +11,12 @@ const INSIDE: usize = 200;
 pub(super) fn is_label(attribute: &str) -> bool {
     matches!(attribute, "aria-label" | "title" | "placeholder" | "alt" | "value" | "label")
         || attribute.starts_with(RAW)
+}
+
+/// One spelling for a text. Where a script has no spaces between words, a space is only layout.
+fn normalise(words: &str) -> String {
+    let plain = text::normalise(words);
+    if plain.contains(is_unspaced) { plain.replace(' ', "") } else { plain }
 }
 
 pub(super) fn has_tag(tree: &Tree<'_>, step: &Compound, node: usize) -> bool {

@@ -22,6 +22,8 @@ pub(crate) type ScriptSearch<'a> = &'a mut dyn FnMut(&str) -> Option<bool>;
 /// Attributes whose very presence is a state.
 const FLAGS: [&str; 9] =
     ["disabled", "checked", "selected", "open", "hidden", "readonly", "required", "inert", "style"];
+/// Tags that mark a text as found, struck out or added.
+const STATE_TAGS: [&str; 5] = ["mark", "del", "ins", "s", "strike"];
 /// How far above an element a step that names no ancestor of it is looked for.
 const NEARBY: usize = 3;
 
@@ -144,6 +146,11 @@ impl Observer<'_> {
     fn failures<'t>(&self, steps: &'t [Compound], node: usize) -> Failures<'t> {
         let mut failures = Failures::default();
         let Some((subject, leading)) = steps.split_last() else { return failures };
+        let around = || std::iter::once(node).chain(self.tree.ancestors(node));
+        let mut marks =
+            steps.iter().filter_map(|step| step.tag.as_deref()).filter(|tag| STATE_TAGS.contains(tag));
+        let lost_mark = marks.find(|&tag| around().all(|up| self.tree.node(up).tag != tag));
+        failures.unmet = lost_mark.map(|tag| format!("it is not marked with <{tag}>"));
         for test in subject.tests.iter().filter(|test| !meets(self.tree, test, node)) {
             if self.is_condition(test, node) {
                 failures.unmet.get_or_insert_with(|| format!("it does not have {}", describe(test)));

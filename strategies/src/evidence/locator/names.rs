@@ -5,11 +5,11 @@ use super::meets::{has_tag, is_label, meets};
 use crate::evidence::likeness::Lookalike;
 use crate::evidence::renames::Change;
 use crate::evidence::{Observer, Pair};
-use crate::model::evidence::{Evidence, Kind};
+use crate::model::evidence::{Evidence, Kind, Label};
 use crate::model::locator::{Compound, Test};
 use crate::model::scene::Role;
 use crate::model::settings::AttributeKind;
-use crate::model::text::{Identifier, is_state_word};
+use crate::model::text::{Identifier, Wording, is_state_word};
 
 /// A number with this many digits is a record's or a date's, and counts no places.
 const LONG_NUMBER: usize = 3;
@@ -64,7 +64,6 @@ impl Observer<'_> {
         let is_name = kind.is_hook()
             || matches!(kind, AttributeKind::Class | AttributeKind::Name)
             || attribute == "value";
-        let is_clicked_link = kind == AttributeKind::Destination && self.case.baseline.operated;
         let is_looked_at = !self.is_operated()
             && !matches!(evidence.kind, Kind::Member | Kind::Container | Kind::Blank)
             && lost.bearers == [pair.seen.node];
@@ -78,11 +77,14 @@ impl Observer<'_> {
             let is_another = match change {
                 Change::Sibling | Change::Renumbered => true,
                 _ if is_label(attribute) && attribute != "value" => true,
-                Change::Renamed => false,
-                Change::Opaque | Change::Unrelated | Change::Extended if !is_name => !is_clicked_link,
-                Change::Opaque => false,
-                Change::Unrelated => is_looked_at,
-                Change::Extended => is_looked_at || kind == AttributeKind::Class,
+                _ if !is_name => !self.is_same_address(lost, new, change),
+                Change::Renamed | Change::Opaque => false,
+                Change::Extended if kind == AttributeKind::Class => true,
+                // A list's members come and go, so its neighbours say little.
+                Change::Unrelated if kind == AttributeKind::Class && evidence.kind == Kind::Member => false,
+                Change::Unrelated | Change::Extended => {
+                    is_looked_at || !self.is_all_that_changed(lost, new, pair, evidence)
+                }
             };
             // The scripts that make the new value would make the old one too, if it were a state.
             let has_left = |scripts: ScriptSearch<'_>| {
@@ -110,6 +112,44 @@ impl Observer<'_> {
         let is_telling = !self.is_tool_made(value) && (words > 1 || (words == 1 && is_looked_at));
         (is_telling && scripts(value) == Some(true))
             .then(|| format!("the page's scripts still hold `{value}`"))
+    }
+
+    /// Whether a value that is no name, such as an address, still says the same, or is one that a click will check.
+    fn is_same_address(&self, lost: &LostName<'_>, new: &str, change: Change) -> bool {
+        let (ours, theirs) = (Identifier::new(lost.value), Identifier::new(new));
+        // As when every address gains a language or a version. A query is kept as a digest, and cannot be compared.
+        let gained = theirs
+            .words
+            .strip_suffix(&ours.words[..])
+            .filter(|_| !ours.words.is_empty() && !new.contains('?'));
+        let has_moved = gained.is_some_and(|gained| gained.iter().all(|word| word.len() <= 2))
+            && theirs.numbers.ends_with(&ours.numbers);
+        let is_clicked =
+            self.attribute_kind(lost.attribute) == AttributeKind::Destination && self.case.baseline.operated;
+        has_moved || (is_clicked && !new.contains('?') && change != Change::Extended)
+    }
+
+    /// Nothing in two unrelated names says that one is the other renamed, so all else must be as it was.
+    fn is_all_that_changed(
+        &self,
+        lost: &LostName<'_>,
+        new: &str,
+        pair: &Pair<'_>,
+        evidence: &Evidence,
+    ) -> bool {
+        let theirs = Identifier::new(new);
+        let gained = theirs.lacking_in(&Identifier::new(lost.value));
+        // As in `<x-card id=garage heading=Garage>`.
+        let mut said = lost.bearers.iter().flat_map(|&node| &self.tree.node(node).attributes);
+        let names_contents = said.any(|(name, value)| {
+            self.attribute_kind(name) == AttributeKind::Other
+                && !name.contains('-')
+                && name != "role"
+                && value != new
+                && Wording::new(value).has_words(&gained)
+        });
+        let has_its_label = matches!(evidence.label, Label::Same | Label::Synonym | Label::Missing);
+        has_its_label && pair.then.are_unchanged_in(&pair.now) && !names_contents && !self.tree.is_busy()
     }
 
     /// Whether a control that the test operates is now a custom element, or no longer one. No state does that.
@@ -256,6 +296,7 @@ impl Observer<'_> {
         let (then, now) = (&self.target.description, &seen.prepared.description);
         let is_own_class =
             lost.attribute == "class" && lost.bearers == [seen.node] && !self.is_still_there(lost);
-        (is_own_class && (&then.tag, &then.path) == (&now.tag, &now.path)).then(|| lost.value.to_owned())
+        (is_own_class && (&then.tag, &then.shape, &then.path) == (&now.tag, &now.shape, &now.path))
+            .then(|| lost.value.to_owned())
     }
 }

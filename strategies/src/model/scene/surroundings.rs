@@ -1,7 +1,7 @@
 //! The text and the containers around an element.
 
 use super::tree::{TextRun, clip};
-use super::{States, Tree};
+use super::{Role, States, Tree};
 
 const NEIGHBOUR_LIMIT: usize = 40;
 /// How many neighbours are taken on each side.
@@ -61,7 +61,7 @@ impl Tree<'_> {
         let after = self.runs[span.end..].iter().take(NEIGHBOUR_REACH).filter(is_worded).take(NEIGHBOURS);
         let texts = before.enumerate().chain(after.enumerate()).map(|(at, run)| (run.holder, at, run.text));
         let is_icon = |&other: &usize| {
-            self.role(other).is_control()
+            (self.role(other).is_control() || self.role(other) == Role::Image)
                 && self.spans[other].is_empty()
                 && !self.nested(other, node)
                 && is_shown(other)

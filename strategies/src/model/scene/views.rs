@@ -2,6 +2,8 @@
 
 use super::tree::clip;
 use super::{Role, States, Tree};
+use crate::model::digest;
+use crate::model::text::Wording;
 
 const TEXT_LIMIT: usize = 60;
 /// How many earlier headings are tried for one that titles a box around an element.
@@ -9,6 +11,9 @@ const HEADINGS_TRIED: usize = 40;
 /// A box with more runs of text than this has contents of its own, and is no mere header.
 const MOST_IN_HEADER: usize = 8;
 const MOST_DIALOG_TEXTS: usize = 3;
+const MOST_CHOSEN: usize = 2;
+/// Enough to tell a few choices apart, and too few to give one away.
+const CHOSEN_DIGITS: usize = 2;
 const MOST_FIELDS: usize = 6;
 /// How far above an element the box that it shares with other fields may be.
 const FORM_REACH: usize = 6;
@@ -142,6 +147,42 @@ impl Tree<'_> {
             }
         }
         Vec::new()
+    }
+
+    /// Digests of the nearest things before an element that are chosen, as a tab or an option is.
+    pub(crate) fn chosen_before(&self, node: usize) -> Vec<String> {
+        let is_chosen = |&other: &usize| {
+            let element = self.node(other);
+            let says = |name| element.attribute(name).is_some_and(|value| value != "false");
+            let is_picked = element.is(States::CHECKED) && element.attribute("type") != Some("checkbox");
+            is_picked
+                || ["aria-selected", "aria-pressed", "aria-current"].into_iter().any(says)
+                || element
+                    .classes()
+                    .any(|class| matches!(class.rsplit('-').next(), Some("selected" | "active")))
+        };
+        let chosen = (node.saturating_sub(FORM_SIZE)..node)
+            .rev()
+            .filter(is_chosen)
+            .filter(|&other| !self.nested(other, node));
+        let labels = chosen.map(|other| Wording::new(&self.name(other).label).without_data().to_string());
+        labels
+            .filter(|label| !label.is_empty())
+            .take(MOST_CHOSEN)
+            .map(|label| digest(&[&label])[..CHOSEN_DIGITS].to_owned())
+            .collect()
+    }
+
+    /// Whether an element is in an entry that is only on offer.
+    pub(crate) fn is_in_option(&self, node: usize) -> bool {
+        self.ancestors(node).take(FORM_REACH).any(|up| self.has_role(up, &["option", "menuitem"]))
+    }
+
+    /// Whether the page says that some part of it is still loading.
+    pub(crate) fn is_busy(&self) -> bool {
+        self.elements().any(|node| {
+            self.node(node).attribute("aria-busy") == Some("true") && !self.node(node).is(States::HIDDEN)
+        })
     }
 
     /// The header of the column that an element is in.

@@ -8,4 +8,4 @@ mod wording;
 pub(crate) use identifier::Identifier;
 pub(crate) use lexicon::{are_opposites, is_state_word, is_style_word};
 pub use normalise::{normalise, squash, words};
-pub(crate) use wording::{Relation, Wording, overlap, tokens};
+pub(crate) use wording::{Relation, Wording, is_unspaced, overlap, tokens};

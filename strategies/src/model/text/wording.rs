@@ -1,5 +1,7 @@
 //! How alike two labels are, and whether they can mean the same.
 
+use unicode_normalization::char::is_combining_mark;
+
 use super::lexicon::{self, are_opposites};
 use super::normalise::{normalise, words};
 
@@ -36,8 +38,12 @@ pub(crate) enum Relation {
 impl Wording {
     pub fn new(text: &str) -> Self {
         let mut wording = Self::of_spaced_words(text);
-        if text.contains(is_unspaced) {
-            wording.words = wording.words.iter().flat_map(|word| split_unspaced(word)).collect();
+        if text.contains(|letter| is_unspaced(letter) || is_combining_mark(letter)) {
+            let text = normalise(text);
+            let words = text.split(|letter: char| {
+                !letter.is_alphanumeric() && !is_combining_mark(letter) && letter != '\''
+            });
+            wording.words = words.flat_map(split_unspaced).collect();
         }
         wording
     }
@@ -246,7 +252,7 @@ impl std::fmt::Display for Wording {
 }
 
 /// Whether a letter is of a script that is written without spaces: Han, kana, Thai, Lao, Burmese or Khmer.
-fn is_unspaced(letter: char) -> bool {
+pub(crate) fn is_unspaced(letter: char) -> bool {
     matches!(letter, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{2ffff}')
 }
 
