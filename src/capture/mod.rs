@@ -18,6 +18,7 @@ use async_trait::async_trait;
 use locum_strategies::model::locator::Locator;
 use locum_strategies::model::scene::Scene;
 use locum_strategies::parse::script_holds;
+use locum_strategies::suggest::Suggestion;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -114,7 +115,7 @@ pub(crate) struct ChosenNodes<'a> {
     pub capture: &'a Capture,
     pub nodes: &'a [usize],
     /// Locators that may match exactly these nodes, best first.
-    pub suggestions: &'a [Locator],
+    pub suggestions: &'a [Suggestion],
     /// For a heal, the anchor of the baseline. Later scenes show the nodes as taken by it.
     pub anchor: Option<&'a str>,
     pub if_changed: IfChanged,

@@ -3,11 +3,12 @@
 use std::process::ExitCode;
 
 use console::style;
+use locum_strategies::suggest::Grade;
 
 use super::CommandResult;
 use super::signals::{RunArgs, SourceArgs, print};
 use crate::Config;
-use crate::fix::{Plan, Skipped};
+use crate::fix::{Change, Plan, Skipped, Weak};
 use crate::store::Store;
 use crate::text::{counted, visible};
 
@@ -23,6 +24,9 @@ pub(super) struct Args {
     /// Apply the diff, and move the baselines to the new locators
     #[arg(long)]
     write: bool,
+    /// Take weak suggestions too, such as paths of positions; a signal that is named needs no such flag
+    #[arg(long)]
+    weak: bool,
     #[command(flatten)]
     run_args: RunArgs,
     #[command(flatten)]
@@ -34,7 +38,12 @@ pub(super) fn run(args: &Args) -> CommandResult {
     let run = args.run_args.read(&config)?;
     let named = args.ids.iter().map(|id| run.signal(id)).collect::<Result<Vec<_>, _>>()?;
     let store = Store::new(config.dir());
-    let plan = Plan::new(&run, &named, &args.source_args.run(&config, &run.signals)?, &store)?;
+    let sources = args.source_args.run(&config, &run.signals)?;
+    let plan = if args.weak || !named.is_empty() {
+        Plan::with_weak(&run, &named, Weak::Write, &sources, &store)?
+    } else {
+        Plan::new(&run, &named, &sources, &store)?
+    };
     print(|out| {
         let diff: String = plan.patches.iter().map(|patch| patch.diff()).collect();
         diff.split_inclusive('\n').try_for_each(|line| match line.as_bytes() {
@@ -43,6 +52,10 @@ pub(super) fn run(args: &Args) -> CommandResult {
             _ => out.write_all(line.as_bytes()),
         })
     })?;
+    for Change { locator, suggestion, place } in &plan.changes {
+        let grade = Grade::of(locator, suggestion).to_string();
+        eprintln!("{}", visible(&format!("{grade:<7} {suggestion} at {place}")));
+    }
     for Skipped { locator, place, reason } in &plan.skipped {
         let place = place.as_ref().map(|place| format!(" at {place}")).unwrap_or_default();
         eprintln!("{}", visible(&format!("skipped {locator}{place}: {reason}")));

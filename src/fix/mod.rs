@@ -2,6 +2,7 @@
 
 mod moves;
 mod patch;
+mod planner;
 pub(crate) mod prune;
 mod uses;
 
@@ -11,6 +12,7 @@ use locum_strategies::model::locator::Locator;
 use locum_strategies::model::settings::Attributes;
 
 pub(crate) use patch::Patch;
+use planner::Planner;
 use uses::Uses;
 
 use crate::Error;
@@ -25,6 +27,7 @@ pub(crate) struct Plan<'a> {
     pub patches: Vec<Patch>,
     /// How many places change.
     pub fixed: usize,
+    pub changes: Vec<Change<'a>>,
     pub skipped: Vec<Skipped<'a>>,
     run: &'a Run,
     /// Every key that has a baseline.
@@ -40,56 +43,43 @@ pub(crate) struct Skipped<'a> {
     pub reason: String,
 }
 
+/// One locator that a plan replaces, at one place.
+pub(crate) struct Change<'a> {
+    pub locator: &'a Locator,
+    pub suggestion: &'a Locator,
+    pub place: Place,
+}
+
+/// Whether a plan writes suggestions that are graded weak.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Weak {
+    Skip,
+    Write,
+}
+
 impl<'a> Plan<'a> {
-    /// Plans the fix of the signals that are `named`, or of all if none is.
+    /// Plans the fix of the signals that are `named`, or of all if none is. Weak suggestions are skipped.
     pub fn new(run: &'a Run, named: &[&'a Signal], sources: &Sources, store: &Store) -> Result<Self, Error> {
+        Self::with_weak(run, named, Weak::Skip, sources, store)
+    }
+
+    /// The same, for a caller that may ask for weak suggestions.
+    pub fn with_weak(
+        run: &'a Run,
+        named: &[&'a Signal],
+        weak: Weak,
+        sources: &Sources,
+        store: &Store,
+    ) -> Result<Self, Error> {
         let recorded = store.keys()?;
-        let uses = Uses::new(run, &recorded, named);
+        let mut planner = Planner::new(Uses::new(run, &recorded, named, weak), sources);
         let chosen = if named.is_empty() { run.signals.iter().collect() } else { named.to_vec() };
         let locators: BTreeSet<&Locator> = chosen.iter().map(|signal| &signal.key.locator).collect();
-        let (mut skipped, mut fixed) = (Vec::new(), 0);
-        let mut patches: BTreeMap<String, Patch> = BTreeMap::new();
-        let mut renames: BTreeMap<&Locator, BTreeSet<Locator>> = BTreeMap::new();
-        for locator in locators {
-            let sites = sources.of(locator);
-            let found = |suggestion| {
-                if sites.is_empty() {
-                    Err(format!("it was not found in the sources; change it to {suggestion}"))
-                } else {
-                    Ok(suggestion)
-                }
-            };
-            let suggestion = match uses.suggestion(locator).and_then(found) {
-                Ok(suggestion) => suggestion,
-                Err(reason) => {
-                    skipped.push(Skipped { locator, place: None, reason });
-                    continue;
-                }
-            };
-            for site in sites {
-                let rewrite = match site.wires.iter().find(|&wire| wire != locator && uses.has(wire)) {
-                    Some(other) => Err(format!("it may also be the source of {other}")),
-                    None => site.rewrite(locator, suggestion),
-                };
-                let sent = match rewrite {
-                    Ok(rewrite) => {
-                        let patch =
-                            patches.entry(site.file.name.clone()).or_insert_with(|| Patch::new(&site.file));
-                        patch.edits.extend(rewrite.edits);
-                        fixed += 1;
-                        rewrite.wire
-                    }
-                    Err(reason) => {
-                        let reason = format!("{reason}; the suggestion is {suggestion}");
-                        skipped.push(Skipped { locator, place: Some(site.place.clone()), reason });
-                        locator.clone()
-                    }
-                };
-                renames.entry(locator).or_default().insert(sent);
-            }
-        }
+        locators.into_iter().for_each(|locator| planner.add(locator));
+        let Planner { patches, changes, skipped, renames, .. } = planner;
+        let fixed = changes.iter().map(|change| &change.place).collect::<BTreeSet<_>>().len();
         let recorded = recorded.into_iter().map(|(key, _)| key).collect();
-        Ok(Self { patches: patches.into_values().collect(), fixed, skipped, run, recorded, renames })
+        Ok(Self { patches: patches.into_values().collect(), fixed, changes, skipped, run, recorded, renames })
     }
 
     /// Rewrites the sources and moves the baselines. Gives the number of baselines written.

@@ -2,49 +2,74 @@
 //!
 //! Nothing says which place in the sources a find came from, so every use of a locator must agree.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeMap;
 
 use locum_strategies::model::decision::Outcome;
 use locum_strategies::model::locator::Locator;
+use locum_strategies::suggest::Weakness;
 
+use super::Weak;
 use crate::key::Key;
 use crate::signals::Verdict;
 use crate::signals::{Run, Signal};
 
+/// A locator, and the suggestion that replaces it.
+pub(super) type Pair<'a> = (&'a Locator, &'a Locator);
+
 /// Every key in which each locator has meant an element, in this run or when it was recorded.
-pub(super) struct Uses<'a> {
+pub(super) struct Uses<'a, 'b> {
     run: &'a Run,
-    keys: HashMap<&'a Locator, BTreeMap<&'a Key, Option<&'a Signal>>>,
-    named: BTreeSet<&'a str>,
+    keys: BTreeMap<&'b Locator, BTreeMap<&'b Key, Option<&'a Signal>>>,
+    named: BTreeMap<&'a str, &'a Locator>,
+    weak: Weak,
 }
 
-impl<'a> Uses<'a> {
-    pub fn new(run: &'a Run, recorded: &'a [(Key, bool)], named: &[&'a Signal]) -> Self {
+impl<'a: 'b, 'b> Uses<'a, 'b> {
+    pub fn new(run: &'a Run, recorded: &'b [(Key, bool)], named: &[&'a Signal], weak: Weak) -> Self {
         let recorded = recorded.iter().filter(|(_, has_element)| *has_element).map(|(key, _)| (key, None));
         let matched = run.used.iter().filter(|(_, matched)| **matched).map(|(key, _)| (key, None));
         let signalled = run.signals.iter().map(|signal| (&signal.key, Some(signal)));
-        let mut keys: HashMap<_, BTreeMap<_, _>> = HashMap::new();
+        let mut keys: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
         for (key, signal) in recorded.chain(matched).chain(signalled) {
             keys.entry(&key.locator).or_default().insert(key, signal);
         }
-        Self { run, keys, named: named.iter().map(|signal| &*signal.id).collect() }
+        Self {
+            run,
+            keys,
+            named: named.iter().map(|signal| (&*signal.id, &signal.key.locator)).collect(),
+            weak,
+        }
     }
 
     pub fn has(&self, locator: &Locator) -> bool {
         self.keys.contains_key(locator)
     }
 
+    pub fn locators(&self) -> impl Iterator<Item = &'b Locator> {
+        self.keys.keys().copied()
+    }
+
+    /// Whether the fix was asked for this locator.
+    pub fn is_chosen(&self, locator: &Locator) -> bool {
+        self.named.is_empty() || self.named.values().any(|&named| named == locator)
+    }
+
     /// The locator that serves all of this one's uses, or why there is none.
-    pub fn suggestion(&self, locator: &Locator) -> Result<&'a Locator, String> {
-        let uses = self.keys.get(locator).into_iter().flatten();
-        let suggestions: BTreeSet<_> =
-            uses.map(|(key, signal)| self.of_use(key, *signal)).collect::<Result<_, _>>()?;
-        match Vec::from_iter(suggestions).as_slice() {
-            &[only] => Ok(only),
-            several => {
-                let listed: Vec<_> = several.iter().take(3).map(ToString::to_string).collect();
-                Err(format!("its uses need different locators, such as {}", listed.join(" and ")))
-            }
+    pub fn replacement(&self, locator: &Locator) -> Result<Pair<'a>, String> {
+        let mut suggestions = BTreeMap::new();
+        for (key, signal) in self.keys.get(locator).into_iter().flatten() {
+            suggestions.insert(self.of_use(key, *signal)?, *signal);
+        }
+        let &[(suggestion, Some(signal))] = Vec::from_iter(suggestions.clone()).as_slice() else {
+            let listed: Vec<_> = suggestions.keys().take(3).map(ToString::to_string).collect();
+            return Err(format!("its uses need different locators, such as {}", listed.join(" and ")));
+        };
+        match Weakness::of(locator, suggestion).filter(|_| self.weak == Weak::Skip) {
+            Some(weakness) => Err(format!(
+                "its suggestion {suggestion} is weak, as {weakness}; write a better one, or run `locum fix --write {}`",
+                signal.id
+            )),
+            None => Ok((&signal.key.locator, suggestion)),
         }
     }
 
@@ -61,13 +86,13 @@ impl<'a> Uses<'a> {
             ));
         };
         let Signal { id, outcome, verdict, .. } = signal;
-        if outcome.is_refusal() {
+        if outcome.is_refusal() && signal.suggestion.is_none() {
             Err(format!("it is {outcome} on {page}: {}", signal.reason))
         } else if *verdict == Some(Verdict::Rejected) {
             Err(format!("its heal on {page} was rejected"))
         } else if drifted && *verdict == Some(Verdict::Accepted) {
             Err(format!("what it now matches on {page} was accepted"))
-        } else if drifted && !self.named.contains(&**id) {
+        } else if drifted && !self.named.contains_key(&**id) {
             Err(format!("it drifted on {page}; `locum fix {id}` points it at its old element"))
         } else if signal.suspect && verdict.is_none() {
             Err(format!(

@@ -54,7 +54,7 @@ pub(crate) struct Finding {
     pub confidence: f32,
     pub rule: Rule,
     pub reason: String,
-    /// A locator that matched exactly the chosen elements on the live page.
+    /// A locator that found the chosen elements on the live page.
     pub suggestion: Option<Locator>,
     /// For a refusal, the candidate that a person would probably choose.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -11,7 +11,7 @@ use locum_strategies::model::decision::Decision;
 use locum_strategies::model::description::Describer;
 use locum_strategies::model::locator::Locator;
 use locum_strategies::model::settings::Settings;
-use locum_strategies::suggest::suggestions;
+use locum_strategies::suggest::{Purpose, Request, Suggestion, suggestions};
 use serde_json::Value;
 use tokio::sync::mpsc;
 
@@ -27,9 +27,9 @@ use crate::wire::Fault;
 pub(super) struct DecidedCase {
     pub capture: Capture,
     pub saved: SavedCase,
-    suggestions: Vec<Locator>,
+    suggestions: Vec<Suggestion>,
     /// The same for the proposal and each of its runners-up.
-    for_proposals: Vec<Vec<Locator>>,
+    for_proposals: Vec<Vec<Suggestion>>,
     changes: Vec<String>,
 }
 
@@ -183,16 +183,18 @@ impl Find<'_> {
 fn with_advice(capture: Capture, saved: SavedCase) -> DecidedCase {
     let SavedCase { key, case, settings, decision, .. } = &saved;
     let describer = Describer::new(&case.scene, settings);
-    let scoped = !key.scope.is_empty();
-    let serves_rows = scoped && !locum_strategies::parse::is_key_alone(&key.locator, &settings.attributes);
-    let peers = if serves_rows { &case.baseline.variants[..] } else { &[] };
-    let suggest = |nodes: &[usize]| suggestions(&describer, nodes, scoped, peers);
+    let (variant, scoped) = (decision.variant, !key.scope.is_empty());
+    let suggest = |nodes: &[usize], purpose| {
+        suggestions(&describer, &Request { case, variant, nodes, scoped, purpose })
+    };
     let proposals = || decision.proposal.iter().chain(&decision.runners_up);
     let best = decision.nodes.first();
     let changes = best
         .zip(case.baseline.variants.get(decision.variant))
         .map(|(&node, variant)| changes(variant, &describer.describe(node), case.scene.place(node)));
-    let (suggestions, for_proposals) =
-        (suggest(&decision.nodes), proposals().map(|one| suggest(&one.nodes)).collect());
+    let (suggestions, for_proposals) = (
+        suggest(&decision.nodes, Purpose::Heal),
+        proposals().map(|one| suggest(&one.nodes, Purpose::Proposal)).collect(),
+    );
     DecidedCase { capture, suggestions, for_proposals, changes: changes.unwrap_or_default(), saved }
 }

@@ -13,13 +13,34 @@ pub(super) struct Group<'a> {
     pub signals: Vec<&'a Signal>,
 }
 
+/// By outcome, and then side by side where they have one cause.
 pub(super) fn groups(signals: &[Signal]) -> Vec<Group<'_>> {
     let mut groups = BTreeMap::new();
     for signal in signals {
         let work = (signal.outcome, &signal.key.locator, &signal.suggestion);
         groups.entry(work).or_insert(Group { first: signal, signals: Vec::new() }).signals.push(signal);
     }
-    groups.into_values().collect()
+    let mut groups: Vec<Group<'_>> = groups.into_values().collect();
+    let shared = shared_causes(signals);
+    groups.sort_by_cached_key(|group| {
+        let own = group.first.causes();
+        (group.first.outcome, shared.iter().position(|(cause, _)| own.contains(cause)).unwrap_or(usize::MAX))
+    });
+    groups
+}
+
+/// The causes that lie behind several locators, each with how many, the commonest first.
+pub(super) fn shared_causes(signals: &[Signal]) -> Vec<(String, usize)> {
+    let mut locators: BTreeMap<String, BTreeSet<_>> = BTreeMap::new();
+    for signal in signals {
+        for cause in signal.causes() {
+            locators.entry(cause).or_default().insert(&signal.key.locator);
+        }
+    }
+    let counted = locators.into_iter().map(|(cause, locators)| (cause, locators.len()));
+    let mut shared: Vec<_> = counted.filter(|&(_, count)| count > 1).collect();
+    shared.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    shared
 }
 
 impl<'a> Group<'a> {

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use locum_strategies::suggest::Grade;
 use serde::Serialize;
 
 use crate::signals::Signal;
@@ -13,10 +14,23 @@ const VERSION: u32 = 1;
 #[derive(Serialize)]
 struct Report<'a> {
     version: u32,
-    signals: &'a [Signal],
+    signals: Vec<Entry<'a>>,
+}
+
+/// A signal, with what follows from its locators.
+#[derive(Serialize)]
+struct Entry<'a> {
+    #[serde(flatten)]
+    signal: &'a Signal,
+    grade: Option<Grade>,
+    causes: Vec<String>,
 }
 
 pub(super) fn write(signals: &[Signal], out: &mut dyn Write) -> io::Result<()> {
+    let signals = signals
+        .iter()
+        .map(|signal| Entry { signal, grade: signal.grade(), causes: signal.causes() })
+        .collect();
     write_value(&Report { version: VERSION, signals }, out)
 }
 

@@ -13,10 +13,15 @@ const MOST_LISTED: usize = 10;
 
 pub(super) fn write(signals: &[Signal], out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "### locum\n\n{}.\n", group::summary(signals))?;
+    let causes = group::shared_causes(signals).into_iter().take(MOST_LISTED);
+    let causes: String =
+        causes.map(|(cause, count)| format!("{count} locators: {}.\n\n", prose(&cause))).collect();
+    let causes = if causes.len() < MOST_BYTES { causes } else { String::new() };
+    out.write_all(causes.as_bytes())?;
     let mut groups = group::groups(signals);
     // What fails a test must not be what is cut off.
     groups.sort_by_key(|group| std::cmp::Reverse(group.first.outcome));
-    let (mut room, mut left_out) = (MOST_BYTES, 0);
+    let (mut room, mut left_out) = (MOST_BYTES - causes.len(), 0);
     for group in &groups {
         let item = item(group);
         match room.checked_sub(item.len()) {

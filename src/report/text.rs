@@ -27,6 +27,9 @@ pub(super) fn write(signals: &[Signal], colours: Colours, out: &mut dyn Write) -
     for group in group::groups(signals) {
         writeln!(out, "{}", entry(&group, colours))?;
     }
+    for (cause, count) in group::shared_causes(signals) {
+        writeln!(out, "{count} locators: {}.", visible(&cause))?;
+    }
     writeln!(out, "{}.", group::summary(signals))?;
     if signals.iter().any(|signal| signal.outcome == Outcome::Healed) {
         writeln!(out, "Check the heals with `locum review`, then update the tests with `locum fix`.")?;
@@ -59,6 +62,10 @@ pub(super) fn entry(group: &Group<'_>, colours: Colours) -> String {
         row("maybe", &proposed.locator.to_string());
         row("since", &proposed.grounds());
     }
+    if let Some(grade) = first.grade() {
+        row("grade", &grade.to_string());
+    }
+    first.causes().iter().for_each(|cause| row("cause", cause));
     first.sources.iter().for_each(|place| row("at", &place.to_string()));
     if first.sources.is_empty() {
         row("at", "not found in the sources");

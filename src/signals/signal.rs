@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use locum_strategies::model::decision::{Outcome, Rule, Strategy};
 use locum_strategies::model::locator::Locator;
+use locum_strategies::suggest::{Grade, causes};
 use serde::Serialize;
 
 use super::{Place, RunError, Verdict};
@@ -47,6 +48,21 @@ pub(crate) struct Signal {
 }
 
 impl Signal {
+    /// The locator that may take the broken one's place: the suggestion, or else the proposal.
+    fn offer(&self) -> Option<&Locator> {
+        self.suggestion.as_ref().or(self.proposal.as_ref().map(|proposed| &proposed.locator))
+    }
+
+    /// How fit that locator is to be committed.
+    pub fn grade(&self) -> Option<Grade> {
+        self.offer().map(|offer| Grade::of(&self.key.locator, offer))
+    }
+
+    /// What the release changed, where that locator is an edit of the broken one.
+    pub fn causes(&self) -> Vec<String> {
+        self.offer().map_or_else(Vec::new, |offer| causes(&self.key.locator, offer))
+    }
+
     /// The decision that it shows, with all that it was made from.
     pub fn saved(&self) -> Result<SavedCase, RunError> {
         let (run, name) = self.case.as_ref().ok_or_else(|| RunError::NoCase(self.id.clone()))?;

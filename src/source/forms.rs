@@ -75,6 +75,36 @@ impl By {
         !matches!(self, Self::Css | Self::XPath | Self::Tag | Self::Link | Self::PartialLink)
     }
 
+    /// The value with which it means the same as a CSS suggestion, so that `By::Id` can stay `By::Id`.
+    pub fn short_form(self, suggestion: &Locator) -> Option<&str> {
+        let is_plain = |value: &&str| {
+            value.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter))
+        };
+        self.inside(suggestion).filter(is_plain)
+    }
+
+    /// The value for which a client sends this locator, if it does for any.
+    pub fn value_of(self, sent: &Locator, language: Language) -> Option<String> {
+        let values = [Some(sent.value.clone()), self.inside(sent).map(|escaped| escaped.replace('\\', ""))];
+        values.into_iter().flatten().find(|value| self.wires(value, language).contains(sent))
+    }
+
+    /// What stands for its value in a CSS selector that has its shape.
+    fn inside(self, locator: &Locator) -> Option<&str> {
+        let css = Some(locator.value.trim_start_matches('*')).filter(|_| locator.using == "css selector")?;
+        let attribute = |name: &str| {
+            let quoted = css.strip_prefix('[')?.strip_prefix(name)?.strip_prefix('=')?.strip_suffix(']')?;
+            quoted.strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])
+        };
+        match self {
+            Self::Id => css.strip_prefix('#').or_else(|| attribute("id")),
+            Self::Name => attribute("name"),
+            Self::Class => css.strip_prefix('.'),
+            Self::TestId => attribute("data-testid"),
+            _ => None,
+        }
+    }
+
     /// What a client may send for it: first what goes to a browser, then what goes to Appium.
     pub fn wires(self, value: &str, language: Language) -> Vec<Locator> {
         let css = match (language, self) {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Language;
-use super::literal;
+use super::quoted::{Holes, Quoted};
 
 /// A word, a string literal, or one other character.
 #[derive(Debug)]
@@ -13,6 +13,8 @@ pub(super) struct Token<'a> {
     pub start: usize,
     pub line: usize,
     pub kind: Kind,
+    /// How it is written, if it is a string literal.
+    pub quoted: Option<Quoted>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -39,11 +41,14 @@ pub(super) fn tokens(code: &str, language: Language) -> Vec<Token<'_>> {
     let (mut start, mut line) = (0, 1);
     while let Some(first) = code[start..].chars().next() {
         let rest = &code[start..];
+        let mut quoted = None;
         let (length, kind) = if first.is_whitespace() || first == '\u{feff}' {
             (first.len_utf8(), None)
         } else if let Some(length) = comment(rest, language) {
             (length, None)
-        } else if let Some((length, value)) = string(rest, language) {
+        } else if let Some((length, written)) = string(rest, start, language) {
+            let value = written.as_ref().and_then(|written| fixed_value(written, code, language));
+            quoted = written;
             (length, Some(value.map_or(Kind::Other, Kind::Text)))
         } else if is_in_word(first) {
             (rest.find(|letter| !is_in_word(letter)).unwrap_or(rest.len()), Some(Kind::Word))
@@ -56,7 +61,7 @@ pub(super) fn tokens(code: &str, language: Language) -> Vec<Token<'_>> {
             (length.unwrap_or(first.len_utf8()), Some(Kind::Other))
         };
         let source = &rest[..length];
-        tokens.extend(kind.map(|kind| Token { source, start, line, kind }));
+        tokens.extend(kind.map(|kind| Token { source, start, line, kind, quoted }));
         line += source.bytes().filter(|&byte| byte == b'\n').count();
         start += length;
     }
@@ -86,9 +91,9 @@ fn comment(rest: &str, language: Language) -> Option<usize> {
     Some(at)
 }
 
-/// The length of the string literal that starts here, and its value if that is fixed.
-fn string(rest: &str, language: Language) -> Option<(usize, Option<String>)> {
-    let (letters, quotes): (&[u8], &[&str]) = match language {
+/// The length of the string literal that starts here, at `start` of its file, and how it is written.
+fn string(rest: &str, start: usize, language: Language) -> Option<(usize, Option<Quoted>)> {
+    let (letters, quotes): (&[u8], &[&'static str]) = match language {
         Language::Rust => (b"rbc", &["\""]),
         Language::Python => (b"rbfutRBFUT", &["\"\"\"", "'''", "\"", "'"]),
         Language::Java => (b"", &["\"\"\"", "\"", "'"]),
@@ -107,14 +112,21 @@ fn string(rest: &str, language: Language) -> Option<(usize, Option<String>)> {
         if is_fenced { inside.find(&format!("\"{fence}")) } else { closing(inside, quote, spans_lines) };
     // An apostrophe in JSX opens nothing, and nothing after an unclosed long literal is code.
     let Some(end) = end else { return spans_lines.then_some((rest.len(), None)) };
-    let body = &inside[..end];
-    let is_fixed = !(prefix.contains(['b', 'B', 'c', 't', 'T'])
-        || (prefix.contains(['f', 'F']) && body.contains(['{', '}']))
-        || (quote == "`" && body.contains("${"))
-        || (language == Language::Java && quote != "\""));
-    let value = is_fixed.then(|| body.replace("\r\n", "\n"));
-    let value = value.and_then(|body| if is_raw { Some(body) } else { literal::unescape(&body, language) });
-    Some((open + end + quote.len() + fence.len(), value))
+    let holes = match quote {
+        "`" => Holes::Dollar,
+        _ if prefix.contains(['f', 'F']) => Holes::Braces,
+        _ => Holes::None,
+    };
+    let is_text =
+        !(prefix.contains(['b', 'B', 'c', 't', 'T']) || (language == Language::Java && quote != "\""));
+    let quoted = Quoted { body: start + open..start + open + end, quote, is_raw, fence: fence.len(), holes };
+    Some((open + end + quote.len() + fence.len(), is_text.then_some(quoted)))
+}
+
+/// A literal's value, if it has no hole.
+fn fixed_value(quoted: &Quoted, code: &str, language: Language) -> Option<String> {
+    quoted.hole_spans(code).filter(Vec::is_empty)?;
+    quoted.read(&code[quoted.body.clone()], language)
 }
 
 fn closing(inside: &str, quote: &str, spans_lines: bool) -> Option<usize> {

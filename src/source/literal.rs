@@ -62,6 +62,11 @@ pub(super) fn write(value: &str, old: &str, language: Language) -> String {
         _ if value.contains(usual) && !value.contains(other) => other,
         _ => usual,
     };
+    format!("{quote}{}{quote}", escape(value, quote, language))
+}
+
+/// The body of a literal for `value`, between these quotes.
+pub(super) fn escape(value: &str, quote: char, language: Language) -> String {
     let spell = |letter: char| match letter {
         _ if letter == quote || letter == '\\' => format!("\\{letter}"),
         // Java reads a line break that is spelled as a number as the end of the line.
@@ -70,5 +75,5 @@ pub(super) fn write(value: &str, old: &str, language: Language) -> String {
         _ if language == Language::Rust => letter.escape_unicode().to_string(),
         _ => format!("\\u{:04x}", u32::from(letter)),
     };
-    format!("{quote}{}{quote}", value.chars().map(spell).collect::<String>())
+    value.chars().map(spell).collect()
 }

@@ -1,10 +1,13 @@
 //! Where locators are written. The wire carries no location, so the sources are searched.
 
+mod expression;
 mod forms;
 mod lexer;
 mod literal;
+mod quoted;
 mod scan;
 mod site;
+mod template;
 #[cfg(test)]
 mod tests;
 
@@ -14,9 +17,11 @@ use std::rc::Rc;
 
 use locum_strategies::model::locator::Locator;
 
-pub(crate) use site::{Site, SourceFile, successors};
+use scan::Built;
+use site::Value;
+pub(crate) use site::{Rewrite, Site, SourceFile, successors};
 
-use crate::signals::{Place, Signal};
+use crate::signals::Signal;
 
 /// A larger file is generated or bundled.
 const LARGEST_FILE: u64 = 4 << 20;
@@ -51,6 +56,10 @@ pub(crate) struct Sources {
     sites: HashMap<Locator, Vec<Rc<Site>>>,
     /// Literals that merely equal a locator's value, which count where nothing better is found.
     guesses: HashMap<Locator, Vec<Rc<Site>>>,
+    /// The places that put locators together at run time.
+    built: Vec<Rc<Site>>,
+    /// The other texts of the tests, each with the calls that it is the only argument of.
+    texts: HashMap<String, Vec<(String, Rc<Site>)>>,
 }
 
 /// The locators that are looked for, by their values.
@@ -90,51 +99,99 @@ impl Sources {
         let knows_appium = code.lines().any(|line| line.contains("import") && line.contains("AppiumBy"));
         let file = Rc::new(SourceFile { path, name, code, language, is_utf8, knows_appium });
         let tokens = lexer::tokens(&file.code, language);
-        let site = |token: &lexer::Token<'_>, wires, head| {
-            let before = file.code[..token.start].rsplit('\n').next().unwrap_or_default();
-            let column = before.trim_start_matches('\u{feff}').chars().count() + 1;
-            let place = Place { file: file.name.clone(), line: token.line, column };
-            Rc::new(Site { file: Rc::clone(&file), place, wires, literal: token.span(), head })
-        };
-        let is_wanted = |wire: &Locator| wanted.get(&*wire.value).is_some_and(|all| all.contains(wire));
+        let found = scan::locators(&file.code, &tokens, language);
         let mut claimed = HashSet::new();
-        for found in scan::locators(&tokens, language) {
+        for found in found.literal.into_iter().filter(|found| claimed.insert(found.literal)) {
             let token = &tokens[found.literal];
             let wires = found.head.by.wires(token.text().unwrap_or_default(), language);
-            if claimed.insert(found.literal) && wires.iter().any(is_wanted) {
-                file_under(&mut self.sites, &site(token, wires, (!found.indirect).then_some(found.head)));
-            }
+            let head = (!found.indirect).then_some(found.head);
+            file_under(&mut self.sites, &Site::new(&file, token, Value::Literal { head, wires }));
         }
+        let built = found.built.into_iter().filter(|(at, _)| claimed.insert(*at));
+        self.built.extend(built.map(|(at, built)| Site::new(&file, &tokens[at], Value::Built(built))));
         let is_test = is_test_code(&file);
-        for (_, token) in tokens.iter().enumerate().filter(|(index, _)| !claimed.contains(index)) {
-            let Some((value, locators)) = token.text().and_then(|text| wanted.get_key_value(text)) else {
-                continue;
-            };
-            let index = match (is_test, value.contains(['#', '.', '[', '/', '>'])) {
+        for (at, token) in tokens.iter().enumerate().filter(|(at, _)| !claimed.contains(at)) {
+            let Some(text) = token.text() else { continue };
+            if is_test {
+                let calls = self.texts.entry(text.to_owned()).or_default();
+                calls.extend(
+                    callee(&tokens, at)
+                        .map(|callee| (callee.to_owned(), Site::new(&file, token, Value::Argument))),
+                );
+            }
+            let Some(locators) = wanted.get(text) else { continue };
+            let index = match (is_test, text.contains(['#', '.', '[', '/', '>'])) {
                 (true, true) => &mut self.sites,
                 (false, false) => continue,
                 _ => &mut self.guesses,
             };
-            file_under(index, &site(token, locators.iter().copied().cloned().collect(), None));
+            let wires = locators.iter().copied().cloned().collect();
+            file_under(index, &Site::new(&file, token, Value::Literal { head: None, wires }));
         }
     }
 
-    /// The places where a locator is written, file by file.
-    pub fn of(&self, locator: &Locator) -> &[Rc<Site>] {
-        self.sites.get(locator).or_else(|| self.guesses.get(locator)).map_or(&[], Vec::as_slice)
+    /// The places where a locator is written or built.
+    pub fn of(&self, locator: &Locator) -> Vec<&Rc<Site>> {
+        let built = self.built.iter().filter(|site| self.builds(site, locator));
+        let sure: Vec<_> = self.sites.get(locator).into_iter().flatten().chain(built).collect();
+        if sure.is_empty() { self.guesses.get(locator).into_iter().flatten().collect() } else { sure }
+    }
+
+    /// Whether a site builds a locator. One that is written out elsewhere is built here too only if its
+    /// arguments are written somewhere.
+    pub fn builds(&self, site: &Site, locator: &Locator) -> bool {
+        site.arguments(locator).is_some_and(|arguments| {
+            !self.sites.contains_key(locator)
+                || arguments.iter().all(|argument| self.texts.contains_key(argument))
+        })
+    }
+
+    /// The calls that hand a site's function the argument from which it builds this locator.
+    fn calls(&self, site: &Site, locator: &Locator) -> Vec<&Rc<Site>> {
+        let Value::Built(Built { function: Some(function), .. }) = &site.value else { return Vec::new() };
+        let calls = site.arguments(locator).and_then(|arguments| self.texts.get(arguments.first()?));
+        calls.into_iter().flatten().filter(|(callee, _)| callee == function).map(|(_, call)| call).collect()
+    }
+
+    /// Where a suggestion needs only another argument for a site's function: each call, and how to change it.
+    pub fn new_arguments(
+        &self,
+        site: &Site,
+        sent: &Locator,
+        suggestion: &Locator,
+    ) -> Vec<(&Rc<Site>, Result<Rewrite, String>)> {
+        let Some((argument, wire)) = site.argument_for(sent, suggestion) else { return Vec::new() };
+        let rewrite = |call: &Site| {
+            call.check_encoding()?;
+            Ok(Rewrite { edits: vec![call.with_text(&argument)], wires: vec![wire.clone()] })
+        };
+        self.calls(site, sent).into_iter().map(|call| (call, rewrite(call))).collect()
     }
 
     /// Gives each signal the places where its locator is written.
     pub fn attach_places(&self, signals: &mut [Signal]) {
         for signal in signals {
-            signal.sources = self.of(&signal.key.locator).iter().map(|site| site.place.clone()).collect();
+            let locator = &signal.key.locator;
+            let sites = self
+                .of(locator)
+                .into_iter()
+                .flat_map(|site| self.calls(site, locator).into_iter().chain([site]));
+            signal.sources = sites.map(|site| site.place()).collect();
             signal.sources.sort();
         }
     }
 }
 
 fn file_under(index: &mut HashMap<Locator, Vec<Rc<Site>>>, site: &Rc<Site>) {
-    site.wires.iter().for_each(|wire| index.entry(wire.clone()).or_default().push(Rc::clone(site)));
+    site.wires().iter().for_each(|wire| index.entry(wire.clone()).or_default().push(Rc::clone(site)));
+}
+
+/// The function that the token at `at` is the only argument of.
+fn callee<'a>(tokens: &[lexer::Token<'a>], at: usize) -> Option<&'a str> {
+    match tokens.get(at.checked_sub(2)?..at + 2)? {
+        [name, open, _, close] if open.source == "(" && close.source == ")" => Some(name.source),
+        _ => None,
+    }
 }
 
 fn is_test_code(file: &SourceFile) -> bool {

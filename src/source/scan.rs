@@ -4,11 +4,15 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::Language;
+use super::expression::Expressions;
 use super::forms::{By, Form};
 use super::lexer::{Kind, Token};
+use super::template::Template;
 
 /// How far an annotation's argument may be from its bracket, and a variable's value from its name.
 const REACH: usize = 24;
+/// How far from a locator the local variable that holds its value may be assigned, or used again.
+const LOCAL_REACH: usize = 200;
 
 /// The words that say which kind of locator a literal is.
 #[derive(Clone, Debug)]
@@ -30,19 +34,47 @@ pub(super) struct Found {
     pub indirect: bool,
 }
 
-pub(super) fn locators(tokens: &[Token<'_>], language: Language) -> Vec<Found> {
+/// A locator whose value is put together at run time.
+#[derive(Debug)]
+pub(super) struct Built {
+    pub head: Head,
+    pub template: Template,
+    /// Whether it reaches the locator through a variable that other code uses too.
+    pub is_shared: bool,
+    /// The function that does nothing but return it, for its only argument.
+    pub function: Option<String>,
+}
+
+/// The locators of one file.
+#[derive(Default)]
+pub(super) struct Locators {
+    pub literal: Vec<Found>,
+    /// Each with the index of its first token.
+    pub built: Vec<(usize, Built)>,
+}
+
+pub(super) fn locators(text: &str, tokens: &[Token<'_>], language: Language) -> Locators {
     let code = Code { tokens, language };
-    let mut variables = code.variables();
-    let mut found = Vec::new();
-    for (head, value) in
-        (0..tokens.len()).filter_map(|at| code.head(at)).filter(|&(_, value)| code.ends(value))
-    {
-        match tokens[value].kind {
-            Kind::Text(_) => found.push(Found { head, literal: value, indirect: false }),
-            _ => {
-                let literals = variables.remove(tokens[value].source).into_iter().flatten();
-                found.extend(literals.map(|literal| Found { head: head.clone(), literal, indirect: true }));
-            }
+    let variables = code.variables();
+    // A name in small letters may be another function's variable.
+    let constants =
+        variables.iter().filter(|(name, literals)| literals.len() == 1 && !name.contains(char::is_lowercase));
+    let constants = constants.map(|(&name, literals)| (name, literals[0])).collect();
+    let expressions = Expressions { code: text, tokens, language, constants };
+    let mut found = Locators::default();
+    for (at, (head, value)) in (0..tokens.len()).filter_map(|at| Some((at, code.head(at)?))) {
+        if !code.ends(value) || (tokens[value].text().is_none() && tokens[value].kind != Kind::Word) {
+            found.built.extend(code.built(&expressions, head, at, value));
+        } else if tokens[value].text().is_some() {
+            found.literal.push(Found { head, literal: value, indirect: false });
+        } else {
+            let literals = variables.get(tokens[value].source).into_iter().flatten();
+            found.literal.extend(literals.map(|&literal| Found {
+                head: head.clone(),
+                literal,
+                indirect: true,
+            }));
+            found.built.extend(code.built_before(&expressions, head, value));
         }
     }
     found
@@ -115,6 +147,54 @@ impl<'a> Code<'a> {
         // A constant of a class, such as `self.BUY`, goes by its last name.
         let value = if matches!(self.source(value), "self" | "this") { value + 2 } else { value };
         Some((Head { form, by, name: token.span(), owner }, value))
+    }
+
+    /// The locator that is named at `at`, if the expression at `value` builds it.
+    fn built(
+        &self,
+        expressions: &Expressions<'_>,
+        head: Head,
+        at: usize,
+        value: usize,
+    ) -> Option<(usize, Built)> {
+        let template = self.template(expressions, value)?;
+        let function = match &template.holes[..] {
+            [argument] => self.function(at, argument),
+            _ => None,
+        };
+        Some((value, Built { head, template, is_shared: false, function }))
+    }
+
+    /// The locator whose value is the variable at `used`, if that was built just before.
+    fn built_before(&self, expressions: &Expressions<'_>, head: Head, used: usize) -> Option<(usize, Built)> {
+        let is_mention = |&at: &usize| self.source(at) == self.source(used);
+        let is_assigned = |&at: &usize| self.source(at + 1) == "=" && self.source(at + 2) != "=";
+        let name = (used.saturating_sub(LOCAL_REACH)..used).rev().filter(is_mention).find(is_assigned)?;
+        let template = self.template(expressions, name + 2).filter(|template| !template.holes.is_empty())?;
+        let mentions = (name + 1..used + LOCAL_REACH).filter(is_mention).take_while(|at| !is_assigned(at));
+        let is_shared = mentions.count() > 1 || self.before(name, 1) == ".";
+        Some((name + 2, Built { head, template, is_shared, function: None }))
+    }
+
+    fn template(&self, expressions: &Expressions<'_>, at: usize) -> Option<Template> {
+        Template::new(expressions.read(at).filter(|&(_, end)| self.ends(end - 1))?.0)
+    }
+
+    /// The name of the function of `argument` whose whole body is the locator that is named at `at`.
+    fn function(&self, at: usize, argument: &str) -> Option<String> {
+        let earlier = |at: usize| (at.saturating_sub(REACH)..at).rev();
+        let is_of_locator = |&at: &usize| match self.source(at) {
+            ":" => self.language == Language::Rust,
+            word => matches!(word, "(" | "." | "return") || word.ends_with("By"),
+        };
+        let body = earlier(at).find(|at| !is_of_locator(at))?;
+        let returns = self.source(body + 1) == "return" || self.language == Language::Rust;
+        let parameter = earlier(body).find(|&at| self.source(at) == argument)?;
+        let open = self.bracket(parameter)?;
+        let is_declared = matches!(self.before(open, 2), "def" | "fn" | "function" | "By");
+        let is_first_statement = !(open..body).any(|at| matches!(self.source(at), "{" | ";" | "if" | "="));
+        let opens_body = self.source(body) == if self.language == Language::Python { ":" } else { "{" };
+        (returns && is_declared && is_first_statement && opens_body).then(|| self.before(open, 1).to_owned())
     }
 
     /// The index of the bracket that is open at `at`.

@@ -7,18 +7,18 @@ fn search(code: &str, language: Language, sent: &Locator) -> Vec<Rc<Site>> {
     let wanted = Wanted::from([(&*sent.value, BTreeSet::from([sent]))]);
     let mut sources = Sources::default();
     sources.add("tests/shop".into(), PathBuf::new(), code.into(), language, &wanted);
-    sources.of(sent).to_vec()
+    sources.of(sent).into_iter().cloned().collect()
 }
 
 /// The code after a fix. The client must then send what the rewrite said it would.
 fn fixed(code: &str, language: Language, sent: &Locator, suggestion: &Locator) -> Result<String, String> {
     let sites = search(code, language, sent);
     assert_eq!(sites.len(), 1, "{code}");
-    let rewrite = sites[0].rewrite(sent, suggestion)?;
+    let rewrite = sites[0].rewrite(&[(sent, suggestion)])?;
     let mut code = code.to_owned();
     rewrite.edits.into_iter().rev().for_each(|(span, text)| code.replace_range(span, &text));
-    assert_eq!(search(&code, language, &rewrite.wire).len(), 1, "{code}");
-    assert!(successors(suggestion).any(|wire| wire == rewrite.wire), "{code}");
+    assert_eq!(search(&code, language, &rewrite.wires[0]).len(), 1, "{code}");
+    assert!(successors(suggestion).any(|wire| wire == rewrite.wires[0]), "{code}");
     Ok(code)
 }
 
@@ -35,13 +35,16 @@ fn each_form_is_found_from_what_its_client_sends_and_is_rewritten() {
         (Python, "BUY = By.ID, 'buy'\nx = 1", r#"[id="buy"]"#, "#go", "BUY = By.ID, 'go'\nx = 1"),
         (Python, r#"f(by=By.NAME, value="q")"#, r#"[name="q"]"#, r#"[x="1"]"#, r#"f(by=By.CSS_SELECTOR, value='[x="1"]')"#),
         (Python, r#"d.find_element("id", "buy")"#, r#"[id="buy"]"#, ".go", r#"d.find_element("css selector", ".go")"#),
-        (Python, r"(By.CSS_SELECTOR, r'#a\:b')", r"#a\:b", r"#a\:c", r"(By.CSS_SELECTOR, '#a\\:c')"),
+        (Python, r"(By.CSS_SELECTOR, r'#a\:b')", r"#a\:b", r"#a\:c", r"(By.CSS_SELECTOR, r'#a\:c')"),
+        (Python, "(By.CLASS_NAME, 'p-tab')", ".p-tab", ".lm-tab", "(By.CLASS_NAME, 'lm-tab')"),
+        (Python, "(By.CLASS_NAME, 'tab')", ".tab", ".bar .tab", "(By.CSS_SELECTOR, '.bar .tab')"),
+        (Rust, r#"By::Css("a[x=\"1\"]")"#, r#"a[x="1"]"#, r#"b[x="1"]"#, r#"By::Css("b[x=\"1\"]")"#),
         (Java, r#"By.id("buy-now")"#, r"#buy\-now", "#go-on", r#"By.id("go-on")"#),
         (Java, r#"By.name("q")"#, "*[name='q']", r#"[x="1"]"#, r#"By.cssSelector("[x=\"1\"]")"#),
         (Java, r#"@FindBy(className = "2x")"#, r".\32 x", "#go", r##"@FindBy(css = "#go")"##),
         (Java, r#"@FindBy(how = How.ID, using = "a")"#, "#a", "p", r#"@FindBy(how = How.CSS, using = "p")"#),
         (JavaScript, "x = /'/; By.id('buy')", r#"*[id="buy"]"#, "#go", "x = /'/; By.id('go')"),
-        (JavaScript, "By.className(`a b`)", ".a.b", "#go", r##"By.css("#go")"##),
+        (JavaScript, "By.className(`a b`)", ".a.b", "#go", "By.css(`#go`)"),
         (JavaScript, "d.findElement({ name: 'q' })", r#"*[name="q"]"#, "#go", "d.findElement({ css: '#go' })"),
     ];
     for (language, code, sent, suggestion, expected) in cases {
@@ -91,9 +94,65 @@ fn a_value_in_a_variable_or_a_helper_is_located_and_never_rewritten() {
         (JavaScript, "\nclick('#buy')", "#buy"),
     ] {
         let sent = Locator::css(sent);
-        assert_eq!(search(code, language, &sent)[0].place.line, 2, "{code}");
+        assert_eq!(search(code, language, &sent)[0].place().line, 2, "{code}");
         assert!(fixed(code, language, &sent, &Locator::css("#go")).unwrap_err().contains("other uses"));
     }
+}
+
+#[test]
+fn a_locator_that_is_built_at_run_time_is_changed_in_its_fixed_part() {
+    let (sent, suggestion) = (Locator::css("#bar b[x='Ann']"), Locator::css("#bar i[y='Ann']"));
+    for (language, code) in [
+        (Python, r##"(By.CSS_SELECTOR, f"#bar b[x='{row.name}']")"##),
+        (Python, r##"f(By.CSS_SELECTOR, "#bar b[x='{}']".format(g(a, b)))"##),
+        (Python, r##"f(By.CSS_SELECTOR, "#bar b[x='%(n)s']" % {"n": n})"##),
+        (Python, "BAR = '#bar'\r\nGO = By.CSS_SELECTOR, BAR + \" b[x='Ann']\"\r\nx = 1"),
+        (Python, "f(By.CSS_SELECTOR, (f'{BAR} '\n  \"b[x='\" + str(n) + \"']\"))"),
+        (Python, "css = f\"#bar b[x='{n}']\"\nreturn d.find_element(By.CSS_SELECTOR, css)"),
+        (Rust, r##"By::Css(&format!("#bar b[x='{}']", row.name()))"##),
+        (Rust, r##"By::Css(format!("{BAR} b[x='{name}']").as_str())"##),
+        (Java, r##"By.cssSelector(String.format("#bar b[x='%1$s']", name));"##),
+        (Java, r##"By.cssSelector("#bar b[x='" + row.name() + "']");"##),
+        (JavaScript, "By.css(`#bar b[x='${rows[0].name}']`)"),
+    ] {
+        assert_eq!(fixed(code, language, &sent, &suggestion).unwrap(), code.replace("b[x", "i[y"));
+    }
+}
+
+#[test]
+fn a_built_locator_changes_its_kind_and_keeps_new_text_as_text() {
+    let row = Locator::css(r#"[id="row-7"]"#);
+    #[rustfmt::skip]
+    let cases = [
+        (Python, "(By.ID, f'row-{n}')", "#line-7", "(By.ID, f'line-{n}')"),
+        (Python, "(By.ID, f'row-{n}')", "[x='{a}-7']", r"(By.CSS_SELECTOR, f'[x=\'{{a}}-{n}\']')"),
+        (Python, "(By.ID, 'row-%d' % n)", r#"[x="5%-7"]"#, r#"(By.CSS_SELECTOR, '[x="5%%-%d"]' % n)"#),
+        (Rust, r#"By::Id(format!("row-{n}"))"#, r#"[x="r-7"]"#, r#"By::Css(format!("[x=\"r-{n}\"]"))"#),
+    ];
+    for (language, code, suggestion, expected) in cases {
+        let site = search(code, language, &row).remove(0);
+        let mut code = code.to_owned();
+        let edits = site.rewrite(&[(&row, &Locator::css(suggestion))]).unwrap().edits;
+        edits.into_iter().rev().for_each(|(span, text)| code.replace_range(span, &text));
+        assert_eq!(code, expected);
+    }
+}
+
+#[test]
+fn a_built_locator_is_left_alone_where_its_fixed_part_cannot_take_the_change() {
+    let built = r#"(By.XPATH, f"//bar/b[.='{n}']")"#;
+    for (code, suggestion, reason) in [
+        (built, "//bar/i", "does not keep its arguments"),
+        (built, "//bar/b[1]", "does not keep its arguments"),
+        (built, "//bar/b[.='10']", "does not keep its arguments"),
+        ("BAR = '//bar'\nf(By.XPATH, BAR + \"/b[.='1']\")", "//nav/b[.='1']", "lies in a constant"),
+        ("x = f\"//bar/b[.='{n}']\"\nf(By.XPATH, x)\nlog(x)", "//nav/b[.='1']", "other uses"),
+        (r#"(By.XPATH, rf"//bar/b[.='{n}']")"#, "//bar[@a=\"b\"]/b[.='1']", "raw string"),
+    ] {
+        let refusal = fixed(code, Python, &Locator::xpath("//bar/b[.='1']"), &Locator::xpath(suggestion));
+        assert!(refusal.as_ref().is_err_and(|said| said.contains(reason)), "{code}: {refusal:?}");
+    }
+    assert!(search(built, Python, &Locator::xpath("//bar/b[.='1']/i[.='2']")).is_empty());
 }
 
 proptest! {
@@ -108,7 +167,7 @@ proptest! {
     }
 
     #[test]
-    fn no_code_is_too_broken_to_search(code in "(By|::|\\.|Id|ID|id|self|[\"'`#\\\\/*(){}=,ruxé\n]){0,30}") {
+    fn no_code_is_too_broken_to_search(code in "(By\\.ID,|By::Id\\(|By\\.id\\(|format|!|\\.|self|A|[\"'`#\\\\/*(){}=,+%$rufxé\n]){0,30}") {
         for language in [Rust, Python, Java, JavaScript] {
             prop_assert!(search(&code, language, &Locator::css("absent")).is_empty());
         }

@@ -91,3 +91,74 @@ fn permissions_are_kept_and_a_read_only_file_stops_every_change() {
     assert_eq!(project.read("a.js"), "By.css('#b')");
     assert_eq!(project.path().join("a.js").metadata().unwrap().permissions().mode() & 0o777, 0o755);
 }
+
+#[test]
+fn a_weak_suggestion_is_written_only_when_a_person_asks() {
+    let path = "body > p:nth-of-type(2)";
+    for by_id in [true, false] {
+        let project = project_with(&[healed("/", "#a", path), healed("/", "#c", "p.d")]);
+        project.write("shop.js", "By.css('#a'); By.css('#c')");
+        let signal = project.signal("#a");
+        assert_eq!(signal["grade"], "weak");
+        let said = project.locum(&["fix", "--write"]).failure(0);
+        assert!(said.contains("is weak, as it is a path of positions"), "{said}");
+        assert!(said.contains("fair    p.d at shop.js:1"), "{said}");
+        assert_eq!(project.read("shop.js"), "By.css('#a'); By.css('p.d')");
+        project
+            .locum(&["fix", "--write", if by_id { signal["id"].as_str().unwrap() } else { "--weak" }])
+            .success();
+        assert_eq!(project.read("shop.js"), format!("By.css('{path}'); By.css('p.d')"));
+    }
+}
+
+const HELPER: &str = "def hook(value):\n    return (By.CSS_SELECTOR, f\"[data-qa='{value}']\")\n\n\
+                      PAY = hook('pay')\nSHARE = hook('share')\nHELP = (By.CSS_SELECTOR, \"[data-qa='help']\")\n";
+
+#[test]
+fn a_function_that_builds_locators_is_fixed_only_if_that_serves_every_argument() {
+    let pay = healed("/", "[data-qa='pay']", "[data-cy='pay']");
+    for (share, refusal) in [
+        (healed("/", "[data-qa='share']", "[data-cy='share']"), None),
+        (matched("/", "[data-qa='share']"), Some("also builds [data-qa='share'], and it still works on /")),
+        (gone("/", "[data-qa='share']"), Some("also builds [data-qa='share'], and it is gone on /")),
+        (
+            healed("/", "[data-qa='share']", "a[title='share']"),
+            Some("no one change serves all of its arguments"),
+        ),
+    ] {
+        let project = project_with(&[pay.clone(), share, matched("/", "[data-qa='help']")]);
+        project.write("tests/page.py", HELPER);
+        let places = project.signal("[data-qa='pay']")["sources"].clone();
+        assert_eq!((&places[0]["line"], &places[1]["line"]), (&json!(2), &json!(4)));
+        let said = project.locum(&["fix", "--write"]).failure(0);
+        assert!(said.contains(refusal.unwrap_or("Fixed 1 locator")), "{said}");
+        let fixed = HELPER.replacen("data-qa", "data-cy", usize::from(refusal.is_none()));
+        assert_eq!(project.read("tests/page.py"), fixed);
+    }
+}
+
+#[test]
+fn a_new_argument_is_written_in_the_call() {
+    let project =
+        project_with(&[healed("/", "[data-qa='pay']", "[data-qa='buy']"), matched("/", "[data-qa='share']")]);
+    project.write("tests/page.py", format!("{HELPER}log('pay')\n"));
+    project.locum(&["fix", "--write"]).success();
+    assert_eq!(project.read("tests/page.py"), HELPER.replace("'pay'", "'buy'") + "log('pay')\n");
+}
+
+#[test]
+fn reports_put_locators_with_one_cause_together() {
+    let project =
+        project_with(&[healed("/", "a.x", "u.x"), healed("/", "a.y", "#y"), healed("/", "a.z", "u.z")]);
+    assert_eq!(project.signal("a.z")["causes"], json!(["tag `a` became `u`"]));
+    let text = project.locum(&["report"]).success();
+    assert!(text.find("a.z") < text.find("a.y"), "{text}");
+    for (format, line) in [
+        ("text", "2 locators: tag `a` became `u`."),
+        ("markdown", "2 locators: tag `a` became `u`."),
+        ("html", "locators: tag <code>a</code> became <code>u</code>"),
+    ] {
+        let report = project.locum(&["report", "--format", format]).success();
+        assert!(report.contains(line), "{report}");
+    }
+}

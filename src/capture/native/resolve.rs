@@ -32,6 +32,7 @@ impl Resolver<'_> {
         let (by_place, by_name): (Vec<&Locator>, Vec<&Locator>) = chosen
             .suggestions
             .iter()
+            .map(|suggestion| &suggestion.locator)
             .partition(|locator| locator.using == "xpath" && locator.value.starts_with('('));
         for &suggestion in by_name.iter().take(MOST_TRIED) {
             let elements = self.find_if_valid(&self.request.root, suggestion).await?;

@@ -1,7 +1,9 @@
+/** @typedef {Locator & {first_suffices: boolean}} Suggestion */
+
 /**
  * Turns nodes of the latest capture into elements, tries the suggestions, and remembers a heal.
  * @param {FindRequest} request
- * @param {{revision: string, nodes: number[], suggestions: Locator[], anchor: string | null, if_changed: string}} chosen
+ * @param {{revision: string, nodes: number[], suggestions: Suggestion[], anchor: string | null, if_changed: string}} chosen
  * @returns {object} A `Resolution`.
  */
 function resolve(request, chosen) {
@@ -18,7 +20,7 @@ function resolve(request, chosen) {
     return { is: "changed" };
 
   const suggestion = chosen.suggestions.find((locator) => {
-    const found = matchesOf(locator, within);
+    const found = matchesOf(locator, within).slice(0, locator.first_suffices ? 1 : undefined);
     return found.length === elements.length && found.every((element, index) => element === elements[index]);
   });
   if (chosen.anchor) {

@@ -23,7 +23,9 @@ pub(super) fn write(signals: &[Signal], out: &mut dyn Write) -> io::Result<()> {
     };
     let counts: Vec<_> = group::counts(signals).into_iter().collect();
     let (style, script) = (include_str!("report.css"), include_str!("report.js"));
-    let page = render("page.html", context! { summary => group::summary(signals), counts, style, script })?;
+    let causes = group::shared_causes(signals);
+    let page =
+        render("page.html", context! { summary => group::summary(signals), counts, causes, style, script })?;
     let (head, tail) = page.split_once("<!--cards-->").unwrap_or((&page, ""));
     out.write_all(head.as_bytes())?;
     let mut groups = group::groups(signals);
@@ -77,6 +79,7 @@ fn card(group: &Group<'_>, evidence: &mut impl Iterator<Item = Result<CardEviden
         outcome => first.outcome,
         locator => first.key.locator.to_string(),
         suggestion => first.suggestion.as_ref().map(ToString::to_string),
+        grade => first.grade(),
         copied => first.suggestion.as_ref().and_then(|suggestion| serde_json::to_string(&suggestion.value).ok()),
         sources => first.sources.iter().map(ToString::to_string).collect::<Vec<_>>(),
         suspect => group.signals.iter().any(|signal| signal.suspect),

@@ -167,8 +167,9 @@ fn a_view_that_was_recorded_on_two_screens_heals_on_both() {
 #[test]
 fn suggestions_prefer_an_accessibility_id_and_keep_text_as_text() {
     let best = |layout: Layout, node| {
-        let settings = Settings::default();
-        crate::suggest::suggestions(&Describer::new(layout.scene(), &settings), &[node], false, &[]).remove(0)
+        let tapped = Baseline { operated: true, ..Baseline::default() };
+        let case = Case::new(Locator::new("id", "old"), tapped, Arc::new(layout.scene().clone()));
+        best_suggestion(&case, &[node]).unwrap()
     };
     let button =
         |attributes: &str| android(&format!("<android.widget.Button {attributes}/><android.widget.Button/>"));

@@ -17,6 +17,7 @@ use crate::model::scene::Platform;
 use crate::model::settings::Settings;
 use crate::parse::native::{Display, Layout};
 use crate::record;
+use crate::suggest::{Purpose, Request, suggestions};
 
 const BOTH: [Platform; 2] = [Platform::Ios, Platform::Android];
 const PHONE: Display = Display { density: 3.0, size: (1170.0, 2532.0) };
@@ -150,9 +151,14 @@ fn heal_from(
     let decision = decide(&case, &settings, &mut SavedPage::default());
     assert_eq!(decision.nodes, meant, "{platform:?}, {locator}: {}", decision.reason);
     assert_eq!(decision.outcome == Outcome::Healed, !meant.is_empty());
-    let suggestions =
-        crate::suggest::suggestions(&Describer::new(&case.scene, &settings), &decision.nodes, false, &[]);
-    (decision, suggestions.into_iter().next())
+    let best = best_suggestion(&case, &decision.nodes);
+    (decision, best)
+}
+
+fn best_suggestion(case: &Case, nodes: &[usize]) -> Option<Locator> {
+    let request = Request { case, variant: 0, nodes, scoped: false, purpose: Purpose::Heal };
+    let all = suggestions(&Describer::new(&case.scene, &Settings::default()), &request);
+    all.into_iter().next().map(|best| best.locator)
 }
 
 fn heal(platform: Platform, locator: &Locator, then: &Widget, now: &Widget) -> (Decision, Option<Locator>) {

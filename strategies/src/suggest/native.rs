@@ -3,11 +3,14 @@
 //! A find is slow on a device, and one that misses waits out the implicit wait. So each locator is
 //! tried on the scene first, and only those that match the very views are offered.
 
+use super::Request;
+use super::lasting::Lasting;
 use crate::model::description::Describer;
 use crate::model::locator::{Locator, xpath_string};
 use crate::model::scene::ACCESSIBILITY_ID;
 use crate::model::scene::{Platform, REDACTED, Role, Tree, clip};
 use crate::model::settings::SuggestionKind;
+use crate::model::text::squash;
 use crate::parse::native::{raw, short_id};
 
 /// How many ancestors are tried as the box that makes a locator unique.
@@ -15,11 +18,18 @@ const REACH: usize = 8;
 const LONGEST_VALUE: usize = 100;
 
 /// Locators for these views, best first. For a single view, the last is its path.
-pub(crate) fn suggestions(describer: &Describer<'_>, nodes: &[usize], scoped: bool) -> Vec<Locator> {
+pub(super) fn suggestions(
+    describer: &Describer<'_>,
+    request: &Request<'_>,
+    lasting: &Lasting<'_>,
+) -> Vec<Locator> {
+    let Request { nodes, scoped, .. } = *request;
     let Some(&node) = nodes.first() else { return Vec::new() };
     let tree = &describer.tree;
     let root = if scoped { ".//" } else { "//" };
-    let own = marks(describer, node);
+    let mut own = marks(describer, node);
+    let is_read = |value: &str| lasting.is_read() && squash(value) == tree.text(node);
+    own.retain(|mark| !mark.own.is_some_and(|(_, value)| is_read(value)));
     let finds_them =
         |test: &dyn Fn(usize) -> bool| tree.elements().filter(|&view| test(view)).eq(nodes.iter().copied());
     let plain = own.iter().filter(|mark| finds_them(&|view| mark.fits(tree, view)));

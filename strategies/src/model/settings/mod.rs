@@ -231,7 +231,22 @@ table! {
     Suggestions {
         /// The kinds to suggest, best first.
         prefer: Vec<SuggestionKind>,
+        /// The language of a web locator.
+        language: SuggestionLanguage,
     }
+}
+
+/// The language in which web locators are suggested.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum SuggestionLanguage {
+    /// That of the old locator for an edit of it. Otherwise CSS, unless only XPath can say it.
+    Any,
+    /// Only CSS, which cannot name a text.
+    Css,
+    /// Only XPath, but for a search in a shadow root.
+    Xpath,
 }
 
 /// What a suggested locator relies on.

@@ -179,7 +179,7 @@ pub(crate) fn is_style_word(word: &str) -> bool {
     lists(STYLES, word)
 }
 
-pub(super) fn is_elapsed_word(word: &str) -> bool {
+pub(crate) fn is_elapsed_word(word: &str) -> bool {
     lists(ELAPSED, word)
 }
 
@@ -203,7 +203,7 @@ pub(super) fn is_step_word(word: &str) -> bool {
     lists(STEP_WORDS, word)
 }
 
-pub(super) fn is_date_word(word: &str) -> bool {
+pub(crate) fn is_date_word(word: &str) -> bool {
     word.len() <= 9 && lists(DATE_WORDS, word)
 }
 

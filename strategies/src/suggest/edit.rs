@@ -1,0 +1,280 @@
+//! The least edit: the user's own locator, with only its broken parts changed.
+
+use std::ops::Range;
+
+use super::condition::{Condition, Reading, Subject, css_quoted};
+use super::mark::name_test;
+use super::outline::{Axis, Named, Outline, Part, Step, Syntax};
+use super::{Context, Purpose, Suggestion};
+use crate::model::locator::{Comparison, Locator, css_identifier};
+use crate::model::scene::RAW;
+use crate::model::text::{is_state_word, overlap, tokens};
+
+/// The share of their words that two values must have in common to be one value, renamed.
+const RELATED: f32 = 0.5;
+/// How many ancestors or earlier siblings are tried for one step.
+const REACH: usize = 40;
+/// The most ways to mend one step that are tried.
+const MOST_WAYS: usize = 8;
+
+/// A stretch of the locator, and what replaces it.
+type Edit = (Range<usize>, String);
+
+impl Context<'_> {
+    /// Edits of the old locator that may match the chosen elements, best first.
+    pub fn least_edits(&self) -> Vec<Suggestion> {
+        let old = &self.request.case.locator;
+        if old.using.ends_with("link text") {
+            let text = self
+                .text(self.node)
+                .filter(|text| text.comparison == Comparison::Equals || old.using.starts_with("partial"));
+            let text = text.filter(|_| self.tree().node(self.node).tag == "a");
+            return text
+                .map(|text| Suggestion::exact(Locator::new(&old.using, text.value)))
+                .into_iter()
+                .collect();
+        }
+        let Some(outline) = Outline::of(old).filter(|outline| outline.conditions().next().is_some()) else {
+            return Vec::new();
+        };
+        let mender = Mender { context: self, outline: &outline };
+        let ways =
+            mender.ways_to_mend_last().into_iter().filter_map(|edits| mender.with_earlier_steps(edits));
+        ways.filter_map(|edits| self.checked(Locator::new(&old.using, applied(outline.text, edits)?)))
+            .collect()
+    }
+
+    /// An edit as a suggestion, unless the scene shows that it finds something else.
+    fn checked(&self, locator: Locator) -> Option<Suggestion> {
+        let outline = Outline::of(&locator).filter(|_| locator != self.request.case.locator)?;
+        let matches = outline.sure_matches(self.tree());
+        if matches.iter().all(|node| self.request.nodes.contains(node)) {
+            return Some(Suggestion::exact(locator));
+        }
+        if matches.first() != Some(&self.node) || !self.matched_several() {
+            return None;
+        }
+        match self.request.purpose {
+            Purpose::Heal => Some(Suggestion { locator, first_suffices: true }),
+            Purpose::Proposal => self.first_match(&outline).map(Suggestion::exact),
+        }
+    }
+}
+
+struct Mender<'a> {
+    context: &'a Context<'a>,
+    outline: &'a Outline<'a>,
+}
+
+impl Mender<'_> {
+    /// The ways to make the last step fit the chosen element.
+    fn ways_to_mend_last(&self) -> Vec<Vec<Edit>> {
+        let (step, node) = (self.outline.last(), self.context.node);
+        let mut ways = vec![Vec::from_iter(self.retagged(step, node))];
+        for (part, named) in self.broken(step, node) {
+            let edits = match self.renamed(step, named, node, &[]) {
+                Some(edit) => vec![edit],
+                None if self.outline.state(step, part).is_some() => Vec::new(),
+                None => self
+                    .revalued(named, node)
+                    .into_iter()
+                    .chain(self.replacements(step, part, named))
+                    .collect(),
+            };
+            let extended = |way: &Vec<Edit>| {
+                edits.iter().map(|edit| [way.clone(), vec![edit.clone()]].concat()).collect::<Vec<_>>()
+            };
+            ways = ways.iter().flat_map(extended).take(MOST_WAYS).collect();
+        }
+        ways
+    }
+
+    /// Adds what makes each earlier step fit an element around the chosen one.
+    fn with_earlier_steps(&self, mut edits: Vec<Edit>) -> Option<Vec<Edit>> {
+        let (tree, mut node) = (self.context.tree(), self.context.node);
+        for pair in self.outline.steps.windows(2).rev() {
+            let (step, next) = (&pair[0], &pair[1]);
+            let candidates: Vec<usize> = match next.axis {
+                Axis::Child if next.has_position() => tree.parent(node).into_iter().collect(),
+                Axis::Child | Axis::Descendant => tree.ancestors(node).collect(),
+                Axis::LaterSibling => {
+                    let siblings = tree.children(tree.parent(node)?).take_while(|&sibling| sibling < node);
+                    siblings.collect::<Vec<_>>().into_iter().rev().collect()
+                }
+                Axis::Other => break,
+            };
+            // A wrapper may well fit a step once it is changed, and is not what the step meant.
+            let cost =
+                |more: &[Edit]| (more.iter().filter(|(span, _)| *span != next.axis_span).count(), more.len());
+            let mended = candidates.into_iter().take(REACH).filter_map(|candidate| {
+                let mut more = self.mended(step, candidate, &edits)?;
+                if next.axis == Axis::Child && tree.parent(node) != Some(candidate) {
+                    let loose = if self.outline.syntax == Syntax::Css { " " } else { "//" };
+                    more.push((next.axis_span.clone(), loose.to_owned()));
+                }
+                Some((candidate, more))
+            });
+            let (found, more) = mended.min_by_key(|(_, more)| cost(more))?;
+            node = found;
+            edits.extend(more);
+        }
+        Some(edits)
+    }
+
+    /// What makes an earlier step fit an element, if only plain renames do.
+    fn mended(&self, step: &Step, node: usize, made: &[Edit]) -> Option<Vec<Edit>> {
+        let renames = self.broken(step, node).map(|(_, named)| self.renamed(step, named, node, made));
+        let mut edits: Vec<Edit> = renames.collect::<Option<_>>()?;
+        if let Some(edit) = self.retagged(step, node) {
+            // Any element would fit a step that has only a tag.
+            let is_known =
+                step.conditions().any(|condition| condition.holds(self.context.tree(), node).is_some());
+            edits.push(is_known.then_some(edit)?);
+        }
+        Some(edits)
+    }
+
+    fn broken<'s>(&self, step: &'s Step, node: usize) -> impl Iterator<Item = (&'s Part, &'s Named)> {
+        let named = step.parts.iter().filter_map(|part| Some((part, part.named()?)));
+        named.filter(move |(_, named)| named.condition.holds(self.context.tree(), node) == Some(false))
+    }
+
+    fn retagged(&self, step: &Step, node: usize) -> Option<Edit> {
+        let tree = self.context.tree();
+        let span = step.tag.clone().filter(|_| !self.outline.has_tag(step, tree, node))?;
+        Some(match self.outline.syntax {
+            Syntax::Css => (span, css_identifier(&tree.node(node).tag)),
+            Syntax::XPath => (span, name_test(tree, node)),
+        })
+    }
+
+    /// The edit after which a part says the same of an element in the new release's spelling.
+    fn renamed(&self, step: &Step, named: &Named, node: usize, made: &[Edit]) -> Option<Edit> {
+        let (tree, old) = (self.context.tree(), &named.condition);
+        let holds = |subject: &Subject| {
+            Condition { subject: subject.clone(), ..old.clone() }.holds(tree, node) == Some(true)
+        };
+        if old.is_class() {
+            let class = self.renamed_class(step, old, node, made)?;
+            let renamed = Condition { value: class.to_owned(), ..old.clone() };
+            return self.with_value(named, class).filter(|_| renamed.holds(tree, node) == Some(true));
+        }
+        let Some(name) = old.attribute_name() else {
+            let reading = [Reading::Whole, Reading::Trimmed]
+                .into_iter()
+                .find(|&reading| holds(&Subject::Text(reading)))?;
+            return Some((named.subject.clone()?, reading.xpath().to_owned()));
+        };
+        let names = tree.node(node).attributes.keys().filter(|other| {
+            let is_plain = other.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '-');
+            is_plain
+                && !other.starts_with(RAW)
+                && *other != "class"
+                && holds(&Subject::Attribute((*other).clone()))
+        });
+        // Many attributes say "true", and each of them tells another state.
+        let names = names.filter(|_| !matches!(old.value.as_str(), "" | "true" | "false"));
+        match names.min_by_key(|other| strsim::levenshtein(name, other)).zip(named.subject.clone()) {
+            Some((other, span)) => Some((span, other.clone())),
+            None => {
+                let value = tree.node(node).attribute(name)?;
+                self.revalued(named, node).filter(|_| is_related(&old.value, value) && !tells_state(name))
+            }
+        }
+    }
+
+    fn renamed_class(&self, step: &Step, old: &Condition, node: usize, made: &[Edit]) -> Option<&str> {
+        let is_free = |class: &&str| !step.conditions().any(|other| other.value == *class);
+        let related =
+            self.context.lasting_classes(node).filter(is_free).filter(|class| is_related(&old.value, class));
+        // Of `jp-mod-current` and `lm-mod-current`, take the one whose prefix another part was given.
+        let goes_along =
+            |class: &str| made.iter().any(|(_, text)| text.split('-').next() == class.split('-').next());
+        let score = |class: &str| overlap(&tokens(&old.value), &tokens(class));
+        related.min_by(|one, other| {
+            score(other).total_cmp(&score(one)).then(goes_along(other).cmp(&goes_along(one)))
+        })
+    }
+
+    /// The edit that gives an attribute or a text the value that it has now, if that one lasts.
+    fn revalued(&self, named: &Named, node: usize) -> Option<Edit> {
+        let (context, old) = (self.context, &named.condition);
+        let now = match &old.subject {
+            _ if old.is_class() || old.value.is_empty() || !context.lasting.is_shared(&old.subject) => {
+                return None;
+            }
+            Subject::Attribute(name) => context.attribute(node, name)?,
+            _ => context.text(node)?,
+        };
+        let kept = Condition { value: now.value.clone(), ..old.clone() };
+        if kept.holds(context.tree(), node) != Some(true) {
+            return None;
+        }
+        // Clients spell `By.ID` as `[id="…"]`, which nobody typed.
+        let is_lone_id = old.attribute_name() == Some("id")
+            && self.outline.text.trim_start_matches('*')
+                == format!("[id=\"{}\"]", &self.outline.text[named.value.clone()]);
+        if is_lone_id {
+            return Some((0..self.outline.text.len(), now.css(context.quote)?));
+        }
+        self.with_value(named, &now.value)
+    }
+
+    /// The edits that put something else in the place of a part, or leave it out.
+    fn replacements(&self, step: &Step, part: &Part, named: &Named) -> Vec<Edit> {
+        let (context, old) = (self.context, &named.condition);
+        // With nothing of the user's left, a locator that is built anew is the better one.
+        if self.outline.conditions().count() < 2 || old.is_text() {
+            return Vec::new();
+        }
+        let is_new = |new: &Condition| !step.conditions().any(|other| other.value == new.value);
+        let mut others: Vec<Condition> = context.own_conditions().into_iter().filter(is_new).collect();
+        others.sort_by_key(|new| new.is_class() != old.is_class());
+        let spelt = |new: &Condition| match self.outline.syntax {
+            Syntax::Css => new.css(named.quote.unwrap_or(context.quote)),
+            Syntax::XPath => Some(new.predicate()),
+        };
+        let mut edits: Vec<Edit> =
+            others.iter().filter_map(spelt).map(|text| (part.span.clone(), text)).collect();
+        let is_sound = |other: &Condition| other.holds(context.tree(), context.node) == Some(true);
+        let removal = (part.removal.clone(), String::new());
+        if step.conditions().any(|other| !other.is_class() && is_sound(other)) {
+            edits.insert(0, removal);
+        } else if step.tag.is_some() && context.describer.is_generated(&old.value) {
+            edits.push(removal);
+        }
+        edits
+    }
+
+    /// The edit that writes a value as the old one was written.
+    fn with_value(&self, named: &Named, value: &str) -> Option<Edit> {
+        let span = named.value.clone();
+        match (self.outline.syntax, named.quote) {
+            (Syntax::Css, Some(quote)) => Some((span.start - 1..span.end + 1, css_quoted(value, quote))),
+            (Syntax::Css, None) => Some((span, css_identifier(value))),
+            (Syntax::XPath, quote) => (!value.contains(quote?)).then(|| (span, value.to_owned())),
+        }
+    }
+}
+
+/// Whether one value is another, renamed: they share words, and end in the same state or in none.
+fn is_related(old: &str, new: &str) -> bool {
+    let (ours, theirs) = (tokens(old), tokens(new));
+    let state = |words: &[String]| words.last().filter(|word| is_state_word(word)).cloned();
+    overlap(&ours, &theirs) >= RELATED && state(&ours) == state(&theirs)
+}
+
+fn tells_state(attribute: &str) -> bool {
+    tokens(attribute).last().is_some_and(|word| is_state_word(word))
+}
+
+/// None if two edits overlap.
+fn applied(text: &str, mut edits: Vec<Edit>) -> Option<String> {
+    edits.sort_by_key(|(span, _)| span.start);
+    let (mut edited, mut copied) = (String::new(), 0);
+    for (span, new) in &edits {
+        edited.extend([text.get(copied..span.start)?, new]);
+        copied = span.end;
+    }
+    Some(edited + &text[copied..])
+}

@@ -1,0 +1,165 @@
+//! Locators that are built anew, for an element whose old locator is beyond an edit.
+
+use super::Context;
+use super::condition::{Condition, Subject};
+use super::lasting::WORDED;
+use super::mark::{Mark, name_test};
+use super::outline::Axis;
+use crate::model::locator::{Comparison, Locator, css_identifier};
+use crate::model::scene::Role;
+use crate::model::settings::{SuggestionKind, SuggestionLanguage};
+
+/// How many ancestors are tried as the box that makes a locator unique.
+const REACH: usize = 8;
+/// How many of the element's own marks are tried inside each box.
+const MOST_INNER: usize = 3;
+/// How many of the elements inside one are searched for a mark.
+const MOST_HELD: usize = 12;
+/// The page seldom disagrees with the scene, so it is given only a few.
+const MOST_OFFERED: usize = 5;
+
+impl Context<'_> {
+    /// Locators that match exactly the chosen elements in the scene, best first.
+    pub fn fresh(&self) -> Vec<Locator> {
+        let (tree, node) = (self.tree(), self.node);
+        let (styles, names): (Vec<_>, Vec<_>) =
+            self.own_conditions().into_iter().partition(|one| self.is_style(one));
+        let marks = |all: Vec<Condition>| all.iter().map(|one| self.mark(node, one)).collect::<Vec<_>>();
+        let (own, styles, tag) = (marks(names), marks(styles), Mark::tag(tree, node));
+        let inner: Vec<Mark> =
+            own.iter().take(MOST_INNER).chain([&tag]).chain(styles.first()).cloned().collect();
+        let is_single = !self.request.case.plural && !self.lasting.serves_rows();
+        let mut boxes: Vec<(usize, Mark)> = self
+            .boxes(REACH)
+            .flat_map(|up| self.box_marks(up).into_iter().map(move |mark| (up, mark)))
+            .collect();
+        boxes.sort_by_key(|(_, mark)| mark.matches.len() > 1);
+        let boxes: Vec<&(usize, Mark)> = boxes.iter().collect();
+
+        let by_argument =
+            self.argument_anchors().into_iter().flat_map(|anchor| self.anchored(&anchor, &inner));
+        let in_box = |marks: &'_ [Mark]| {
+            let pairs = boxes.iter().flat_map(|(_, outer)| marks.iter().map(move |mark| (outer, mark)));
+            pairs.map(|(outer, mark)| outer.then(tree, Axis::Descendant, mark)).collect::<Vec<_>>()
+        };
+        let by_caption = || {
+            let captions = if is_single { self.captions() } else { Vec::new() };
+            captions.iter().flat_map(|anchor| self.anchored(anchor, &inner)).collect()
+        };
+        let as_child = || {
+            let parents = boxes.iter().filter(|(up, _)| tree.parent(node) == Some(*up));
+            parents.map(|(_, outer)| outer.then(tree, Axis::Child, &tag)).collect()
+        };
+        let (named, unnamed) = inner.split_at(own.len().min(MOST_INNER));
+        let says_enough = self.request.scoped || tree.role(node) == Role::Heading;
+        let tiers: [&dyn Fn() -> Vec<Mark>; 10] = [
+            &|| own.clone(),
+            &|| in_box(named),
+            &by_caption,
+            &|| if is_single { self.holding_marks(node) } else { Vec::new() },
+            &|| in_box(unnamed),
+            &|| styles.clone(),
+            &|| if is_single { self.after_sibling(&tag) } else { Vec::new() },
+            &as_child,
+            &|| if is_single { self.by_worded_child(&tag) } else { Vec::new() },
+            &|| says_enough.then(|| tag.clone()).into_iter().collect(),
+        ];
+        let all = by_argument.chain(tiers.iter().flat_map(|tier| tier()));
+        let exact =
+            all.filter(|mark| mark.matches == self.request.nodes).filter_map(|mark| self.locator(&mark));
+        let mut locators: Vec<Locator> = exact.take(MOST_OFFERED).collect();
+        if let Some(first) = own.iter().find_map(|mark| self.first_of(mark)) {
+            // What the test meant is the first of its kind, and no box or caption that happens to hold it.
+            let alone = own.iter().filter(|mark| mark.matches == self.request.nodes).count();
+            locators.insert(alone.min(locators.len()), first);
+        }
+        locators
+    }
+
+    /// Whether a class is one that elements of other tags have too, and so tells a look.
+    fn is_style(&self, condition: &Condition) -> bool {
+        let tag = &self.tree().node(self.node).tag;
+        condition.subject == Subject::Class
+            && !self.lasting.is_named(&condition.value)
+            && self.bearers(&condition.value).any(|other| self.tree().node(other).tag != *tag)
+    }
+
+    /// An element by what it holds, as a label is known by its radio button.
+    fn holding_marks(&self, node: usize) -> Vec<Mark> {
+        let (tree, tag) = (self.tree(), Mark::tag(self.tree(), node));
+        let kinds = [SuggestionKind::TestId, SuggestionKind::Id, SuggestionKind::Name, SuggestionKind::Label];
+        let inside = tree
+            .subtree(node)
+            .skip(1)
+            .filter(|_| tree.subtree(node).len() <= MOST_HELD && self.row().is_none());
+        let conditions = inside.flat_map(|inner| {
+            kinds.into_iter().flat_map(move |kind| self.conditions(inner, kind)).map(move |one| (inner, one))
+        });
+        conditions.map(|(inner, one)| tag.holding(tree, Axis::Descendant, &self.mark(inner, &one))).collect()
+    }
+
+    /// The chosen element by a child that has a tooltip or the like, whatever that says.
+    fn by_worded_child(&self, tag: &Mark) -> Vec<Mark> {
+        let tree = self.tree();
+        let worded = |child: usize| {
+            let name = WORDED.into_iter().find(|name| tree.node(child).attribute(name).is_some())?;
+            Some(self.mark(child, &Condition::attribute(name, Comparison::Contains, "")))
+        };
+        let children = tree.children(self.node).take(MOST_HELD).filter_map(worded);
+        children.map(|child| tag.holding(tree, Axis::Child, &child)).collect()
+    }
+
+    /// The chosen element as the one right after a sibling that has a mark.
+    fn after_sibling(&self, tag: &Mark) -> Vec<Mark> {
+        let tree = self.tree();
+        let siblings = tree.children(tree.parent(self.node).unwrap_or_default());
+        let Some(sibling) = siblings.take_while(|&sibling| sibling < self.node).last() else {
+            return Vec::new();
+        };
+        let marks = self.box_marks(sibling).into_iter().chain(self.holding_marks(sibling));
+        marks.map(|mark| mark.then(tree, Axis::LaterSibling, tag)).collect()
+    }
+
+    fn locator(&self, mark: &Mark) -> Option<Locator> {
+        let xpath = || Locator::xpath(format!("{}{}", self.root(), mark.xpath));
+        // People who write XPath would not reach for `:has()`.
+        let stays = self.request.case.locator.using == "xpath"
+            && mark.css.as_ref().is_some_and(|css| css.contains(":has("));
+        match self.language {
+            SuggestionLanguage::Css => mark.css.as_ref().map(Locator::css),
+            SuggestionLanguage::Any if !stays => Some(mark.css.as_ref().map_or_else(xpath, Locator::css)),
+            _ => Some(xpath()),
+        }
+    }
+
+    pub fn root(&self) -> &'static str {
+        if self.request.scoped { ".//" } else { "//" }
+    }
+
+    /// The element by its place, which always fits.
+    pub fn path(&self) -> Locator {
+        let tree = self.tree();
+        let mut nodes: Vec<usize> =
+            std::iter::once(self.node).chain(tree.ancestors(self.node)).filter(|&up| up > 0).collect();
+        nodes.reverse();
+        let place = |node: usize| {
+            let siblings = tree.children(tree.parent(node).unwrap_or_default());
+            let namesakes = siblings.filter(|&other| tree.node(other).tag == tree.node(node).tag);
+            (namesakes.count() > 1).then(|| tree.position(node))
+        };
+        if self.language == SuggestionLanguage::Xpath {
+            let step = |node| {
+                let place = place(node).map(|place| format!("[{place}]")).unwrap_or_default();
+                format!("/{}{place}", name_test(tree, node))
+            };
+            let root = if self.request.scoped { "." } else { "/*" };
+            return Locator::xpath(root.to_owned() + &nodes.into_iter().map(step).collect::<String>());
+        }
+        let step = |node: usize| {
+            let place = place(node).map(|place| format!(":nth-of-type({place})")).unwrap_or_default();
+            css_identifier(&tree.node(node).tag) + &place
+        };
+        let scope = (self.request.scoped && !self.is_in_shadow_root()).then(|| ":scope".to_owned());
+        Locator::css(scope.into_iter().chain(nodes.into_iter().map(step)).collect::<Vec<_>>().join(" > "))
+    }
+}
