@@ -50,8 +50,10 @@ mod middleware;
 mod pattern;
 #[cfg(test)]
 mod properties;
+mod repair;
 mod report;
 mod review;
+mod runner;
 pub mod screen;
 mod signals;
 mod source;

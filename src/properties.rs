@@ -121,7 +121,7 @@ proptest! {
             let (outcome, rule) = (Outcome::Gone, Rule::Rival);
             let finding = Finding { outcome, strategy: None, confidence, rule, reason, suggestion, proposal: None, runners_up: Vec::new(), changes, case: None };
             let event = Event::Decided(Box::new(finding));
-            journal.write(&key, test.as_deref(), event.clone())?;
+            journal.write(&key, test.as_deref(), None, event.clone())?;
             written.push((key, test, event));
         }
         let read = journal::read(run.path()).map(|entry| entry.map(|entry| (entry.key, entry.test, entry.event)));

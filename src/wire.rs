@@ -3,8 +3,8 @@
 use async_trait::async_trait;
 use bytes::Bytes;
 use http::Method;
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 /// The key of an element reference.
@@ -20,6 +20,32 @@ pub(crate) struct Command<'a> {
     pub path: &'a str,
     /// Null where there is none, or it is not JSON.
     pub body: &'a Value,
+    /// Where in the suite it came from, if the client says.
+    pub caller: Option<&'a Caller>,
+}
+
+/// The test that sent a command, as the pytest plugin tells the proxy in a header.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Caller {
+    /// The name that its runner knows it by.
+    pub test: String,
+    /// The line of the test that was running, as `file:line`.
+    pub site: Option<String>,
+    /// Whether the test is over, and this is its clean-up.
+    #[serde(skip)]
+    pub is_teardown: bool,
+}
+
+impl Caller {
+    pub const HEADER: &str = "locum-caller";
+
+    /// Reads the header's value, which is written like a URL's query.
+    pub fn parse(header: &[u8]) -> Option<Self> {
+        let field = |name| {
+            url::form_urlencoded::parse(header).find(|(key, _)| key == name).map(|(_, it)| it.into_owned())
+        };
+        Some(Self { test: field("test")?, site: field("site"), is_teardown: field("teardown").is_some() })
+    }
 }
 
 /// A driver's answer, or one given in its place.

@@ -126,7 +126,7 @@ impl HttpClient for Client {
             Body::Json(body) => body,
             Body::Empty => &Value::Null,
         };
-        let command = Command { method: &method, path: path.trim_start_matches('/'), body };
+        let command = Command { method: &method, path: path.trim_start_matches('/'), body, caller: None };
         let wire = ClientWire { client: self, headers: request.headers().clone() };
         if let Some(answer) = session.before(command, &wire).await {
             return response(answer);

@@ -39,19 +39,9 @@ pub(super) fn run(args: &Args) -> CommandResult {
     let named = args.ids.iter().map(|id| run.signal(id)).collect::<Result<Vec<_>, _>>()?;
     let store = Store::new(config.dir());
     let sources = args.source_args.run(&config, &run.signals)?;
-    let plan = if args.weak || !named.is_empty() {
-        Plan::with_weak(&run, &named, Weak::Write, &sources, &store)?
-    } else {
-        Plan::new(&run, &named, &sources, &store)?
-    };
-    print(|out| {
-        let diff: String = plan.patches.iter().map(|patch| patch.diff()).collect();
-        diff.split_inclusive('\n').try_for_each(|line| match line.as_bytes() {
-            [b'+', ..] => write!(out, "{}", style(line).green()),
-            [b'-', ..] => write!(out, "{}", style(line).red()),
-            _ => out.write_all(line.as_bytes()),
-        })
-    })?;
+    let weak = if args.weak || !named.is_empty() { Weak::Write } else { Weak::Skip };
+    let plan = Plan::new(&run, &named, weak, &sources, &store)?;
+    print_diff(&plan)?;
     for Change { locator, suggestion, place } in &plan.changes {
         let grade = Grade::of(locator, suggestion).to_string();
         eprintln!("{}", visible(&format!("{grade:<7} {suggestion} at {place}")));
@@ -72,4 +62,15 @@ pub(super) fn run(args: &Args) -> CommandResult {
         eprintln!("This would fix {extent}. Add --write to apply it.");
     }
     Ok(ExitCode::SUCCESS)
+}
+
+pub(super) fn print_diff(plan: &Plan<'_>) -> std::io::Result<()> {
+    print(|out| {
+        let diff: String = plan.patches.iter().map(|patch| patch.diff()).collect();
+        diff.split_inclusive('\n').try_for_each(|line| match line.as_bytes() {
+            [b'+', ..] => write!(out, "{}", style(line).green()),
+            [b'-', ..] => write!(out, "{}", style(line).red()),
+            _ => out.write_all(line.as_bytes()),
+        })
+    })
 }

@@ -9,13 +9,16 @@ mod init;
 mod proxy;
 mod prune;
 mod read;
+mod repair;
 mod replay;
 mod report;
 mod review;
+mod round;
 mod run;
 mod settings;
 mod signals;
 mod stop;
+mod suite;
 mod tune;
 mod verdict;
 
@@ -33,10 +36,11 @@ type CommandResult = Result<ExitCode, Box<dyn std::error::Error + Send + Sync>>;
 #[derive(Parser)]
 #[command(name = "locum", version)]
 #[command(after_help = "Examples:
-  locum doctor          check that all is installed
-  locum run -- pytest   run a suite in any language, and heal it
-  locum report          see what was healed, and why
-  locum fix             put the suggested locators in the source")]
+  locum doctor             check that all is installed
+  locum run -- pytest      run a suite in any language, and heal it
+  locum report             see what was healed, and why
+  locum fix                put the suggested locators in the source
+  locum repair -- pytest   mend a suite after a redesign")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -46,16 +50,17 @@ struct Cli {
 enum Command {
     Init(init::Args),
     Run(run::Args),
+    Repair(repair::Args),
     Proxy(proxy::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
     /// Show the latest run's signals, and gate a build on them
     Report(report::Args),
-    /// Step through the latest run's signals, accepting or rejecting each heal
+    /// Step through the latest run's signals, accepting or rejecting each heal or proposal
     Review(review::Args),
-    /// Say that heals were right, and update their baselines
+    /// Say that heals or proposals were right, and update their baselines
     Accept(verdict::Args),
-    /// Say that heals were wrong, so that they are never made again
+    /// Say that heals or proposals were wrong, so that they are never made again
     Reject(verdict::Args),
     /// Replace healed locators in the tests' sources
     Fix(fix::Args),
@@ -72,6 +77,7 @@ impl Command {
     fn run(self) -> CommandResult {
         match self {
             Self::Run(args) => args.run(),
+            Self::Repair(args) => args.run(),
             Self::Init(args) => args.run(),
             Self::Proxy(args) => args.run(),
             Self::Doctor(args) => args.run(),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::CommandResult;
-use super::signals::{RunArgs, SourceArgs, print};
+use super::signals::{RunArgs, SourceArgs, not_reached, print};
 use crate::Config;
 use crate::report::{self, BuildLimits, Format};
 use crate::store::Store;
@@ -46,7 +46,9 @@ pub(super) fn run(args: Args) -> CommandResult {
     args.source_args.run(&config, &run.signals)?.attach_places(&mut run.signals);
     let store = Store::new(config.dir());
     let colours = if args.output.is_none() { report::Colours::of_stdout() } else { report::Colours::Off };
-    let write = |out: &mut dyn Write| report::write(args.format, &run.signals, &store, colours, out);
+    let not_reached = not_reached(&run, &store);
+    let write =
+        |out: &mut dyn Write| report::write(args.format, &run.signals, &not_reached, &store, colours, out);
     match &args.output {
         Some(path) => {
             save(path, write).map_err(|error| format!("cannot write {}: {error}", path.display()))?

@@ -27,7 +27,8 @@ pub(super) struct Args {
 }
 
 enum ReviewInput {
-    Give(Verdict),
+    /// With the number of a refusal's candidate, if one was named.
+    Give(Verdict, Option<usize>),
     Skip,
     Quit,
 }
@@ -43,8 +44,8 @@ pub(super) fn run(args: &Args) -> CommandResult {
         let described = report::describe(signal, report::Colours::of_stdout());
         term.write_line(&format!("[{}/{}]\n{described}{}", index + 1, signals.len(), elements(signal)))?;
         match ask(&term, signal)? {
-            ReviewInput::Give(verdict) => {
-                review::judge(config.dir(), signal, verdict)?;
+            ReviewInput::Give(verdict, number) => {
+                review::judge(config.dir(), signal, verdict, number)?;
                 *if verdict == Verdict::Accepted { &mut accepted } else { &mut rejected } += 1;
             }
             ReviewInput::Skip => {}
@@ -66,32 +67,45 @@ fn elements(signal: &Signal) -> String {
         Err(error) => return format!("  {}\n", visible(&error.to_string())),
     };
     let recorded = saved.case.baseline.variants.get(saved.decision.variant);
-    let recorded = recorded.map(|variant| ("was", variant.element.to_string()));
-    let candidates = saved.decision.candidates.iter().take(4).map(|candidate| {
+    let recorded = recorded.map(|variant| ("was".to_owned(), variant.element.to_string()));
+    let is_proposed = |node| signal.proposals().any(|proposed| proposed.proposal.nodes.contains(&node));
+    let others = saved.decision.candidates.iter().take(4).filter(|candidate| !is_proposed(candidate.node));
+    let proposals = signal.proposals().zip(1..).map(|(proposed, number)| {
+        let warning = if proposed.proposal.destructive { "; it looks destructive" } else { "" };
+        (format!("[{number}]"), format!("{}: {}{warning}", proposed.locator, proposed.grounds()))
+    });
+    let candidates = others.map(|candidate| {
         let label = if saved.decision.nodes.contains(&candidate.node) { "now" } else { "not" };
         let veto = candidate.veto.as_ref().map(|veto| format!(": {}", veto.reason));
-        (label, format!("{}{}", candidate.summary, veto.unwrap_or_default()))
+        (label.to_owned(), format!("{}{}", candidate.summary, veto.unwrap_or_default()))
     });
     recorded
         .into_iter()
+        .chain(proposals)
         .chain(candidates)
         .map(|(label, row)| format!("  {label:<7} {}\n", visible(&row)))
         .collect()
 }
 
 fn ask(term: &Term, signal: &Signal) -> io::Result<ReviewInput> {
-    let allows = |verdict| signal.case.is_some() && review::check(signal, verdict).is_ok();
+    let allows_on = |verdict, number| signal.case.is_some() && review::check(signal, verdict, number).is_ok();
+    let allows = |verdict| allows_on(verdict, None);
     let accept = if signal.outcome == Outcome::Drifted { "[a]ccept what it now matches" } else { "[a]ccept" };
     let offers = [(Verdict::Accepted, accept), (Verdict::Rejected, "[r]eject")];
     let offers = offers.into_iter().filter(|&(verdict, _)| allows(verdict)).map(|(_, offer)| offer);
-    let prompt = offers.chain(["[s]kip", "[q]uit"]).collect::<Vec<_>>().join(", ");
+    let numbered = allows_on(Verdict::Accepted, Some(2)).then_some("accept by [number]");
+    let prompt = offers.chain(numbered).chain(["[s]kip", "[q]uit"]).collect::<Vec<_>>().join(", ");
     loop {
         term.write_str(&format!("{prompt}? "))?;
         let answer = read(term)?;
         term.write_line(&format!("{}\n", visible(&answer)))?;
+        let number = answer.parse().ok();
         return Ok(match answer.to_lowercase().as_str() {
-            "a" | "accept" if allows(Verdict::Accepted) => ReviewInput::Give(Verdict::Accepted),
-            "r" | "reject" if allows(Verdict::Rejected) => ReviewInput::Give(Verdict::Rejected),
+            "a" | "accept" if allows(Verdict::Accepted) => ReviewInput::Give(Verdict::Accepted, None),
+            "r" | "reject" if allows(Verdict::Rejected) => ReviewInput::Give(Verdict::Rejected, None),
+            _ if number.is_some() && allows_on(Verdict::Accepted, number) => {
+                ReviewInput::Give(Verdict::Accepted, number)
+            }
             "s" | "skip" | "" => ReviewInput::Skip,
             "q" | "quit" => ReviewInput::Quit,
             _ => continue,

@@ -1,21 +1,17 @@
 //! `locum run`.
 
 use std::ffi::OsString;
-use std::io::{self, ErrorKind};
-use std::process::{ExitCode, ExitStatus};
+use std::process::{Command, ExitCode, ExitStatus};
 
 use locum_strategies::model::settings::Mode;
-use tokio::process::{Child, Command};
 
-use super::CommandResult;
-use super::stop::{Stop, StopListener};
+use super::stop::StopListener;
+use super::{CommandResult, suite};
 use crate::Config;
 use crate::adapters::proxy::{DriverArgs, Proxy, ProxyLimits, print_notice};
+use crate::journal::{results, runs};
+use crate::runner::PytestPlugin;
 use crate::text::counted;
-
-/// What shells return for a program that is not there, and for one that cannot be run.
-const NOT_FOUND: u8 = 127;
-const NOT_RUNNABLE: u8 = 126;
 
 /// Run a test suite behind a proxy, print the report, and exit as the suite did
 #[derive(clap::Args)]
@@ -42,25 +38,16 @@ impl Args {
     #[tokio::main]
     pub async fn run(self) -> CommandResult {
         let config = Config::load()?;
-        let (program, arguments) = self.command.split_first().ok_or("name a command to run")?;
-        let signals = StopListener::catch()?;
+        let mut signals = StopListener::catch()?;
         let (upstream, driver) = self.driver.open().await?;
         let proxy = Proxy::bind(&self.listen, upstream, self.limits, config.clone()).await?;
-        let mut command = Command::new(program);
-        command.args(arguments).env("LOCUM_URL", proxy.url()).env("SELENIUM_REMOTE_URL", proxy.url());
-        // Tests that use `wrap` then join the same run.
-        command.env("LOCUM_RUN", config.run()).env("LOCUM_DIR", std::path::absolute(config.dir())?);
-        let child = match command.spawn() {
+        let mut command = suite::command(&self.command, Some(&proxy.url()), &config)?;
+        let _plugin = hand_over_plugin(&mut command, &config);
+        let child = match suite::start(command) {
             Ok(child) => child,
-            Err(error) => {
-                print_notice(format_args!(
-                    "cannot run {}: {error}; check its name and the PATH",
-                    program.display()
-                ));
-                return Ok(if error.kind() == ErrorKind::NotFound { NOT_FOUND } else { NOT_RUNNABLE }.into());
-            }
+            Err(code) => return Ok(code),
         };
-        let status = proxy.serve_until(wait(child, signals)).await?;
+        let status = proxy.serve_until(suite::wait(child, &mut signals)).await?.status;
         drop(driver);
         if config.settings().mode != Mode::Off
             && let Err(error) = report(&config)
@@ -71,36 +58,13 @@ impl Args {
     }
 }
 
-/// Waits for the command, and passes on each request to stop. The proxy must outlast its clean-up.
-async fn wait(mut child: Child, mut signals: StopListener) -> io::Result<ExitStatus> {
-    loop {
-        tokio::select! {
-            status = child.wait() => return status,
-            stop = signals.next() => pass_on(stop, &mut child),
-        }
+fn hand_over_plugin(command: &mut Command, config: &Config) -> Option<PytestPlugin> {
+    if config.settings().mode == Mode::Off {
+        return None;
     }
-}
-
-#[cfg(unix)]
-fn pass_on(stop: Stop, child: &mut Child) {
-    let Some(id) = child.id().and_then(|id| i32::try_from(id).ok()) else { return };
-    // SAFETY: these calls take no pointers, and the id is that of a child that has not been reaped.
-    unsafe {
-        let is_in_foreground = (0..=2).any(|stream| libc::tcgetpgrp(stream) == libc::getpgrp());
-        match stop {
-            // The terminal gave it the same Ctrl-C, and a second would cut its clean-up short.
-            Stop::Interrupt if is_in_foreground => 0,
-            Stop::Interrupt => libc::kill(id, libc::SIGINT),
-            Stop::Terminate => libc::kill(id, libc::SIGTERM),
-        };
-    }
-}
-
-#[cfg(not(unix))]
-fn pass_on(stop: Stop, child: &mut Child) {
-    if stop == Stop::Terminate {
-        let _ = child.start_kill();
-    }
+    let results = results::folder(&runs::folder(config.dir(), &config.run()));
+    let warn = |error: &_| print_notice(format_args!("warning: pytest gets no plugin: {error}"));
+    PytestPlugin::hand_to(command, &results).inspect_err(warn).ok()
 }
 
 fn exit_code(status: ExitStatus) -> ExitCode {
@@ -127,5 +91,8 @@ fn report(config: &Config) -> Result<(), Box<dyn std::error::Error>> {
     super::signals::SourceArgs::default().run(config, &run.signals)?.attach_places(&mut run.signals);
     let (text, colours) = (crate::report::Format::Text, crate::report::Colours::of_stdout());
     let store = crate::store::Store::new(config.dir());
-    Ok(super::signals::print(|out| crate::report::write(text, &run.signals, &store, colours, out))?)
+    let not_reached = super::signals::not_reached(&run, &store);
+    Ok(super::signals::print(|out| {
+        crate::report::write(text, &run.signals, &not_reached, &store, colours, out)
+    })?)
 }

@@ -3,8 +3,11 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use crate::fix::prune;
+use crate::report::NotReached;
 use crate::signals::{Run, RunError, Signal};
 use crate::source::Sources;
+use crate::store::Store;
 use crate::text::{counted, visible};
 use crate::{Config, review};
 
@@ -49,6 +52,18 @@ impl SourceArgs {
         let project = config.file().and_then(Path::parent).filter(|folder| !folder.as_os_str().is_empty());
         let project = [project.unwrap_or(Path::new(".")).to_owned()];
         Sources::search(if self.source.is_empty() { &project } else { &self.source }, signals)
+    }
+}
+
+/// What a run with a failure never got to. A baseline that cannot be read is a warning.
+pub(super) fn not_reached(run: &Run, store: &Store) -> NotReached {
+    match run.has_failure().then(|| prune::unused(run, store)) {
+        Some(Ok(unused)) => NotReached::new(run, unused.keys),
+        Some(Err(error)) => {
+            eprintln!("locum: warning: cannot tell what was not reached: {}", visible(&error.to_string()));
+            NotReached::default()
+        }
+        None => NotReached::default(),
     }
 }
 

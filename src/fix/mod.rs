@@ -58,13 +58,8 @@ pub(crate) enum Weak {
 }
 
 impl<'a> Plan<'a> {
-    /// Plans the fix of the signals that are `named`, or of all if none is. Weak suggestions are skipped.
-    pub fn new(run: &'a Run, named: &[&'a Signal], sources: &Sources, store: &Store) -> Result<Self, Error> {
-        Self::with_weak(run, named, Weak::Skip, sources, store)
-    }
-
-    /// The same, for a caller that may ask for weak suggestions.
-    pub fn with_weak(
+    /// Plans the fix of the signals that are `named`, or of all if none is.
+    pub fn new(
         run: &'a Run,
         named: &[&'a Signal],
         weak: Weak,

@@ -86,7 +86,7 @@ fn renamed(key: &Key, plan: &Plan<'_>) -> Vec<Key> {
 
 /// The baseline with the healed element in place of the recorded one, where its scene was saved.
 fn refreshed(stored: Option<Baseline>, signal: &Signal) -> Result<Option<Baseline>, Error> {
-    let saved = match signal.saved() {
+    let saved = match signal.saved_choosing(signal.suggestion.as_ref()) {
         Ok(saved) => saved,
         Err(RunError::Stored(error @ (Error::Damaged { .. } | Error::Newer { .. }))) => return Err(error),
         Err(_) => return Ok(stored),

@@ -86,13 +86,13 @@ impl<'a: 'b, 'b> Uses<'a, 'b> {
             ));
         };
         let Signal { id, outcome, verdict, .. } = signal;
-        if outcome.is_refusal() && signal.suggestion.is_none() {
+        if outcome.is_refusal() && signal.decided_by.is_none() {
             Err(format!("it is {outcome} on {page}: {}", signal.reason))
         } else if *verdict == Some(Verdict::Rejected) {
             Err(format!("its heal on {page} was rejected"))
         } else if drifted && *verdict == Some(Verdict::Accepted) {
             Err(format!("what it now matches on {page} was accepted"))
-        } else if drifted && !self.named.contains_key(&**id) {
+        } else if drifted && signal.decided_by.is_none() && !self.named.contains_key(&**id) {
             Err(format!("it drifted on {page}; `locum fix {id}` points it at its old element"))
         } else if signal.suspect && verdict.is_none() {
             Err(format!(

@@ -1,5 +1,7 @@
 //! What happened in a run: one line of JSON for each event, in one file for each writer.
 
+pub(crate) mod guess;
+pub(crate) mod results;
 pub(crate) mod runs;
 pub(crate) mod saved;
 mod stored_settings;
@@ -17,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 use crate::files::{self, Versioned};
 use crate::key::Key;
+use crate::wire::Caller;
 
 /// One line of a journal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +29,8 @@ pub(crate) struct JournalEntry {
     pub key: Key,
     /// The test's name, where it has one.
     pub test: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub caller: Option<Caller>,
     pub event: Event,
 }
 
@@ -43,6 +48,10 @@ pub(crate) enum Event {
     Decided(Box<Finding>),
     /// After a heal, the driver matched another element in the same document.
     Suspect,
+    /// In a repair, the test was given a guess. Written again as the test does more with it.
+    Guessed(Box<guess::Guess>),
+    /// A test's pass bore a guess out. It is this refusal's or drift's suggestion.
+    BorneOut(Box<Finding>),
 }
 
 /// What a decision means to a person.
@@ -69,6 +78,16 @@ pub(crate) struct Finding {
 }
 
 impl Finding {
+    /// Its proposal, and then the runners-up.
+    pub fn proposals(&self) -> impl Iterator<Item = &ProposedLocator> {
+        self.proposal.iter().chain(&self.runners_up)
+    }
+
+    /// What was observed of the candidate that this locator was proposed for.
+    pub fn proposal_of(&self, locator: &Locator) -> Option<&Proposal> {
+        self.proposals().find(|one| one.locator == *locator).map(|one| &one.proposal)
+    }
+
     /// Whether a later match, in view, shows that there was nothing to tell.
     pub fn is_provisional(&self) -> bool {
         self.rule == Rule::Worked || (self.outcome, self.rule) == (Outcome::Drifted, Rule::State)
@@ -120,8 +139,20 @@ impl Journal {
     }
 
     /// Appends one entry in one write.
-    pub fn write(&self, key: &Key, test: Option<&str>, event: Event) -> Result<(), Error> {
-        let entry = JournalEntry { at: now(), key: key.clone(), test: test.map(str::to_owned), event };
+    pub fn write(
+        &self,
+        key: &Key,
+        test: Option<&str>,
+        caller: Option<&Caller>,
+        event: Event,
+    ) -> Result<(), Error> {
+        let entry = JournalEntry {
+            at: now(),
+            key: key.clone(),
+            test: test.map(str::to_owned),
+            caller: caller.cloned(),
+            event,
+        };
         let line = serde_json::to_string(&Versioned::new(entry))
             .map_err(|error| Error::damaged(&self.path, error))?;
         let mut file = self.file.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
@@ -154,6 +185,7 @@ fn journals(run: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     files::list(run).into_iter().filter(|path| path.extension().is_some_and(|extension| extension == "jsonl"))
 }
 
-fn now() -> u64 {
+/// Milliseconds since 1970.
+pub(crate) fn now() -> u64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
 }

@@ -172,6 +172,9 @@ impl Find<'_> {
             "{}",
             finding.reason
         );
+        if let Some(observation) = &mut state.trial.observation {
+            observation.finding = Some(finding.clone());
+        }
         let latest = &mut state.history(&self.key).finding;
         if !outcome.is_refusal() || latest.as_ref().is_none_or(|earlier| earlier.outcome.is_refusal()) {
             *latest = Some(finding.clone());

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use locum_strategies::model::locator::Locator;
 use locum_strategies::model::scene::Secrets;
 use locum_strategies::model::settings::Settings;
 
@@ -36,6 +37,8 @@ pub(super) struct Engine {
     fresh: Mutex<HashSet<String>>,
     passwords: Mutex<VecDeque<String>>,
     warned: Mutex<HashSet<String>>,
+    /// The guesses of a repair for which a page has already been given time to settle.
+    guessed: Mutex<HashSet<(Key, Locator)>>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -61,8 +64,8 @@ impl Engine {
     }
 
     fn new(store: Store, run: PathBuf) -> Self {
-        let (recorder, saver, saved_bytes, fresh, passwords, warned) = Default::default();
-        Self { store, run, recorder, saver, saved_bytes, fresh, passwords, warned }
+        let (recorder, saver, saved_bytes, fresh, passwords, warned, guessed) = Default::default();
+        Self { store, run, recorder, saver, saved_bytes, fresh, passwords, warned, guessed }
     }
 
     /// Whether a warning on this topic is still to be given. Each is given once.
@@ -94,6 +97,14 @@ impl Engine {
             fresh.insert(key.id());
         }
         !has_baseline || fresh.contains(&key.id())
+    }
+
+    pub fn note_guess(&self, key: &Key, guess: &Locator) {
+        lock(&self.guessed).insert((key.clone(), guess.clone()));
+    }
+
+    pub fn has_guessed(&self, key: &Key, guess: &Locator) -> bool {
+        lock(&self.guessed).contains(&(key.clone(), guess.clone()))
     }
 
     /// Blocks until all that was handed to the workers is on disk.

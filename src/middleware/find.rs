@@ -16,13 +16,16 @@ use crate::capture::{Capture, FindRequest, QuickCheck, Surface};
 use crate::journal::Event;
 use crate::key::{Key, page_of};
 use crate::pattern::Pattern;
-use crate::wire::{Answer, Command, ELEMENT, Fault, SHADOW_ROOT, Wire};
+use crate::wire::{Answer, Caller, Command, ELEMENT, Fault, SHADOW_ROOT, Wire};
 
 /// One find that locum follows, with all that is known of it.
 pub(super) struct Find<'a> {
     pub participant: &'a Arc<Participant>,
     pub engine: &'a Arc<Engine>,
     pub test: Option<&'a str>,
+    pub caller: Option<&'a Caller>,
+    /// Whether a repair may give the test a guess for it.
+    pub is_repair: bool,
     pub surface: &'a dyn Surface,
     pub wire: &'a dyn Wire,
     pub request: FindRequest,
@@ -60,7 +63,7 @@ pub(super) fn parse(command: Command<'_>, route: &[&str], settings: &Settings) -
 }
 
 /// What the driver found. Any error but a miss is none of locum's business.
-fn matches(request: &FindRequest, answer: &Answer) -> Option<Vec<Value>> {
+pub(super) fn matches(request: &FindRequest, answer: &Answer) -> Option<Vec<Value>> {
     if request.plural {
         answer.value().ok()
     } else {
@@ -76,6 +79,7 @@ impl Session {
     pub(super) async fn found(
         &self,
         state: &mut SessionState,
+        command: Command<'_>,
         request: FindRequest,
         answer: &Answer,
         wire: &dyn Wire,
@@ -109,11 +113,13 @@ impl Session {
         if mode == Mode::Off || ignored || lineage.iter().any(|locator| secrets.are_in(&locator.value)) {
             return Ok(None);
         }
-        let (participant, test) = (&self.participant, self.test.as_deref());
+        let (participant, test) = (&self.participant, self.test_name(command));
         let find = Find {
             participant,
             engine: &participant.engine,
             test,
+            caller: command.caller,
+            is_repair: self.orders.is_some() && mode == Mode::Heal,
             surface,
             wire,
             request,
@@ -125,14 +131,27 @@ impl Session {
             check,
             secrets,
         };
+        let find = if matches.is_empty() {
+            Find { worked_here: state.history(&find.key).matched, ..find }.on_recorded_route(state).await?
+        } else {
+            find
+        };
+        if find.is_repair {
+            state.trial.observe(&find.key, find.check.revision.is_some());
+            if state.trial.standing_guess(&find.key, &matches).is_some() {
+                return Ok(None);
+            }
+        }
         if !matches.is_empty() {
+            find.withdraw_reason();
             return find.hit(state, &matches).await.map(|()| None);
         }
-        let find = Find { worked_here: state.history(&find.key).matched, ..find };
-        let find = find.on_recorded_route(state).await?;
         let answer = find.miss(state, answer).await?;
         if let Some(healed) = answer.as_ref().and_then(|answer| self::matches(&find.request, answer)) {
             state.scopes.found(&healed, lineage, &[]);
+            if !healed.is_empty() {
+                find.withdraw_reason();
+            }
         }
         Ok(answer)
     }
@@ -140,7 +159,13 @@ impl Session {
 
 impl Find<'_> {
     pub fn note(&self, event: Event) -> Result<(), Fault> {
-        Ok(self.participant.note(&self.key, self.test, event)?)
+        Ok(self.participant.note(&self.key, self.test, self.caller, event)?)
+    }
+
+    fn withdraw_reason(&self) {
+        if let Some(caller) = self.caller {
+            self.participant.reasons.withdraw(&caller.test, &self.key);
+        }
     }
 
     /// The scene, with its secrets taken out before anything else sees it.

@@ -32,7 +32,7 @@ impl Find<'_> {
         }
         if self.check.suspect {
             let healed = history.routed.as_ref().and_then(Option::as_ref).unwrap_or(&self.key);
-            self.participant.note(healed, self.test, Event::Suspect)?;
+            self.participant.note(healed, self.test, self.caller, Event::Suspect)?;
         }
         // One key serves all of an app's screens, and only the element tells one from the next.
         let by_element = self.mode == Mode::Record && self.surface.is_slow();
@@ -44,6 +44,10 @@ impl Find<'_> {
         history.examined.push(seen);
         let baseline = self.engine.store.peek(&self.key)?.unwrap_or_default();
         let is_new = baseline.variants.is_empty();
+        // A wrong guess may have led the test here.
+        if self.is_repair && is_new {
+            return Ok(());
+        }
         let is_learning =
             if self.surface.is_slow() { is_new } else { self.engine.is_learning(&self.key, !is_new) };
         if self.mode == Mode::Record || is_learning {

@@ -148,7 +148,8 @@ impl Find<'_> {
         let Decision { outcome, rule, reason, proposal, .. } = decision.clone();
         let (revision, kind) =
             (decided.capture.revision.clone(), (rule, proposal.map(|proposal| proposal.summary)));
-        let may_be_absent = self.borrowed || decided.saved.case.baseline.optional;
+        let may_be_guessed = self.is_repair && kind.1.is_some();
+        let may_be_absent = (self.borrowed || decided.saved.case.baseline.optional) && !may_be_guessed;
         let refusals = &state.history(&self.key).refusals;
         let (is_first, has_room) = (refusals.is_empty(), refusals.len() < MOST_REFUSALS);
         let proposed = match refusals.iter().find(|(known, _)| *known == kind) {
@@ -156,7 +157,10 @@ impl Find<'_> {
             None if may_be_absent || !has_room => None,
             None => {
                 let proposed = self.signal(state, decided, None).await?.proposal;
-                state.history(&self.key).refusals.push((kind, proposed.clone()));
+                // The page may have been redrawn before the proposal's locator was tried on it.
+                if proposed.is_some() || !may_be_guessed {
+                    state.history(&self.key).refusals.push((kind, proposed.clone()));
+                }
                 proposed
             }
         };
@@ -192,6 +196,9 @@ impl Find<'_> {
 
     /// The driver's error, with locum's reason after its first line. An empty list has no room for one.
     fn failed(&self, missed: &Answer, reason: &str) -> Option<Answer> {
+        if let Some(caller) = self.caller {
+            self.participant.reasons.note(&caller.test, &self.key, printable(reason));
+        }
         let mut body: Value = serde_json::from_slice(&missed.body).ok()?;
         let message = body.pointer_mut("/value/message")?;
         let (first, rest) =
@@ -201,7 +208,7 @@ impl Find<'_> {
     }
 
     fn explain_empty_list(&self, reason: &str) {
-        if self.request.plural {
+        if self.request.plural && !self.is_repair {
             // A test runner shows this with the test's failure.
             eprintln!("locum: {}", printable(reason));
         }

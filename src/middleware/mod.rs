@@ -6,15 +6,18 @@
 mod decide;
 mod engine;
 mod find;
+mod guessing;
 mod hit;
 mod live_page;
 mod miss;
 mod operated;
 mod optional;
 mod participant;
+mod reasons;
 mod scopes;
 mod state;
 mod summary;
+mod trial;
 mod worker;
 
 use std::io::Write;
@@ -28,10 +31,12 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::Mutex;
 
+use guessing::RepairFind;
 pub(crate) use participant::Participant;
 use state::SessionState;
 
 use crate::capture::{Device, FindRequest, Surface, Web};
+use crate::journal::guess::RepairOrders;
 use crate::screen::ScreenCommands;
 use crate::wire::Fault;
 pub(crate) use crate::wire::{Answer, Command, Wire};
@@ -47,6 +52,8 @@ pub(crate) struct Session {
     test: Option<String>,
     /// The mode that this browser asked for, in place of the settings'.
     mode: Option<Mode>,
+    /// In a repair, what may be guessed.
+    orders: Option<RepairOrders>,
     web: Web,
     /// For an Appium session, what tells its app from its web views.
     device: Option<Device>,
@@ -73,6 +80,9 @@ impl Participant {
             participant: Arc::clone(self),
             test: named.or(test),
             mode,
+            orders: RepairOrders::read(&self.engine.run)
+                .inspect_err(|error| self.warn_of(error))
+                .unwrap_or_default(),
             web: Web::new(capabilities),
             device,
             state: Mutex::default(),
@@ -126,9 +136,16 @@ impl Session {
     ) -> Result<Option<Answer>, Fault> {
         let mut state = self.state.lock().await;
         let route: Vec<&str> = command.path.split('/').collect();
+        self.follow_test(&mut state, command);
         if let Some(request) = find::parse(command, &route, self.participant.config.settings()) {
-            return self.found(&mut state, request, answer, wire).await;
+            let Some(orders) = &self.orders else {
+                return self.found(&mut state, command, request, answer, wire).await;
+            };
+            let find = RepairFind { session: self, orders, command, request, wire };
+            let answer = find.answer(&mut state, answer).await?;
+            return self.note_guesses(&mut state.trial, command).map(|()| Some(answer));
         }
+        state.trial.follow(command, &route, answer);
         match route[..] {
             ["frame", ..] => self.web.changed_frame(),
             ["element", host, "shadow"] => state.scopes.opened(host, answer),
@@ -143,7 +160,27 @@ impl Session {
         if command.method != Method::GET {
             state.refusal = None;
         }
-        Ok(None)
+        self.note_guesses(&mut state.trial, command).map(|()| None)
+    }
+
+    /// Notices when a browser that serves several tests passes to the next.
+    fn follow_test(&self, state: &mut SessionState, command: Command<'_>) {
+        let caller = command.caller.map(|caller| &caller.test);
+        // Where nothing names the tests, a new page may be a new test, whose checks say nothing of a guess before it.
+        let may_be_next = self.orders.is_some()
+            && self.test_name(command).is_none()
+            && command.method == Method::POST
+            && command.path == "url";
+        if caller != state.caller.as_ref() || may_be_next {
+            state.caller = caller.cloned();
+            state.begin_test();
+        }
+        state.trial.is_tearing_down = command.caller.is_some_and(|caller| caller.is_teardown);
+    }
+
+    /// The name that a test gave its browser comes first, as baselines may hold it.
+    fn test_name<'a>(&'a self, command: Command<'a>) -> Option<&'a str> {
+        self.test.as_deref().or(command.caller.map(|caller| caller.test.as_str()))
     }
 
     fn is_off(&self) -> bool {
@@ -166,7 +203,10 @@ impl Session {
         if let Err(error) = optional::record(&self.participant.engine, state.never_found()) {
             self.participant.warn_of(&error);
         }
-        if let Some(summary) = summary::summary(state.histories(), self.test.as_deref()) {
+        // A repair ends with lists of its own.
+        if self.orders.is_none()
+            && let Some(summary) = summary::summary(state.histories(), self.test.as_deref())
+        {
             // A test runner hides what `eprintln!` writes when the test passes.
             let _ = writeln!(std::io::stderr(), "{summary}");
         }

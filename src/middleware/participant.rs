@@ -9,9 +9,11 @@ use locum_strategies::chain;
 use locum_strategies::model::settings::Mode;
 
 use super::engine::Engine;
+use super::reasons::Reasons;
 use crate::journal::saved::SavedCase;
 use crate::journal::{Event, Journal, runs};
 use crate::key::Key;
+use crate::wire::Caller;
 use crate::{Config, Error, files};
 
 /// One proxy or one wrapped driver. It has its own settings and journal file, and shares the run's engine.
@@ -20,12 +22,14 @@ pub(crate) struct Participant {
     pub(super) engine: Arc<Engine>,
     /// Without a journal nothing heals, because no heal may be silent.
     journal: Option<Journal>,
+    pub(super) reasons: Reasons,
 }
 
 impl Participant {
     /// Joins the run that `config` names. A fault in the files is a warning.
     pub fn join(config: Config) -> Arc<Self> {
-        let mut joined = Self { engine: Engine::of(&config), config, journal: None };
+        let mut joined =
+            Self { engine: Engine::of(&config), config, journal: None, reasons: Reasons::default() };
         if joined.config.settings().mode != Mode::Off {
             match files::prepare(joined.config.dir()).and_then(|()| Journal::start(&joined.engine.run)) {
                 Ok(journal) => joined.journal = Some(journal),
@@ -52,6 +56,11 @@ impl Participant {
         self.journal.is_none()
     }
 
+    /// Why the finds of the test with this name have failed.
+    pub fn reasons_of(&self, test: &str) -> Vec<String> {
+        self.reasons.of(test)
+    }
+
     /// Says something once in the run.
     pub fn warn(&self, warning: impl Display) {
         self.warn_about(&warning.to_string(), warning);
@@ -73,8 +82,14 @@ impl Participant {
         }
     }
 
-    pub(super) fn note(&self, key: &Key, test: Option<&str>, event: Event) -> Result<(), Error> {
-        self.journal.as_ref().map_or(Ok(()), |journal| journal.write(key, test, event))
+    pub(super) fn note(
+        &self,
+        key: &Key,
+        test: Option<&str>,
+        caller: Option<&Caller>,
+        event: Event,
+    ) -> Result<(), Error> {
+        self.journal.as_ref().map_or(Ok(()), |journal| journal.write(key, test, caller, event))
     }
 
     /// Saves a case off the test's path, and gives its name, unless the bound on disk is reached.

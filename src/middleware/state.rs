@@ -8,6 +8,7 @@ use locum_strategies::model::decision::{Outcome, Rule};
 use serde_json::Value;
 
 use super::scopes::Scopes;
+use super::trial::Trial;
 use crate::capture::{Capture, SceneScreenshot};
 use crate::journal::{Finding, ProposedLocator};
 use crate::key::Key;
@@ -18,6 +19,9 @@ const MOST_KEYS: usize = 20_000;
 #[derive(Default)]
 pub(super) struct SessionState {
     pub paused: bool,
+    /// The test that is using the browser, where the client names it with each command.
+    pub caller: Option<String>,
+    pub trial: Trial,
     pub scopes: Scopes,
     /// The keys that are being recorded, by the id of the element that each found.
     pub learning: HashMap<String, Key>,
@@ -73,6 +77,26 @@ impl SessionState {
             self.keys.clear();
         }
         self.keys.entry(key.clone()).or_default()
+    }
+
+    /// Another test now uses this browser. Its misses are its own, and go into the journal again.
+    pub fn begin_test(&mut self) {
+        (self.trial, self.refusal) = (Trial::default(), None);
+        for history in self.keys.values_mut() {
+            history.miss_noted = false;
+            history.refusals.clear();
+            if history.finding.as_ref().is_some_and(|finding| finding.outcome == Outcome::Drifted) {
+                history.examined.clear();
+            }
+        }
+    }
+
+    /// Makes the next find of a key be decided and signalled anew.
+    pub fn look_again(&mut self, key: &Key) {
+        self.refusal = None;
+        let history = self.history(key);
+        history.refusals.clear();
+        history.examined.clear();
     }
 
     /// The keys that this browser asked for while recording, and never found.

@@ -1,10 +1,13 @@
 //! The report as JSON, one entry for each signal.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
+use locum_strategies::model::locator::Locator;
 use locum_strategies::suggest::Grade;
 use serde::Serialize;
 
+use super::NotReached;
 use crate::signals::Signal;
 use crate::text::is_unprintable;
 
@@ -15,6 +18,7 @@ const VERSION: u32 = 1;
 struct Report<'a> {
     version: u32,
     signals: Vec<Entry<'a>>,
+    not_reached: &'a BTreeSet<Locator>,
 }
 
 /// A signal, with what follows from its locators.
@@ -26,12 +30,12 @@ struct Entry<'a> {
     causes: Vec<String>,
 }
 
-pub(super) fn write(signals: &[Signal], out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(signals: &[Signal], not_reached: &NotReached, out: &mut dyn Write) -> io::Result<()> {
     let signals = signals
         .iter()
         .map(|signal| Entry { signal, grade: signal.grade(), causes: signal.causes() })
         .collect();
-    write_value(&Report { version: VERSION, signals }, out)
+    write_value(&Report { version: VERSION, signals, not_reached: &not_reached.locators }, out)
 }
 
 /// Writes JSON that is safe to print: JSON itself lets some terminal controls through unescaped.

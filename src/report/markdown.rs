@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::NotReached;
 use super::group::{self, Group};
 use crate::signals::Signal;
 use crate::text::{counted, visible};
@@ -11,8 +12,9 @@ const MOST_BYTES: usize = 60_000;
 /// How many of one locator's places and signals are listed.
 const MOST_LISTED: usize = 10;
 
-pub(super) fn write(signals: &[Signal], out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(signals: &[Signal], not_reached: &NotReached, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "### locum\n\n{}.\n", group::summary(signals))?;
+    not_reached.summary().map_or(Ok(()), |line| writeln!(out, "{line}\n"))?;
     let causes = group::shared_causes(signals).into_iter().take(MOST_LISTED);
     let causes: String =
         causes.map(|(cause, count)| format!("{count} locators: {}.\n\n", prose(&cause))).collect();

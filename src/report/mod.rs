@@ -6,12 +6,14 @@ mod json;
 mod junit;
 mod limits;
 mod markdown;
+mod not_reached;
 mod sarif;
 mod text;
 
 use std::io::{self, Write};
 
 pub(crate) use limits::BuildLimits;
+pub(crate) use not_reached::NotReached;
 pub(crate) use text::{Colours, describe};
 
 use crate::signals::Signal;
@@ -38,16 +40,17 @@ pub(crate) enum Format {
 pub(crate) fn write(
     format: Format,
     signals: &[Signal],
+    not_reached: &NotReached,
     store: &Store,
     colours: Colours,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     match format {
-        Format::Text => text::write(signals, colours, out),
-        Format::Json => json::write(signals, out),
-        Format::Markdown => markdown::write(signals, out),
+        Format::Text => text::write(signals, not_reached, colours, out),
+        Format::Json => json::write(signals, not_reached, out),
+        Format::Markdown => markdown::write(signals, not_reached, out),
         Format::Junit => junit::write(signals, out),
         Format::Sarif => sarif::write(signals, store, out),
-        Format::Html => html::write(signals, out),
+        Format::Html => html::write(signals, not_reached, out),
     }
 }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use console::Style;
 use locum_strategies::model::decision::Outcome;
 
+use super::NotReached;
 use super::group::{self, Group};
 use crate::signals::Signal;
 use crate::text::visible;
@@ -23,7 +24,12 @@ impl Colours {
     }
 }
 
-pub(super) fn write(signals: &[Signal], colours: Colours, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(
+    signals: &[Signal],
+    not_reached: &NotReached,
+    colours: Colours,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     for group in group::groups(signals) {
         writeln!(out, "{}", entry(&group, colours))?;
     }
@@ -31,8 +37,12 @@ pub(super) fn write(signals: &[Signal], colours: Colours, out: &mut dyn Write) -
         writeln!(out, "{count} locators: {}.", visible(&cause))?;
     }
     writeln!(out, "{}.", group::summary(signals))?;
+    not_reached.summary().map_or(Ok(()), |line| writeln!(out, "{line}"))?;
     if signals.iter().any(|signal| signal.outcome == Outcome::Healed) {
         writeln!(out, "Check the heals with `locum review`, then update the tests with `locum fix`.")?;
+    }
+    if signals.iter().any(|signal| signal.proposal.is_some() && signal.decided_by.is_none()) {
+        writeln!(out, "Try the proposals with `locum repair -- COMMAND`, or take one with `locum review`.")?;
     }
     Ok(())
 }
@@ -58,7 +68,7 @@ pub(super) fn entry(group: &Group<'_>, colours: Colours) -> String {
     if let Some(suggestion) = &first.suggestion {
         row("use", &suggestion.to_string());
     }
-    if let Some(proposed) = &first.proposal {
+    if let Some(proposed) = first.proposal.as_ref().filter(|_| first.suggestion.is_none()) {
         row("maybe", &proposed.locator.to_string());
         row("since", &proposed.grounds());
     }
@@ -76,6 +86,10 @@ pub(super) fn entry(group: &Group<'_>, colours: Colours) -> String {
         let (tests, more) = group::some_tests(signal);
         if !tests.is_empty() {
             row("tests", &format!("{}{more}", tests.join(", ")));
+        }
+        if let [first, rest @ ..] = &signal.call_sites[..] {
+            let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+            row("from", &format!("{first}{more}"));
         }
     }
     text

@@ -1,11 +1,13 @@
 //! What a run came to, read from its journals. Every command that follows a run starts from these types.
 
+mod decided_by;
 mod place;
 mod run;
 mod signal;
 mod tally;
 mod verdict;
 
+pub(crate) use decided_by::DecidedBy;
 pub(crate) use place::Place;
 pub(crate) use run::{Run, RunError};
 pub(crate) use signal::Signal;

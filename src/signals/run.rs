@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::signal::Signal;
 use super::tally::Tally;
+use crate::journal::results::{self, TestOutcome};
 use crate::journal::{self, runs};
 use crate::key::Key;
 use crate::{Error, files};
@@ -74,9 +75,13 @@ impl Run {
         for (shard, folder) in folders.iter().enumerate() {
             for entry in journal::read(folder) {
                 match entry {
-                    Ok(entry) => {
-                        tallies.entry(entry.key).or_default().add(entry.event, entry.test, entry.at, shard)
-                    }
+                    Ok(entry) => tallies.entry(entry.key).or_default().add(
+                        entry.event,
+                        entry.test,
+                        entry.caller,
+                        entry.at,
+                        shard,
+                    ),
                     Err(error @ Error::Damaged { .. }) => damage.get_or_insert((0, error)).0 += 1,
                     Err(error) => return Err(error.into()),
                 }
@@ -92,6 +97,17 @@ impl Run {
             (one.outcome, &one.key.locator, &one.key).cmp(&(other.outcome, &other.key.locator, &other.key))
         });
         Ok(Self { folders, signals, used: used.into_iter().collect(), damage })
+    }
+
+    /// Whether a test failed. Where the runner gave no results, a refusal is taken to have failed one.
+    pub fn has_failure(&self) -> bool {
+        let results = self.folders.iter().flat_map(|run| results::read(&results::folder(run)).into_values());
+        match results.max() {
+            Some(worst) => worst == TestOutcome::Failed,
+            None => {
+                self.signals.iter().any(|signal| signal.outcome.is_refusal() && signal.decided_by.is_none())
+            }
+        }
     }
 
     /// The signal whose id is, or starts with, `id`.

@@ -7,7 +7,7 @@ use locum_strategies::model::locator::Locator;
 use locum_strategies::suggest::{Grade, causes};
 use serde::Serialize;
 
-use super::{Place, RunError, Verdict};
+use super::{DecidedBy, Place, RunError, Verdict};
 use crate::journal::ProposedLocator;
 use crate::journal::saved::SavedCase;
 use crate::key::Key;
@@ -21,6 +21,8 @@ pub(crate) struct Signal {
     #[serde(flatten)]
     pub key: Key,
     pub suggestion: Option<Locator>,
+    /// On whose word the suggestion may be written. A refusal has a suggestion only with this.
+    pub decided_by: Option<DecidedBy>,
     /// What other heals of this key suggested, where they disagree.
     pub other_suggestions: Vec<Locator>,
     /// For a refusal, the candidate that a person would probably choose.
@@ -34,6 +36,8 @@ pub(crate) struct Signal {
     pub changes: Vec<String>,
     /// The named tests in which it had this outcome.
     pub tests: Vec<String>,
+    /// The lines of those tests that were running, as `file:line`, where the runner says.
+    pub call_sites: Vec<String>,
     /// How many times it had this outcome.
     pub count: usize,
     /// Whether, after a heal, the driver matched another element in the same document.
@@ -61,6 +65,26 @@ impl Signal {
     /// What the release changed, where that locator is an edit of the broken one.
     pub fn causes(&self) -> Vec<String> {
         self.offer().map_or_else(Vec::new, |offer| causes(&self.key.locator, offer))
+    }
+
+    /// Its proposal, and then the runners-up.
+    pub fn proposals(&self) -> impl Iterator<Item = &ProposedLocator> {
+        self.proposal.iter().chain(&self.runners_up)
+    }
+
+    /// Its [saved case](Self::saved), as if the decision had chosen the candidate that `locator` was proposed for.
+    pub fn saved_choosing(&self, locator: Option<&Locator>) -> Result<SavedCase, RunError> {
+        let mut saved = self.saved()?;
+        let chosen =
+            self.proposals().find(|one| Some(&one.locator) == locator).map(|one| &one.proposal.nodes);
+        let decision = &mut saved.decision;
+        // The case's own nodes are known to be in its scene.
+        if let Some(proposal) =
+            decision.proposal.iter().chain(&decision.runners_up).find(|one| Some(&one.nodes) == chosen)
+        {
+            decision.nodes = proposal.nodes.clone();
+        }
+        Ok(saved)
     }
 
     /// The decision that it shows, with all that it was made from.

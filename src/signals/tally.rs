@@ -7,9 +7,11 @@ use std::path::PathBuf;
 use locum_strategies::model::decision::Outcome;
 use locum_strategies::model::locator::Locator;
 
+use super::DecidedBy;
 use super::signal::Signal;
 use crate::journal::{Event, Finding};
 use crate::key::Key;
+use crate::wire::Caller;
 
 /// What has happened to one key so far.
 #[derive(Default)]
@@ -20,12 +22,15 @@ pub(super) struct Tally {
     suspect: bool,
     /// The decisions with the highest outcome: a heal, then a drift, then a refusal.
     leading: Option<Box<Decisions>>,
+    /// The finding whose guess a test bore out.
+    borne_out: Option<Box<TimedFinding>>,
 }
 
 struct Decisions {
     shown: TimedFinding,
     count: usize,
     tests: BTreeSet<String>,
+    call_sites: BTreeSet<String>,
     suggestions: BTreeSet<Locator>,
 }
 
@@ -55,16 +60,27 @@ impl TimedFinding {
 }
 
 impl Tally {
-    pub fn add(&mut self, event: Event, test: Option<String>, at: u64, shard: usize) {
+    pub fn add(&mut self, event: Event, test: Option<String>, caller: Option<Caller>, at: u64, shard: usize) {
         match event {
             Event::Matched => (self.matched, self.latest.0) = (true, self.latest.0.max(at)),
             Event::Suspect => self.suspect = true,
-            Event::Decided(finding) => self.decided(TimedFinding { finding: *finding, at, shard }, test),
-            Event::NoBaseline | Event::Absent => {}
+            Event::Decided(finding) => {
+                self.decided(
+                    TimedFinding { finding: *finding, at, shard },
+                    test,
+                    caller.and_then(|it| it.site),
+                );
+            }
+            Event::BorneOut(finding) => {
+                let timed = Box::new(TimedFinding { finding: *finding, at, shard });
+                self.borne_out =
+                    self.borne_out.take().into_iter().chain([timed]).min_by(|one, other| one.order(other));
+            }
+            Event::NoBaseline | Event::Absent | Event::Guessed(_) => {}
         }
     }
 
-    fn decided(&mut self, timed: TimedFinding, test: Option<String>) {
+    fn decided(&mut self, timed: TimedFinding, test: Option<String>, site: Option<String>) {
         let (outcome, suggestion) = (timed.finding.outcome, timed.finding.suggestion.clone());
         self.latest.1 = self.latest.1.max(timed.at);
         // Only a locator that matches can drift.
@@ -74,6 +90,7 @@ impl Tally {
             Some(leading) if leading.shown.finding.outcome == outcome => {
                 leading.count += 1;
                 leading.tests.extend(test);
+                leading.call_sites.extend(site);
                 leading.suggestions.extend(suggestion);
                 if timed.order(&leading.shown).is_lt() {
                     leading.shown = timed;
@@ -81,15 +98,21 @@ impl Tally {
             }
             leading => {
                 let (tests, suggestions) = (test.into_iter().collect(), suggestion.into_iter().collect());
-                *leading = Some(Box::new(Decisions { shown: timed, count: 1, tests, suggestions }));
+                let call_sites = site.into_iter().collect();
+                *leading =
+                    Some(Box::new(Decisions { shown: timed, count: 1, tests, call_sites, suggestions }));
             }
         }
     }
 
     /// The key's signal, if it has one. `shards` are the run's folders.
     pub fn signal(self, key: &Key, shards: &[PathBuf]) -> Option<Signal> {
-        let Decisions { shown: TimedFinding { finding, shard, .. }, count, tests, suggestions } =
-            *self.leading?;
+        let Decisions { shown, count, tests, call_sites, suggestions } = *self.leading?;
+        let (TimedFinding { finding, shard, .. }, decided_by) = match self.borne_out {
+            _ if shown.finding.outcome == Outcome::Healed => (shown, Some(DecidedBy::Link)),
+            Some(borne_out) => (*borne_out, Some(DecidedBy::Test)),
+            None => (shown, None),
+        };
         let (matched_at, decided_at) = self.latest;
         let is_withdrawn = if finding.is_provisional() {
             matched_at > decided_at
@@ -106,6 +129,7 @@ impl Tally {
             key: key.clone(),
             other_suggestions: others.collect(),
             suggestion: finding.suggestion,
+            decided_by,
             proposal: finding.proposal,
             runners_up: finding.runners_up,
             strategy: finding.strategy,
@@ -114,6 +138,7 @@ impl Tally {
             reason: finding.reason,
             changes: finding.changes,
             tests: tests.into_iter().collect(),
+            call_sites: call_sites.into_iter().collect(),
             count,
             suspect: self.suspect && finding.outcome == Outcome::Healed,
             verdict: None,

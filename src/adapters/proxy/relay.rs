@@ -17,7 +17,7 @@ use super::guard::Guard;
 use super::route::Route;
 use super::sessions::Sessions;
 use super::upstream::{JSON, SessionWire, Upstream, cause};
-use crate::wire::{Answer, Command};
+use crate::wire::{Answer, Caller, Command};
 
 /// A larger body is an upload, which the middleware has no use for.
 const LARGEST_COMMAND: usize = 4_000_000;
@@ -76,6 +76,7 @@ impl Relay {
         keep_end_to_end(&mut head.headers);
         // The middleware has to read the answers.
         head.headers.remove("accept-encoding");
+        let caller = head.headers.remove(Caller::HEADER).and_then(|header| Caller::parse(header.as_bytes()));
         if let Some(client) = head.extensions.remove::<OnUpgrade>().filter(|_| is_websocket) {
             return self.tunnel(head, client).await;
         }
@@ -86,11 +87,15 @@ impl Relay {
                 Ok(reply)
             }
             Route::Session { root, id, command } => {
-                let reply = self.command(&head, body, root, id, command).await;
+                let reply = self.command(&head, body, root, id, command, caller.as_ref()).await;
                 if reply.as_ref().is_ok_and(|reply| ends_session(&head.method, command, &reply.answer)) {
                     self.sessions.close(id).await;
                 }
                 reply
+            }
+            Route::Reasons => {
+                let reasons = caller.map(|caller| self.sessions.reasons(&caller.test));
+                Ok(Answer::success(reasons.unwrap_or_default().into()).into())
             }
             _ => self.forward(&head, body).await,
         }
@@ -103,6 +108,7 @@ impl Relay {
         root: &str,
         id: &str,
         path: &str,
+        caller: Option<&Caller>,
     ) -> Result<Reply, Answer> {
         let Some(session) = self.sessions.get(id) else {
             let reply = self.forward(head, body).await?;
@@ -113,7 +119,7 @@ impl Relay {
         };
         let json = (body.len() <= LARGEST_COMMAND).then(|| serde_json::from_slice(&body).ok());
         let json: Value = json.flatten().unwrap_or_default();
-        let command = Command { method: &head.method, path, body: &json };
+        let command = Command { method: &head.method, path, body: &json, caller };
         let wire = SessionWire {
             upstream: &self.upstream,
             root,

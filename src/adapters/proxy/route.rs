@@ -11,6 +11,8 @@ pub(super) enum Route<'a> {
         id: &'a str,
         command: &'a str,
     },
+    /// `/locum/reasons`, which the proxy answers itself.
+    Reasons,
     Other,
 }
 
@@ -23,6 +25,7 @@ impl<'a> Route<'a> {
                 Self::Session { root: &path[..path.len() - rest.len() + id.len()], id, command }
             }
             None if path.ends_with("/session") => Self::Sessions,
+            None if path == "/locum/reasons" => Self::Reasons,
             None => Self::Other,
         }
     }
@@ -42,6 +45,7 @@ mod tests {
             ("/wd/hub/session/7/element/e/elements", session("/wd/hub/session/7", "element/e/elements")),
             ("/session/7/cookie/session", session("/session/7", "cookie/session")),
             ("/sessions", Route::Other),
+            ("/locum/reasons", Route::Reasons),
             ("/status", Route::Other),
         ] {
             assert_eq!(Route::of(path), route, "{path}");

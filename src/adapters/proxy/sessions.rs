@@ -60,6 +60,11 @@ impl Sessions {
         })
     }
 
+    /// Why a test's finds have failed, in any of its browsers.
+    pub fn reasons(&self, test: &str) -> Vec<String> {
+        self.participant.reasons_of(test)
+    }
+
     /// Says, once, that a live session is not followed. What was typed in it is unknown, and so
     /// could not be kept out of the files.
     pub fn warn_of_unfollowed(&self) {

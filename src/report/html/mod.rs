@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use locum_strategies::chain;
 use minijinja::{Environment, Value, context};
 
+use super::NotReached;
 use super::group::{self, Group};
 use crate::signals::Signal;
 use crate::text::visible;
@@ -16,7 +17,7 @@ use evidence::CardEvidence;
 /// How many pieces of work are drawn at a time, which bounds the memory that pictures take.
 const BATCH: usize = 64;
 
-pub(super) fn write(signals: &[Signal], out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(signals: &[Signal], not_reached: &NotReached, out: &mut dyn Write) -> io::Result<()> {
     let templates = templates().map_err(io::Error::other)?;
     let render = |name: &str, values: Value| {
         templates.get_template(name).and_then(|template| template.render(values)).map_err(io::Error::other)
@@ -24,8 +25,10 @@ pub(super) fn write(signals: &[Signal], out: &mut dyn Write) -> io::Result<()> {
     let counts: Vec<_> = group::counts(signals).into_iter().collect();
     let (style, script) = (include_str!("report.css"), include_str!("report.js"));
     let causes = group::shared_causes(signals);
-    let page =
-        render("page.html", context! { summary => group::summary(signals), counts, causes, style, script })?;
+    let page = render(
+        "page.html",
+        context! { summary => group::summary(signals), not_reached => not_reached.summary(), counts, causes, style, script },
+    )?;
     let (head, tail) = page.split_once("<!--cards-->").unwrap_or((&page, ""));
     out.write_all(head.as_bytes())?;
     let mut groups = group::groups(signals);

@@ -9,7 +9,10 @@ use crate::model::scene::States;
 /// A hidden match is of no use to a test, so there a proposal that nothing contradicts is enough.
 pub(crate) fn drift(sought: Decision, matched: usize, describer: &Describer<'_>) -> Decision {
     let is_hidden = describer.tree.node(matched).is(States::HIDDEN);
-    let proposed = sought.proposal.as_ref().filter(|proposal| is_hidden && !proposal.contradicted);
+    let proposed = sought
+        .proposal
+        .as_ref()
+        .filter(|proposal| is_hidden && !proposal.contradicted && !proposal.destructive);
     let nodes = proposed.map_or(&sought.nodes, |proposal| &proposal.nodes).clone();
     let Some(&node) = nodes.first() else {
         return Decision { proposal: None, runners_up: Vec::new(), ..sought };

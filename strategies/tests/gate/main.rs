@@ -8,9 +8,6 @@ mod identity;
 mod life;
 mod lists;
 mod page;
-<<<<<<< HEAD
 mod proposals;
-=======
 mod suggestions;
->>>>>>> e029122 (Suggest the least edit, grade it, and fix locators built at run time)
 mod waits;

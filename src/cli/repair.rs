@@ -1,0 +1,215 @@
+//! `locum repair`
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use locum_strategies::model::settings::Mode;
+
+use super::CommandResult;
+use super::round::{Round, RoundResult, Suite};
+use super::signals::{RunArgs, SourceArgs, not_reached, print};
+use super::stop::StopListener;
+use crate::adapters::proxy::{DriverArgs, ProxyLimits, StartError, print_notice};
+use crate::fix::{Plan, Weak};
+use crate::journal::guess::RepairOrders;
+use crate::journal::results::TestOutcome;
+use crate::journal::{self, runs};
+use crate::repair::{Lists, Rounds, TestName};
+use crate::store::Store;
+use crate::text::{counted, visible};
+use crate::{Config, files};
+
+/// The exit code of a repair that leaves work for a person.
+const WORK_LEFT: u8 = 1;
+
+/// Mend a suite after a redesign: try the proposals, and keep those that the tests bear out
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  locum repair -- pytest
+  locum repair --write -- cargo test
+  locum repair --write --junit target/surefire-reports -- mvn test
+
+Tests click and type into guessed elements, so use an application whose data you can lose.
+Exits with 1 if anything is left for a person, and with 2 if the repair cannot be made.")]
+pub(super) struct Args {
+    /// Apply the changes that were borne out, move their baselines, and check the result in strict mode
+    #[arg(long)]
+    write: bool,
+    /// Run a test at most this many times, each time with the next candidate
+    #[arg(long, value_name = "COUNT", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
+    rounds: u8,
+    /// Take the tests' results from this JUnit XML file, or folder of them; may be repeated
+    #[arg(long, value_name = "PATH")]
+    junit: Vec<PathBuf>,
+    #[command(flatten)]
+    source_args: SourceArgs,
+    #[command(flatten)]
+    driver: DriverArgs,
+    /// Where the proxy listens. Port 0 takes any free one
+    #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:0")]
+    listen: String,
+    /// The program to run, and its arguments
+    #[arg(value_name = "COMMAND", required = true, trailing_var_arg = true)]
+    command: Vec<OsString>,
+    #[command(flatten)]
+    limits: ProxyLimits,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum RepairError {
+    #[error("{0} holds no baseline; first run the suite with LOCUM_MODE=record on a release where it passes")]
+    NoBaselines(PathBuf),
+    #[error("no find went through locum; use `locum::wrap` or the address in LOCUM_URL, and see {0}")]
+    NoFinds(PathBuf),
+}
+
+impl Args {
+    #[tokio::main]
+    pub async fn run(self) -> CommandResult {
+        let name = format!("repair-{}-{}", journal::now(), std::process::id());
+        let config = Config::builder().project().mode(Mode::Heal).run(&name).build()?;
+        let (store, folder) = (Store::new(config.dir()), runs::folder(config.dir(), &name));
+        if store.keys()?.is_empty() {
+            return Err(RepairError::NoBaselines(config.dir().to_owned()).into());
+        }
+        // From here on Ctrl-C ends a round, and never the writing of a source.
+        let signals = StopListener::catch()?;
+        let (upstream, _driver) = match self.driver.open().await {
+            Ok((upstream, driver)) => (Some(upstream), driver),
+            Err(error @ StartError::NoDriver) => {
+                print_notice(format_args!(
+                    "warning: only tests that use `locum::wrap` can be repaired: {error}"
+                ));
+                (None, None)
+            }
+            Err(error) => return Err(error.into()),
+        };
+        let Self { command, listen, limits, junit, .. } = self;
+        let mut suite = Suite { command, upstream, listen, limits, junit, signals };
+        print_notice(
+            "this repair gives tests guessed elements, which they click and type into; \
+             it never tries one that looks destructive where the recorded element did not",
+        );
+        files::prepare(config.dir())?;
+        let mut rounds = Rounds::default();
+        let last = try_guesses(&mut suite, &mut rounds, self.rounds, &config, &folder).await;
+        let withdrawn = RepairOrders::withdraw(&folder);
+        let succeeded = match last? {
+            Ok(results) => results.succeeded,
+            Err(code) => {
+                print_notice("the repair has stopped, and changed no source");
+                return Ok(code);
+            }
+        };
+        withdrawn?;
+        rounds.record_confirmed(&folder)?;
+
+        let mut run = RunArgs { from: Vec::new(), run: Some(name) }.read(&config)?;
+        let sources = self.source_args.run(&config, &run.signals)?;
+        sources.attach_places(&mut run.signals);
+        let plan = Plan::new(&run, &[], Weak::Skip, &sources, &store)?;
+        let lists = Lists::new(&run, &rounds, &plan);
+        super::fix::print_diff(&plan)?;
+        print(|out| {
+            lists.write(out)?;
+            not_reached(&run, &store).summary().map_or(Ok(()), |line| writeln!(out, "{line}"))
+        })?;
+        let mut is_done = succeeded && !lists.leaves_work();
+        let extent = format!("{} in {}", counted(plan.fixed, "locator"), counted(plan.patches.len(), "file"));
+        if plan.fixed == 0 {
+            print_notice("there is nothing to write");
+        } else if self.write {
+            let carried = counted(plan.apply(&store, &config.settings().attributes)?, "baseline");
+            print_notice(format_args!("fixed {extent}, and carried over {carried}"));
+            match check(&mut suite, &rounds.mended_tests(&lists.mended_locators()), &config, &folder).await? {
+                Ok(holds) => is_done &= holds,
+                Err(code) => {
+                    print_notice("the changes are written, and were not checked");
+                    return Ok(code);
+                }
+            }
+        } else {
+            print_notice(format_args!("this would fix {extent}; `locum fix --write` applies it"));
+        }
+        Ok(if is_done { ExitCode::SUCCESS } else { WORK_LEFT.into() })
+    }
+}
+
+/// Runs the suite, and then those tests that another candidate could mend. Gives the last round's results.
+async fn try_guesses(
+    suite: &mut Suite,
+    rounds: &mut Rounds,
+    most: u8,
+    config: &Config,
+    folder: &Path,
+) -> RoundResult {
+    let variables = [("LOCUM_MODE", "heal".to_owned())];
+    let (mut number, mut only) = (1, None);
+    loop {
+        rounds.orders.write(folder)?;
+        let title = format!("round {number}");
+        let round = Round { title: &title, config, variables: &variables, folder, only: only.as_ref() };
+        let started = journal::now();
+        let results = match suite.run(&round).await? {
+            Ok(results) => results,
+            stopped => return Ok(stopped),
+        };
+        // The damage is reported when the whole run is read.
+        let entries: Vec<_> = journal::read(folder).flatten().filter(|entry| entry.at >= started).collect();
+        if entries.is_empty() && number == 1 {
+            return Err(RepairError::NoFinds(round.log()).into());
+        }
+        rounds.add(entries, &results);
+        let again = rounds.plan_next();
+        if again.is_empty() || number == most {
+            return Ok(Ok(results));
+        }
+        (number, only) = (number + 1, Some(again));
+    }
+}
+
+/// Runs the mended tests in strict mode, and says whether they all pass.
+async fn check(
+    suite: &mut Suite,
+    tests: &BTreeSet<TestName>,
+    repair: &Config,
+    folder: &Path,
+) -> Result<Result<bool, ExitCode>, Box<dyn std::error::Error + Send + Sync>> {
+    if tests.is_empty() {
+        print_notice("no test is known to be wholly mended, so there is nothing to check");
+        return Ok(Ok(true));
+    }
+    // The check is a run of its own, which must not push the repair's out, and is then deleted.
+    let (name, keep) =
+        (format!("{}-check", repair.run()), repair.settings().runs.keep.max(1).saturating_add(1));
+    let config = Config::builder()
+        .project()
+        .mode(Mode::Strict)
+        .argument(&format!("runs.keep={keep}"))
+        .run(&name)
+        .build()?;
+    let variables = [("LOCUM_MODE", "strict".to_owned()), ("LOCUM_RUNS_KEEP", keep.to_string())];
+    let round =
+        Round { title: "strict check", config: &config, variables: &variables, folder, only: Some(tests) };
+    let results = suite.run(&round).await;
+    let _ = std::fs::remove_dir_all(runs::folder(config.dir(), &name));
+    Ok(results?.map(|results| {
+        let seen = tests.iter().flatten().map(String::as_str).collect();
+        let fails = |test: &&TestName| results.of(test.as_deref(), &seen) != Some(TestOutcome::Passed);
+        let failed: Vec<_> =
+            tests.iter().filter(fails).map(|test| test.as_deref().unwrap_or("the suite")).collect();
+        if failed.is_empty() {
+            print_notice(
+                "the mended tests pass in strict mode; read the diff, then commit it with the baselines",
+            );
+        } else {
+            print_notice(format_args!(
+                "the changes are written, but {} did not pass in strict mode",
+                visible(&failed.join(", "))
+            ));
+        }
+        failed.is_empty()
+    }))
+}

@@ -1,0 +1,135 @@
+"""The plugin that `locum run` and `locum repair` hand to pytest.
+
+It tells locum which test sent each command and how each test ended, and puts locum's reasons into a failure.
+It runs in the user's Python, so it needs only pytest, and it never fails a test.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import time
+import urllib.request
+import warnings
+from collections.abc import Generator
+from pathlib import Path
+from types import FrameType
+from typing import Any
+from urllib.parse import ParseResult, urlencode, urlparse
+
+import pytest
+
+# The proxy answers from memory, so it has stopped if it takes longer.
+PATIENCE_SECONDS = 5
+LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
+
+
+class Plugin:
+    def __init__(self, proxy: str, results: Path, folder: Path) -> None:
+        self.proxy = proxy
+        self.results = results / f"{time.time_ns()}-{os.getpid()}.jsonl"
+        self.folder = folder
+        self.test: str | None = None
+        self.is_tearing_down = False
+        self.outcome = "passed"
+
+    def name_the_caller_in_requests(self) -> None:
+        try:
+            from selenium.webdriver.remote.remote_connection import RemoteConnection
+        except ImportError:
+            return
+        original = getattr(vars(RemoteConnection).get("get_remote_connection_headers"), "__func__", None)
+        if original is None:
+            return
+
+        def headers(cls: type, parsed_url: ParseResult, *arguments: Any, **options: Any) -> Any:
+            sent = original(cls, parsed_url, *arguments, **options)
+            # The proxy's host has several names, such as localhost.
+            if self.test is not None and parsed_url.port == urlparse(self.proxy).port:
+                sent["Locum-Caller"] = self.caller(self.test)
+            return sent
+
+        RemoteConnection.get_remote_connection_headers = classmethod(headers)  # type: ignore[method-assign,assignment]
+
+    def caller(self, test: str) -> str:
+        fields = {"test": test, "site": self.call_site(), "teardown": "true" if self.is_tearing_down else None}
+        return urlencode({name: value for name, value in fields.items() if value}, errors="replace")
+
+    def call_site(self) -> str | None:
+        """The line of the test or fixture that is running. The frames within it are shared helpers."""
+        site = None
+        frame: FrameType | None = sys._getframe()
+        while frame and not frame.f_globals.get("__name__", "").startswith("_pytest."):
+            path = Path(frame.f_code.co_filename)
+            if self.folder in path.parents and LIBRARY_FOLDERS.isdisjoint(path.parts):
+                site = f"{path.relative_to(self.folder).as_posix()}:{frame.f_lineno}"
+            frame = frame.f_back
+        return site
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, config: pytest.Config, items: list[pytest.Item]) -> None:
+        if selection := os.environ.get("LOCUM_TESTS"):
+            wanted = set(json.loads(Path(selection).read_bytes()))
+            config.hook.pytest_deselected(items=[item for item in items if item.nodeid not in wanted])
+            items[:] = [item for item in items if item.nodeid in wanted]
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> Generator[None, Any, None]:
+        self.test, self.is_tearing_down, self.outcome = item.nodeid, False, "passed"
+        yield
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
+        # What other plugins ask of the browser from here on is no step of the test.
+        self.is_tearing_down = call.when != "setup" or call.excinfo is not None
+        made = yield
+        if made.excinfo:
+            return
+        report = made.get_result()
+        if not report.passed and self.outcome != "failed":
+            self.outcome = report.outcome
+        if report.failed:
+            self.explain(report)
+        if report.when == "teardown":
+            self.write_result(item.nodeid)
+
+    def explain(self, report: Any) -> None:
+        """A wait swallows the error that holds locum's reason, and an empty list has no room for one."""
+        text = "\n".join(f"locum: {reason}" for reason in self.reasons(report.nodeid))
+        if not text:
+            return
+        if hasattr(report.longrepr, "addsection"):
+            report.longrepr.addsection("locum", text)
+        else:
+            report.sections.append(("locum", text))
+        crash = getattr(report.longrepr, "reprcrash", None)
+        if crash and "locum: " not in crash.message:
+            crash.message = f"{crash.message.rstrip()}\n{text}"
+
+    def reasons(self, test: str) -> list[str]:
+        request = urllib.request.Request(f"{self.proxy}/locum/reasons", headers={"Locum-Caller": self.caller(test)})
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        try:
+            with direct.open(request, timeout=PATIENCE_SECONDS) as reply:
+                return list(json.load(reply)["value"])
+        except Exception:  # A suite may forbid sockets, with an error of its own.
+            return []
+
+    def write_result(self, test: str) -> None:
+        try:
+            self.results.parent.mkdir(parents=True, exist_ok=True)
+            with self.results.open("a", encoding="utf-8") as lines:
+                lines.write(json.dumps({"test": test, "outcome": self.outcome}) + "\n")
+        except OSError as error:
+            with warnings.catch_warnings():
+                warnings.simplefilter("always")
+                warnings.warn(f"locum cannot keep the result of {test}: {error}", stacklevel=1)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    proxy, results = os.environ.get("LOCUM_URL"), os.environ.get("LOCUM_RESULTS")
+    if proxy and results:
+        plugin = Plugin(proxy, Path(results), Path.cwd())
+        plugin.name_the_caller_in_requests()
+        config.pluginmanager.register(plugin, "locum-session")
