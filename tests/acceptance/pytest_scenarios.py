@@ -25,6 +25,12 @@ def site() -> rig.Site:
     return rig.Site()
 
 
+@pytest.fixture(scope="session")
+def browsers(site: rig.Site, upstream: str, tmp_path_factory: pytest.TempPathFactory) -> Iterator[tables.Browsers]:
+    with tables.browsers(site, upstream, tmp_path_factory.mktemp("tables")) as shared:
+        yield shared
+
+
 class Table(pytest.File):
     """A JSON file, with one test for each row."""
 

@@ -59,16 +59,20 @@ class Scenario:
         recorded = baselines(home)
         self.play(site, upstream, home, released=True)
         signals, now = rig.signals(home), baselines(home)
-        outcomes = [signal["outcome"] for signal in signals]
-        wanted = [[outcome] if outcome else [] for outcome in self.signal.split("|")]
-        assert outcomes in wanted, f"the report holds {outcomes}, not {self.signal or 'nothing'}"
+        check_outcome(signals, self.signal)
         if self.strategy:
             assert signals[0]["strategy"] == self.strategy, f"decided by {signals[0]['strategy']}"
         if self.mode == "record":
             assert now.keys() == recorded.keys(), "recording again added or removed a file"
-        if outcomes or self.mode == "record":
+        if signals or self.mode == "record":
             assert recorded, "no file under .locum/baselines"
             assert all(now.get(file) == data for file, data in recorded.items()), "a baseline changed"
+
+
+def check_outcome(signals: list[dict[str, Any]], signal: str) -> None:
+    outcomes = [one["outcome"] for one in signals]
+    wanted = [[outcome] if outcome else [] for outcome in signal.split("|")]
+    assert outcomes in wanted, f"the report holds {outcomes}, not {signal or 'nothing'}"
 
 
 def baselines(home: Path) -> dict[Path, bytes]:
@@ -112,9 +116,14 @@ class Trial:
     upstream: str
     proxy: str
     home: Path
+    # Scenarios that share a run keep apart by the start of their paths.
+    prefix: str = ""
 
     def open(self, path: str) -> None:
-        self.driver.get(self.site + path)
+        self.driver.get(self.site + self.prefix + path)
+
+    def signals(self) -> list[dict[str, Any]]:
+        return [signal for signal in rig.signals(self.home) if signal["page"].startswith(self.prefix)]
 
     def js(self, script: str, *arguments: Any) -> Any:
         return self.driver.execute_script(script, *arguments)
@@ -142,7 +151,7 @@ class Trial:
             return
         self.is_at(element, to)
         if within is None:
-            healed = [s for s in rig.signals(self.home) if s["outcome"] == "healed"]
+            healed = [s for s in self.signals() if s["outcome"] == "healed"]
             assert len(healed) == 1, f"{len(healed)} healed signals on disk while the test runs"
             suggestion = healed[0]["suggestion"]
             url = f"{self.upstream}/session/{self.driver.session_id}/elements"
