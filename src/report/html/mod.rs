@@ -10,6 +10,7 @@ use minijinja::{Environment, Value, context};
 
 use super::NotReached;
 use super::group::{self, Group};
+use crate::journal::ProposedLocator;
 use crate::signals::Signal;
 use crate::text::visible;
 use evidence::CardEvidence;
@@ -61,6 +62,10 @@ fn templates() -> Result<Environment<'static>, minijinja::Error> {
     Ok(templates)
 }
 
+fn proposal(proposed: &ProposedLocator) -> Value {
+    context! { locator => proposed.locator.to_string(), grounds => proposed.grounds() }
+}
+
 fn card(group: &Group<'_>, evidence: &mut impl Iterator<Item = Result<CardEvidence, String>>) -> Value {
     let signal = |(signal, evidence): (&&Signal, Result<CardEvidence, String>)| {
         // Each phrase is split at its backticks, so that every other part is code.
@@ -73,6 +78,7 @@ fn card(group: &Group<'_>, evidence: &mut impl Iterator<Item = Result<CardEviden
             strategy => signal.strategy,
             tests => signal.tests,
             findings,
+            proposals => signal.proposals().filter(|_| signal.suggestion.is_none()).map(proposal).collect::<Vec<_>>(),
             problem => evidence.as_ref().err(),
             evidence => evidence.as_ref().ok(),
         }
