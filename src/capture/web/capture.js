@@ -21,11 +21,11 @@ const BITS = {
 /**
  * Describes every element under a root.
  * @param {Root | null} scope
- * @param {Element[]} matches
- * @param {{nodes: number, depth: number, private: string[], classes: string[], test_ids: string[]}} limits
+ * @param {Element[] | {locator: Locator, count: number}} found The matches, or how to find them again.
+ * @param {{revision: string, nodes: number, depth: number, private: string[], classes: string[], test_ids: string[]}} limits
  * @returns {string} `Captured`, as JSON.
  */
-function capture(scope, matches, limits) {
+function capture(scope, found, limits) {
   const root = scope ?? document.documentElement;
   if (root.querySelectorAll("*").length > limits.nodes) return '"too_large"';
   for (const selector of limits.private) {
@@ -35,7 +35,7 @@ function capture(scope, matches, limits) {
       return JSON.stringify({ bad_selector: selector });
     }
   }
-  const state = watch(root);
+  const state = watch(root, limits.revision);
   // Behind a frame of another origin, no part of the screenshot is known to show this document.
   /** @type {Placement} */
   const placement = placedInWindow(ownPlacement()) ?? { ...ownPlacement(), shown: [0, 0, 0, 0] };
@@ -45,7 +45,7 @@ function capture(scope, matches, limits) {
   const rows = [];
   /** @type {Captured} */
   const captured = {
-    revision: `${Math.random()}`,
+    revision: limits.revision,
     root,
     nodes: [],
     boxes: [],
@@ -106,6 +106,7 @@ function capture(scope, matches, limits) {
     return '"too_deep"';
   state.captured = captured;
 
+  const matches = "count" in found ? foundAgain(found, scope ?? document) : found;
   const indices = new Map(matches.length ? captured.nodes.map((node, index) => [node, index]) : []);
   const nodes = matches.map((match) => indices.get(match));
   const blanks = [...blanked.keys()]
@@ -138,6 +139,17 @@ function capture(scope, matches, limits) {
 }
 
 /**
+ * The matches of a find, unless their number has changed since.
+ * @param {{locator: Locator, count: number}} find
+ * @param {Root | Document} within
+ * @returns {Element[]}
+ */
+function foundAgain({ locator, count }, within) {
+  const matches = /** @type {Element[]} */ (matchesOf(locator, within));
+  return matches.length === count ? matches : [];
+}
+
+/**
  * Undoes the `toJSON` that some libraries give to every array.
  * @this {Record<string, unknown>}
  * @param {string} key
@@ -150,12 +162,13 @@ function asItIs(key) {
 /**
  * Starts to count the changes of a root's document or shadow tree.
  * @param {Root} root
+ * @param {string} id Names the document, if it has no name yet.
  * @returns {State}
  */
-function watch(root) {
+function watch(root, id) {
   /** @type {State} */
   const state = stateOf() ?? {
-    id: `${Math.random()}`,
+    id,
     changes: 0,
     captured: null,
     heals: new WeakMap(),

@@ -3,6 +3,8 @@
 mod devtools;
 mod script_files;
 
+use std::hash::{BuildHasher, RandomState};
+
 use async_trait::async_trait;
 use locum_strategies::model::scene::{MAX_DEPTH, MAX_NODES};
 use locum_strategies::parse::named_classes;
@@ -28,7 +30,7 @@ macro_rules! script {
     };
 }
 
-/// The driver looks each element of a script's arguments up, so a check takes only a few.
+/// The driver looks each element of a script's arguments up, so a script is given only a few.
 const MOST_CHECKED: usize = 8;
 
 /// A browser's page, or a web view.
@@ -58,9 +60,14 @@ enum Captured {
     BadSelector(String),
 }
 
+/// The page's own `Math.random` may be seeded, and a call would shift its sequence.
+fn random_name() -> String {
+    format!("{:x}", RandomState::new().hash_one(()))
+}
+
 fn argument(request: &FindRequest) -> Value {
-    let FindRequest { locator, root, keyed, counts_places, test_ids, .. } = request;
-    json!({ "locator": locator, "root": root, "keyed": keyed, "counts_places": counts_places, "test_ids": test_ids })
+    let FindRequest { locator, root, plural, keyed, counts_places, test_ids } = request;
+    json!({ "locator": locator, "root": root, "plural": plural, "keyed": keyed, "counts_places": counts_places, "test_ids": test_ids })
 }
 
 #[async_trait]
@@ -112,8 +119,13 @@ impl Surface for Web {
     ) -> Result<Capture, Fault> {
         let classes = if matches.is_empty() { named_classes(&request.locator) } else { Vec::new() };
         let limits = json!({
-            "nodes": MAX_NODES, "depth": MAX_DEPTH, "private": private, "classes": classes, "test_ids": request.test_ids,
+            "revision": random_name(), "nodes": MAX_NODES, "depth": MAX_DEPTH, "private": private, "classes": classes, "test_ids": request.test_ids,
         });
+        let matches = if matches.len() > MOST_CHECKED {
+            json!({ "locator": request.locator, "count": matches.len() })
+        } else {
+            json!(matches)
+        };
         // One string crosses the driver much faster than the objects in it.
         let text: String = wire
             .execute(

@@ -32,7 +32,7 @@ function resolve(request, chosen) {
     heals.set(nameOf(request.locator), {
       elements,
       fingerprint,
-      changes: elements.length > 1 ? captured.changes : -1,
+      changes: request.plural ? captured.changes : -1,
     });
     state.heals.set(captured.root, heals);
     if (elements.length === 1) state.taken.set(first, chosen.anchor);

@@ -1,7 +1,7 @@
 /**
  * @typedef {{using: string, value: string}} Locator
  * @typedef {Element | ShadowRoot} Root
- * @typedef {{locator: Locator, root: Root | null, keyed: boolean, counts_places: boolean, test_ids: string[]}} FindRequest
+ * @typedef {{locator: Locator, root: Root | null, plural: boolean, keyed: boolean, counts_places: boolean, test_ids: string[]}} FindRequest
  * @typedef {{elements: Element[], fingerprint: string, changes: number}} Heal
  *
  * @typedef {object} Captured The latest capture.
