@@ -9,6 +9,7 @@ use super::bearing::borne_out;
 use super::rounds::{Attempt, Rounds};
 use crate::fix::Plan;
 use crate::journal::results::TestOutcome;
+use crate::key::Key;
 use crate::signals::{DecidedBy, Run, Signal};
 
 /// One locator in a list.
@@ -53,7 +54,7 @@ impl<'a> Lists<'a> {
             }
         }
         let is_unexplained = |attempt: &&Attempt| {
-            let is_signalled = |key| run.signals.iter().any(|it| it.key == *key && it.decided_by.is_none());
+            let is_signalled = |key: &Key| run.signals.iter().any(|it| it.key == *key && it.decided_by.is_none());
             attempt.outcome == Some(TestOutcome::Failed)
                 && !attempt.refused.iter().chain(&attempt.helped).any(is_signalled)
         };

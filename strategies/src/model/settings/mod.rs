@@ -232,16 +232,18 @@ table! {
         /// The kinds to suggest, best first.
         prefer: Vec<SuggestionKind>,
         /// The language of a web locator.
+        #[serde(default)]
         language: SuggestionLanguage,
     }
 }
 
 /// The language in which web locators are suggested.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum SuggestionLanguage {
     /// That of the old locator for an edit of it. Otherwise CSS, unless only XPath can say it.
+    #[default]
     Any,
     /// Only CSS, which cannot name a text.
     Css,
