@@ -28,6 +28,7 @@ use crate::parse;
 
 pub(crate) use drift::match_is_recorded;
 pub(crate) use locator::ScriptSearch;
+pub use locator::meets_locator;
 
 /// How many of the most alike are observed, and as many again that share a name or a key.
 const SHORTLIST: usize = 32;

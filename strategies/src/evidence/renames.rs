@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::{Observer, Pair};
 use crate::model::evidence::{Evidence, Kind, Label};
 use crate::model::scene::Role;
+use crate::model::settings::AttributeKind;
 use crate::model::surroundings::Surroundings;
 use crate::model::text::{Identifier, Wording, are_opposites, is_state_word};
 
@@ -18,6 +19,8 @@ pub(super) enum Change {
     Renamed,
     /// One of the two says nothing, as `w4` and `ember417` do not.
     Opaque,
+    /// Only a code in it differs, which a build or a record may have given.
+    Recoded,
     /// They have no word in common.
     Unrelated,
     /// One adds words to the other, as `email` and `login-email`.
@@ -42,6 +45,12 @@ impl Observer<'_> {
         if ours.words == theirs.words && has_numbers && ours.numbers != theirs.numbers {
             return if self.is_counter(old, evidence) { Change::Opaque } else { Change::Renumbered };
         }
+        if ours.has_another_letter(&theirs) {
+            return Change::Sibling;
+        }
+        if self.is_recoded(attribute, &ours, &theirs) {
+            return Change::Recoded;
+        }
         let (lost, gained) = (ours.lacking_in(&theirs), theirs.lacking_in(&ours));
         if lost.iter().any(|old| gained.iter().any(|new| are_opposites(old, new))) {
             return Change::Sibling;
@@ -64,6 +73,11 @@ impl Observer<'_> {
             return Change::Sibling;
         }
         if !is_swap {
+            // A last word narrows a name, as in `sort-price-desc`. Without it, the name is of another state.
+            let has_lost_its_end = ours.meaning().last().is_some_and(|last| lost.contains(last));
+            if has_lost_its_end && !in_label(&lost) && self.attribute_kind(attribute).is_hook() {
+                return Change::Sibling;
+            }
             return if in_label(&lost) && in_label(&gained) { Change::Renamed } else { Change::Extended };
         }
         if in_label(&lost) || in_label(&gained) {
@@ -79,6 +93,16 @@ impl Observer<'_> {
         } else {
             Change::Sibling
         }
+    }
+
+    fn is_recoded(&self, attribute: &str, old: &Identifier, new: &Identifier) -> bool {
+        let kind = self.attribute_kind(attribute);
+        let is_chosen = kind == AttributeKind::TestId || (kind.is_hook() && !old.meaning().is_empty());
+        is_chosen
+            && old.words == new.words
+            && !old.codes.is_empty()
+            && !new.codes.is_empty()
+            && old.codes != new.codes
     }
 
     /// Whether the recorded label or the live one has all of these words.

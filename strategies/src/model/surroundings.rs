@@ -105,6 +105,14 @@ impl Surroundings {
             && (self.dialog.is_empty() || self.dialog.len() == live.dialog.len())
     }
 
+    /// The same, down to every number and date, as they tell one record's page from another's.
+    pub(crate) fn are_verbatim_in(&self, live: &Self) -> bool {
+        self.are_unchanged_in(live)
+            && self.near.iter().all(|text| live.near.contains(text))
+            && (&self.title, &self.record) == (&live.title, &live.record)
+            && self.dialog.iter().all(|text| live.dialog.contains(text))
+    }
+
     /// Whether recording these again would teach nothing.
     pub(crate) fn covers(&self, fresh: &Self) -> bool {
         let view = |one: &Self| {

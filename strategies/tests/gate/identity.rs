@@ -304,7 +304,7 @@ fn a_key_that_says_the_opposite_is_refused() {
 #[test]
 fn a_heading_may_gain_a_number_and_still_be_the_same() {
     let page = |title: &str, id: &str| format!("<h1>{title}</h1><button it='' id='{id}'>Authorize</button>");
-    check(&[("#sign", page("Orders 2024", "sign"), page("Orders 2024 to 2025", "enter"), HEALED)]);
+    check(&[("#sign", page("Orders 2024", "sign"), page("Orders 2024 to 2025", "sign-btn"), HEALED)]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Whether a live element meets a part of a locator.
 
-use crate::model::locator::{Comparison, Compound, Test};
+use crate::model::locator::{Comparison, Compound, Locator, Test};
 use crate::model::scene::{RAW, States, Tree};
 use crate::model::text::{self, is_unspaced};
 
@@ -17,6 +17,13 @@ pub(super) fn is_label(attribute: &str) -> bool {
 fn normalise(words: &str) -> String {
     let plain = text::normalise(words);
     if plain.contains(is_unspaced) { plain.replace(' ', "") } else { plain }
+}
+
+/// Whether an element meets all that a web locator says of the element itself, as the gate reads it.
+pub fn meets_locator(tree: &Tree<'_>, locator: &Locator, node: usize) -> bool {
+    let all = crate::parse::claims(locator);
+    let mut subjects = all.iter().filter_map(|claims| claims.steps.last());
+    subjects.any(|step| has_tag(tree, step, node) && meets_all(tree, &step.tests, node))
 }
 
 pub(super) fn has_tag(tree: &Tree<'_>, step: &Compound, node: usize) -> bool {

@@ -5,7 +5,9 @@
 
 mod meets;
 mod names;
+mod structure;
 
+pub use self::meets::meets_locator;
 use self::meets::{describe, has_tag, is_label, meets, meets_all};
 use self::names::LostName;
 use super::Observer;
@@ -44,7 +46,14 @@ impl Observer<'_> {
         let pair = self.pair(seen);
         let all: Vec<_> = self.claims.iter().map(|claims| self.failures(&claims.steps, seen.node)).collect();
         let lost = || all.iter().filter(|one| one.unmet.is_none()).flat_map(|one| &one.lost);
-        evidence.unmet = self.unmet(seen.node);
+        evidence.unmet = self.unmet(seen.node).or_else(|| {
+            let all: Option<Vec<_>> = self
+                .claims
+                .iter()
+                .map(|claims| self.unmet_structure(&claims.steps, seen.node, evidence))
+                .collect();
+            all?.into_iter().next()
+        });
         evidence.alive = lost().find_map(|name| self.sign_of_life(name, &pair, evidence, scripts));
         evidence.lost_class = lost().find_map(|name| self.only_lost_class(name, seen));
     }

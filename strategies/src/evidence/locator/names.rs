@@ -51,7 +51,10 @@ impl Observer<'_> {
         scripts: ScriptSearch<'_>,
     ) -> Option<String> {
         let (attribute, value, kind) = (lost.attribute, lost.value, self.attribute_kind(lost.attribute));
-        if attribute == "role" || kind == AttributeKind::Type || self.is_still_there(lost) {
+        if (attribute == "role" && !self.has_another_role(lost, pair.seen, evidence))
+            || kind == AttributeKind::Type
+            || self.is_still_there(lost)
+        {
             return None;
         }
         if kind == AttributeKind::Class && self.case.scene.styled.iter().any(|class| class == value) {
@@ -78,10 +81,17 @@ impl Observer<'_> {
                 Change::Sibling | Change::Renumbered => true,
                 _ if is_label(attribute) && attribute != "value" => true,
                 _ if !is_name => !self.is_same_address(lost, new, change),
-                Change::Renamed | Change::Opaque => false,
+                Change::Renamed => false,
+                // Style libraries keep a state in a made-up class, and a text that is only read may show it.
+                Change::Opaque => {
+                    is_looked_at && kind == AttributeKind::Class && !self.has_its_text(pair.seen)
+                }
+                Change::Recoded => !self.is_the_same_record(pair, evidence),
                 Change::Extended if kind == AttributeKind::Class => true,
-                // A list's members come and go, so its neighbours say little.
-                Change::Unrelated if kind == AttributeKind::Class && evidence.kind == Kind::Member => false,
+                // A list's members come and go, so its neighbours say little. A rename puts one class for one.
+                Change::Unrelated if kind == AttributeKind::Class && evidence.kind == Kind::Member => {
+                    successors.iter().filter(|new| !self.is_tool_made(new)).count() > 1
+                }
                 Change::Unrelated | Change::Extended => {
                     is_looked_at || !self.is_all_that_changed(lost, new, pair, evidence)
                 }
@@ -112,6 +122,25 @@ impl Observer<'_> {
         let is_telling = !self.is_tool_made(value) && (words > 1 || (words == 1 && is_looked_at));
         (is_telling && scripts(value) == Some(true))
             .then(|| format!("the page's scripts still hold `{value}`"))
+    }
+
+    /// Whether a text that is only looked at has a role in place of the one that it was sought by.
+    fn has_another_role(&self, lost: &LostName<'_>, seen: &Lookalike, evidence: &Evidence) -> bool {
+        evidence.kind == Kind::Text
+            && lost.bearers == [seen.node]
+            && self.tree.node(seen.node).attribute("role").is_some()
+    }
+
+    fn has_its_text(&self, seen: &Lookalike) -> bool {
+        self.target.description.label == seen.prepared.description.label
+    }
+
+    /// A code in a key may be a record's id, so not even a number near it may differ.
+    fn is_the_same_record(&self, pair: &Pair<'_>, evidence: &Evidence) -> bool {
+        let (then, now) = (&self.target.description, &pair.seen.prepared.description);
+        let is_as_it_was =
+            self.has_its_text(pair.seen) && (&then.before, &then.after) == (&now.before, &now.after);
+        pair.then.are_verbatim_in(&pair.now) && (is_as_it_was || evidence.kind == Kind::Member)
     }
 
     /// Whether a value that is no name, such as an address, still says the same, or is one that a click will check.
@@ -149,7 +178,17 @@ impl Observer<'_> {
                 && Wording::new(value).has_words(&gained)
         });
         let has_its_label = matches!(evidence.label, Label::Same | Label::Synonym | Label::Missing);
-        has_its_label && pair.then.are_unchanged_in(&pair.now) && !names_contents && !self.tree.is_busy()
+        // As in `<button id=staging>`, on a card whose title is out of a neighbour's reach.
+        let name = gained.join(" ");
+        let is_name = |text: &str| !name.is_empty() && text.trim().eq_ignore_ascii_case(&name);
+        let names_view = self.tree.elements().any(|node| is_name(&self.tree.node(node).text))
+            && !pair.then.texts().chain(&pair.then.near).any(|text| is_name(text))
+            && !self.label_has(pair, &gained);
+        has_its_label
+            && !names_view
+            && pair.then.are_unchanged_in(&pair.now)
+            && !names_contents
+            && !self.tree.is_busy()
     }
 
     /// Whether a control that the test operates is now a custom element, or no longer one. No state does that.
@@ -169,7 +208,8 @@ impl Observer<'_> {
                 return bearer.classes().any(|class| class == lost.value);
             }
             let is_same_slot = |name: &str| {
-                kind.is_hook() && self.attribute_kind(name).is_hook() || name.starts_with("data-")
+                kind.is_hook() && self.attribute_kind(name).is_hook()
+                    || name.starts_with("data-") && bearer.attribute(lost.attribute).is_none()
             };
             bearer
                 .attributes

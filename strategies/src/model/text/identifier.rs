@@ -1,5 +1,9 @@
 //! Ids, classes and their like, as the words and numbers that they are made of.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::lexicon;
 
 /// An identifier, taken apart.
@@ -9,14 +13,22 @@ pub(crate) struct Identifier {
     pub words: Vec<String>,
     /// The numbers that stand in it by themselves, or end a word.
     pub numbers: Vec<String>,
+    /// Its parts that mix letters and digits: a build's hash, or a record's id.
+    pub codes: Vec<String>,
 }
+
+/// What React's `useId` gives, which counts components and is often set inside a longer id.
+static REACT_ID: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new("[:«][rR][0-9a-zA-Z]+[:»]|_[rR]_[0-9a-zA-Z]+_").ok());
 
 impl Identifier {
     pub fn new(value: &str) -> Self {
         let mut identifier = Self::default();
+        let value = REACT_ID.as_ref().map_or(value.into(), |counter| counter.replace_all(value, "-"));
         for part in value.split(|letter: char| !letter.is_alphanumeric()).filter(|part| !part.is_empty()) {
             let stem = part.trim_end_matches(char::is_numeric);
             if stem.contains(char::is_numeric) {
+                identifier.codes.push(part.to_owned());
                 continue;
             }
             identifier
@@ -36,8 +48,21 @@ impl Identifier {
 
     /// The words that say which element it is: no lone letter, and no `btn` or `input`.
     pub fn meaning(&self) -> Vec<&str> {
-        let words = self.words.iter().map(String::as_str);
-        words.filter(|word| word.chars().count() > 1 && !lexicon::is_widget_word(word)).collect()
+        let says_which = |&(at, word): &(usize, &str)| {
+            word.chars().count() > 1
+                && !lexicon::is_widget_word(word)
+                && (at > 0 || !lexicon::is_hook_prefix(word))
+        };
+        self.words.iter().map(String::as_str).enumerate().filter(says_which).map(|(_, word)| word).collect()
+    }
+
+    /// Whether the two differ only in a letter that counts, as `zone-a` and `zone-b` do.
+    pub fn has_another_letter(&self, other: &Self) -> bool {
+        let is_letter = |word: &String| word.chars().count() == 1;
+        let mut differing = self.words.iter().zip(&other.words).filter(|(ours, theirs)| ours != theirs);
+        self.words.len() == other.words.len()
+            && self.words.first() == other.words.first()
+            && differing.next().is_some_and(|(ours, theirs)| is_letter(ours) && is_letter(theirs))
     }
 
     /// Whether the two differ at most in their first word, as `p-Tab` and `lm-Tab` do.
@@ -66,6 +91,8 @@ mod tests {
             ("Team_invite__a1B2c", "team invite", ""),
             ("order1042", "order", "1042"),
             ("2026-03-15", "", "2026 03 15"),
+            ("radix-:rcs:-trigger", "radix trigger", ""),
+            ("qa-deploy-test", "deploy test", ""),
             ("w4", "", "4"),
             ("отправить-заказ", "отправить заказ", ""),
         ] {

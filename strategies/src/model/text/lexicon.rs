@@ -68,8 +68,10 @@ const UNDOING: &str =
 /// Of those, the ones that lose something, with words that only markup uses for them.
 const DESTROYING: &str = "logout delete discard reset reject refund revoke block archive danger destructive";
 /// Words of an identifier that say what kind of thing it names, and not which.
-const WIDGETS: &str = "btn button link input field txt text box label lbl el elem element js qa test is has mod \
+const WIDGETS: &str = "btn button link input field txt text box label lbl el elem element js is has mod \
     wrapper container root select dropdown checkbox chk";
+/// First words that only mark an identifier as one for tests.
+const HOOK_PREFIXES: &str = "qa test";
 /// Ends of a class that say how an element is drawn, and not which it is.
 const STYLES: &str = "primary secondary default info light dark outline ghost flat plain small medium large \
     left right center top bottom start end first last auto none block inline icon item circle round";
@@ -173,6 +175,10 @@ pub(super) fn is_destructive(action: &str) -> bool {
 
 pub(super) fn is_widget_word(word: &str) -> bool {
     lists(WIDGETS, word)
+}
+
+pub(super) fn is_hook_prefix(word: &str) -> bool {
+    lists(HOOK_PREFIXES, word)
 }
 
 pub(crate) fn is_style_word(word: &str) -> bool {
