@@ -36,6 +36,8 @@ installed() { ! has dpkg-query || [ "$(dpkg-query -W -f '${db:Status-Status}' "$
 
 reads_english() { tesseract --list-langs | grep -x eng; }
 
+has_opencv() { pkg-config --exists opencv4 || pkg-config --exists opencv5; }
+
 has_chromium() { has chromium || has chromium-browser || has google-chrome || [ -d "/Applications/Google Chrome.app" ]; }
 
 # What building locum and running it in Chromium need.
@@ -45,7 +47,7 @@ need_build() {
     want g++ has c++
     want clang has clang
     want libclang-dev installed libclang-dev
-    want libopencv-dev pkg-config --exists opencv4
+    want libopencv-dev has_opencv
     want libtesseract-dev pkg-config --exists tesseract
     want libleptonica-dev pkg-config --exists lept
     want tesseract-ocr has tesseract

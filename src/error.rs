@@ -22,7 +22,7 @@ pub enum Error {
         source: std::io::Error,
     },
     /// A stored file is not what locum wrote.
-    #[error("{path} is damaged: {cause}; restore it from version control, or delete it and record again")]
+    #[error("{path} is damaged: {cause}; {}", remedy_for_damage(path))]
     #[non_exhaustive]
     Damaged {
         /// The file.
@@ -39,6 +39,18 @@ pub enum Error {
         /// Its format version.
         version: u32,
     },
+}
+
+/// Only baselines are committed.
+fn remedy_for_damage(path: &Path) -> &'static str {
+    let is_in = |folder: &str| path.ancestors().skip(1).take(2).any(|up| up.ends_with(folder));
+    if is_in("baselines") {
+        "restore it from version control, or delete it and record again"
+    } else if is_in("reviews") {
+        "delete it, and give that verdict again"
+    } else {
+        "run the tests again"
+    }
 }
 
 impl Error {

@@ -64,7 +64,8 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
         // `make_in` gives the usual permissions, where a temporary file would be private.
         let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
         file.write_all(bytes)?;
-        file.persist(path).map(drop).map_err(|error| error.error)
+        // Unlike `persist`, this also replaces a file that a reader has open on Windows.
+        std::fs::rename(file.into_temp_path(), path)
     };
     attempt().map_err(Error::file(path))
 }

@@ -2,7 +2,8 @@
 
 use locum_strategies::digest;
 use locum_strategies::model::locator::Locator;
-use locum_strategies::model::settings::Pages;
+use locum_strategies::model::scene::Masks;
+use locum_strategies::model::settings::{Pages, Settings};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -35,6 +36,12 @@ impl Key {
         let locators = self.scope.iter().chain([&self.locator]).flat_map(|one| [&*one.using, &*one.value]);
         let place = [&*self.page, self.frame.as_deref().unwrap_or_default()];
         digest(&place.into_iter().chain(locators).collect::<Vec<_>>())
+    }
+
+    /// What is masked in its scenes and its baseline.
+    pub fn masks(&self, settings: &Settings) -> Masks {
+        let selectors = self.scope.iter().chain([&self.locator]).map(|locator| locator.value.as_str());
+        Masks::new(selectors, &settings.attributes.test_ids)
     }
 
     /// The same key, on the same document at an address with no hash route.
@@ -111,8 +118,6 @@ fn is_id(segment: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use locum_strategies::model::settings::Settings;
-
     use super::*;
 
     #[test]

@@ -55,6 +55,7 @@ mod report;
 mod review;
 mod runner;
 pub mod screen;
+mod side_channel;
 mod signals;
 mod source;
 mod store;

@@ -15,6 +15,21 @@ impl Pattern {
         Self(WildMatch::new(&as_read(pattern)))
     }
 
+    /// For pages, which people also write as a whole address, with no first slash, or with a last one.
+    pub fn of_page(pattern: &str) -> Self {
+        let is_path = pattern.starts_with(['/', '*', '?']) || pattern.starts_with("app:");
+        let path = match pattern.split_once("://") {
+            Some((_, rest)) => {
+                rest.find('/').map_or(if rest.ends_with('*') { "*" } else { "/" }, |at| &rest[at..])
+            }
+            None if is_path || ["blank", "data", "srcdoc"].contains(&pattern) => pattern,
+            None => &format!("/{pattern}"),
+        };
+        Self::new(
+            path.strip_suffix('/').filter(|rest| !rest.is_empty() && !rest.ends_with('#')).unwrap_or(path),
+        )
+    }
+
     /// Whether all of `text` matches. Clients send a find by id as `[id="pay"]`, which is also `#pay`.
     pub fn matches(&self, text: &str) -> bool {
         let id =
@@ -44,6 +59,17 @@ mod tests {
             assert!(Pattern::new("#pay*").matches(sent), "{sent}");
         }
         assert!(!Pattern::new("#pay*").matches(r#"[name="pay-now"]"#));
+    }
+
+    #[test]
+    fn a_page_matches_however_its_address_is_written() {
+        for pattern in
+            ["/admin/users", "admin/users", "/admin/users/", "https://shop.test:8443/admin/*", "*/users"]
+        {
+            assert!(Pattern::of_page(pattern).matches("/admin/users"), "{pattern}");
+            assert!(!Pattern::of_page(pattern).matches("/cart"), "{pattern}");
+        }
+        assert!(Pattern::of_page("https://shop.test").matches("/"));
     }
 
     #[test]

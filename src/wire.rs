@@ -1,5 +1,7 @@
 //! WebDriver commands and answers, whichever adapter carries them.
 
+use std::net::IpAddr;
+
 use async_trait::async_trait;
 use bytes::Bytes;
 use http::Method;
@@ -11,6 +13,15 @@ use serde_json::{Value, json};
 pub(crate) const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
 /// The key of a shadow root reference.
 pub(crate) const SHADOW_ROOT: &str = "shadow-6066-11e4-a52e-4f735466cecf";
+
+/// The path of chromedriver's command that passes one on to DevTools.
+pub(crate) const DEVTOOLS: &str = "goog/cdp/execute";
+
+/// Whether a host's name or address is this machine's own.
+pub(crate) fn is_loopback(host: &str) -> bool {
+    let address = host.trim_start_matches('[').trim_end_matches(']').parse::<IpAddr>();
+    host == "localhost" || address.is_ok_and(|address| address.to_canonical().is_loopback())
+}
 
 /// A command that the test sent to one session.
 #[derive(Clone, Copy, Debug)]
@@ -107,6 +118,8 @@ pub(crate) enum Fault {
     Page(String),
     #[error("the browser went to another page")]
     Navigated,
+    #[error("the page has opened a dialog")]
+    Dialog,
     #[error("locum panicked, which is a bug")]
     Bug,
     #[error(transparent)]
@@ -122,8 +135,9 @@ impl Fault {
             "no such element",
             "no such frame",
             "no such window",
+            "unexpected alert open",
         ];
-        matches!(self, Self::Navigated) || codes.iter().any(|code| self.is(code))
+        matches!(self, Self::Navigated | Self::Dialog) || codes.iter().any(|code| self.is(code))
     }
 
     /// Whether the driver answered with this error code.
@@ -144,6 +158,11 @@ impl From<serde_json::Error> for Fault {
 pub(crate) trait Wire: Send + Sync {
     /// `path` is what follows `/session/{id}/`.
     async fn send(&self, method: Method, path: &str, body: Option<&Value>) -> Result<Answer, Fault>;
+
+    /// Whether the driver is on this machine, and so is a browser that it says is on "localhost".
+    fn is_local(&self) -> bool {
+        false
+    }
 }
 
 impl dyn Wire + '_ {
@@ -153,6 +172,12 @@ impl dyn Wire + '_ {
 
     pub async fn post<T: DeserializeOwned>(&self, path: &str, body: &Value) -> Result<T, Fault> {
         self.send(Method::POST, path, Some(body)).await?.value()
+    }
+
+    /// Fails if a dialog is open. Unlike most commands, this one leaves it so.
+    pub async fn check_for_dialog(&self) -> Result<(), Fault> {
+        let answer = self.send(Method::GET, "alert/text", None).await?;
+        if answer.value::<String>().is_ok() { Err(Fault::Dialog) } else { Ok(()) }
     }
 
     /// Runs a script. Text goes in `arguments`, never in the script.

@@ -13,7 +13,7 @@ use thirtyfour::session::http::{Body, HttpClient};
 
 use crate::Config;
 use crate::middleware::{PAUSE, Participant, RESUME, Session};
-use crate::wire::{Answer, Command, Fault, Wire};
+use crate::wire::{Answer, Command, Fault, Wire, is_loopback};
 
 /// Gives a driver whose broken locators heal. It replaces the one passed in, and is used in the same way.
 ///
@@ -161,6 +161,10 @@ struct ClientWire<'a> {
 
 #[async_trait]
 impl Wire for ClientWire<'_> {
+    fn is_local(&self) -> bool {
+        self.client.shared.inner.server_url().host_str().is_some_and(is_loopback)
+    }
+
     async fn send(&self, method: Method, path: &str, body: Option<&Value>) -> Result<Answer, Fault> {
         // The client's errors quote the address, which may hold credentials.
         let failed = || Fault::Transport(format!("{method} {path} failed"));

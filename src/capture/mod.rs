@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use locum_strategies::model::locator::Locator;
-use locum_strategies::model::scene::Scene;
+use locum_strategies::model::scene::{Masks, Scene};
 use locum_strategies::parse::script_holds;
 use locum_strategies::suggest::Suggestion;
 use serde::{Deserialize, Serialize};
@@ -91,6 +91,9 @@ pub(crate) struct Capture {
     pub secrets: Vec<String>,
     /// Whether the document has a script or a template.
     pub has_scripts: bool,
+    /// The masks that the scene was given.
+    #[serde(skip)]
+    pub masks: Masks,
 }
 
 /// The scripts and templates of a page. They are searched, and never stored.

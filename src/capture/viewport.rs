@@ -8,6 +8,7 @@ use super::ScreenshotError;
 use crate::wire::Wire;
 
 const MEASURE: &str = concat!(include_str!("web/viewport.js"), "return measure(...arguments)");
+const BACKDROP: &str = concat!(include_str!("web/backdrop.js"), "return backdrop(...arguments)");
 
 /// Where the current frame lies. "Page" coordinates are those of its elements' rects.
 #[derive(Clone, Copy, Debug)]
@@ -61,6 +62,11 @@ impl Viewport {
             wire.post::<Value>("frame", &json!({ "id": frame })).await?;
         }
         Ok(Self { scroll, placement: placement?, points_in_outermost })
+    }
+
+    /// Whether a see-through layer lies over this point of a page.
+    pub async fn has_backdrop(wire: &dyn Wire, (x, y): (f32, f32)) -> Result<bool, ScreenshotError> {
+        Ok(wire.execute(BACKDROP, json!([x, y])).await?)
     }
 
     /// The part of the page that is on the screen.

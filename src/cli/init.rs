@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::CommandResult;
 use super::signals::print;
-use crate::config::{FILE_NAME, template};
+use crate::config::{FILE_NAME, defaults, template};
 use crate::{Config, files};
 
 const NEXT: &str = "
@@ -15,7 +15,7 @@ Next:
   2. Run them with LOCUM_MODE=record while they pass, and commit locum.toml and the baselines.
   3. When a locator breaks, run them again and read `locum report`.";
 
-/// Write a commented locum.toml here, with every setting at its default
+/// Write a locum.toml here, with every setting and its default as a comment
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   locum init
@@ -23,7 +23,7 @@ Next:
 
 It never changes a locum.toml that is already here.")]
 pub(super) struct Args {
-    /// Print the file, and write nothing
+    /// Print every setting at its default, and write nothing
     #[arg(long)]
     print: bool,
 }
@@ -31,7 +31,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self) -> CommandResult {
         if self.print {
-            print(|out| write!(out, "{}", template()))?;
+            print(|out| write!(out, "{}", defaults()))?;
             return Ok(ExitCode::SUCCESS);
         }
         let (path, before) = (Path::new(FILE_NAME), Config::load()?);

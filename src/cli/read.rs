@@ -25,7 +25,7 @@ const MOST_MEGABYTES: u64 = 300;
   locum read screen.png --find 'Save as' --highlight found.png
   locum read screen.png --format json")]
 pub(super) struct Args {
-    /// A PNG or a JPEG
+    /// A PNG, a JPEG or a WebP
     image: PathBuf,
     /// Print only the places where this text stands
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = some_text)]

@@ -47,10 +47,11 @@ impl Args {
             Ok(child) => child,
             Err(code) => return Ok(code),
         };
+        let why_no_finds = proxy.why_no_finds();
         let status = proxy.serve_until(suite::wait(child, &mut signals)).await?.status;
         drop(driver);
         if config.settings().mode != Mode::Off
-            && let Err(error) = report(&config)
+            && let Err(error) = report(&config, why_no_finds())
         {
             print_notice(format_args!("warning: there is no report: {error}"));
         }
@@ -75,14 +76,23 @@ fn exit_code(status: ExitStatus) -> ExitCode {
     status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from)
 }
 
-fn report(config: &Config) -> Result<(), Box<dyn std::error::Error>> {
+fn report(config: &Config, why_no_finds: &str) -> Result<(), Box<dyn std::error::Error>> {
     let mut run = super::signals::RunArgs { from: Vec::new(), run: Some(config.run()) }.read(config)?;
+    let store = crate::store::Store::new(config.dir());
     if run.used.is_empty() {
-        print_notice(format_args!(
-            "warning: no find went through locum; give the test's client the address in LOCUM_URL"
-        ));
+        print_notice(format_args!("warning: no find went through locum; {why_no_finds}"));
     } else if config.settings().mode == Mode::Record {
-        let recorded = counted(run.used.values().filter(|&&matched| matched).count(), "locator");
+        let matched: Vec<_> = run.used.iter().filter(|(_, matched)| **matched).map(|(key, _)| key).collect();
+        let is_recorded =
+            |key| store.peek(key).is_ok_and(|baseline| baseline.is_some_and(|it| !it.variants.is_empty()));
+        let count = matched.iter().filter(|key| is_recorded(key)).count();
+        if count < matched.len() {
+            print_notice(format_args!(
+                "warning: {} matched and could not be recorded",
+                counted(matched.len() - count, "locator")
+            ));
+        }
+        let recorded = counted(count, "locator");
         print_notice(format_args!(
             "recorded {recorded}; commit {}",
             config.dir().join("baselines").display()
@@ -90,7 +100,6 @@ fn report(config: &Config) -> Result<(), Box<dyn std::error::Error>> {
     }
     super::signals::SourceArgs::default().run(config, &run.signals)?.attach_places(&mut run.signals);
     let (text, colours) = (crate::report::Format::Text, crate::report::Colours::of_stdout());
-    let store = crate::store::Store::new(config.dir());
     let not_reached = super::signals::not_reached(&run, &store);
     Ok(super::signals::print(|out| {
         crate::report::write(text, &run.signals, &not_reached, &store, colours, out)

@@ -9,7 +9,7 @@ use crate::signals::{Run, RunError, Signal};
 use crate::source::Sources;
 use crate::store::Store;
 use crate::text::{counted, visible};
-use crate::{Config, review};
+use crate::{Config, Error, review};
 
 /// Which run to work on.
 #[derive(clap::Args)]
@@ -34,7 +34,12 @@ impl RunArgs {
             let first = visible(&first.to_string()).into_owned();
             eprintln!("locum: warning: left out {} of the run: {first}", counted(*lines, "journal line"));
         }
-        review::attach_verdicts(config.dir(), &mut run.signals)?;
+        for error in review::attach_verdicts(config.dir(), &mut run.signals) {
+            if let Error::Newer { .. } = error {
+                return Err(error.into());
+            }
+            eprintln!("locum: warning: left out one verdict: {}", visible(&error.to_string()));
+        }
         Ok(run)
     }
 }

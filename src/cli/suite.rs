@@ -25,7 +25,8 @@ pub(super) struct Ended {
 pub(super) fn command(words: &[OsString], proxy: Option<&str>, config: &Config) -> io::Result<Command> {
     let (program, arguments) =
         words.split_first().ok_or_else(|| io::Error::other("name a command to run"))?;
-    let mut command = Command::new(program);
+    // On Windows, `npm` is `npm.cmd`, which the system does not look for.
+    let mut command = Command::new(which::which(program).unwrap_or_else(|_| program.into()));
     command
         .args(arguments)
         .env("LOCUM_RUN", config.run())

@@ -20,9 +20,18 @@ const MOST_FAULTS: usize = 10;
 
 type Entry<'a> = (&'a Spanned<DeString<'a>>, &'a Spanned<DeValue<'a>>);
 
-/// The text that `locum init` writes: the defaults, then profiles and overrides as comments.
-pub(crate) fn template() -> String {
+/// The defaults, then profiles and overrides as comments.
+pub(crate) fn defaults() -> String {
     format!("{}\n{}", RETIRED.remove_from(DEFAULTS), include_str!("layers.toml"))
+}
+
+/// The text that `locum init` writes. Its values are comments, so that a project gets the defaults of later releases.
+pub(crate) fn template() -> String {
+    let commented = |line: &str| {
+        let is_value = !line.is_empty() && !line.starts_with(['#', '[']);
+        format!("{}{line}\n", if is_value { "#" } else { "" })
+    };
+    defaults().lines().map(commented).collect()
 }
 
 /// The nearest settings file, in `folder` or above it.
@@ -126,7 +135,8 @@ impl Reader<'_> {
             entries.into_iter().partition(|(key, _)| matches!(&**key.get_ref(), "page" | "locator"));
         for (key, value) in scope {
             let all = value.get_ref().as_array().map_or(std::slice::from_ref(value), |list| &list[..]);
-            let patterns = all.iter().map(|one| one.get_ref().as_str().map(Pattern::new));
+            let read = if key.get_ref() == "page" { Pattern::of_page } else { Pattern::new };
+            let patterns = all.iter().map(|one| one.get_ref().as_str().map(read));
             match patterns.collect::<Option<Vec<_>>>().filter(|patterns| !patterns.is_empty()) {
                 Some(patterns) if key.get_ref() == "page" => layer.pages = patterns,
                 Some(patterns) => layer.locators = patterns,

@@ -128,7 +128,7 @@ impl Override {
     pub(super) fn into_layer(self) -> Result<Layer, String> {
         let checked = |(key, value): (String, Value)| Assignment::in_override(&key, value, Source::Code);
         Ok(Layer {
-            pages: self.page.as_deref().map(Pattern::new).into_iter().collect(),
+            pages: self.page.as_deref().map(Pattern::of_page).into_iter().collect(),
             locators: self.locator.as_deref().map(Pattern::new).into_iter().collect(),
             ..Layer::of(self.values.into_iter().map(checked).collect::<Result<_, _>>()?)
         })

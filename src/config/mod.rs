@@ -20,7 +20,7 @@ use locum_strategies::model::locator::Locator;
 use locum_strategies::model::settings::{Mode, Settings};
 
 pub use builder::ConfigBuilder;
-pub(crate) use file::{NAME as FILE_NAME, template};
+pub(crate) use file::{NAME as FILE_NAME, defaults, template};
 pub use layer::Override;
 pub(crate) use layer::{Assignment, Layer, Source};
 pub(crate) use retired::RETIRED;

@@ -4,13 +4,14 @@ mod driver;
 
 use std::path::Path;
 
-use locum_strategies::model::baseline::Baseline;
+use locum_strategies::model::scene::Secrets;
 use locum_strategies::model::settings::Settings;
 
-use crate::{Config, Error, files};
+use crate::store::Store;
+use crate::{Config, Error};
 pub(crate) use driver::examine as examine_driver;
 
-/// The most damaged baselines that are named.
+/// The most baselines that are named.
 const MOST_NAMED: usize = 10;
 
 /// What a check found. Unless all is fine, the text holds the remedy.
@@ -26,7 +27,7 @@ pub(crate) fn examine_project() -> Vec<(&'static str, Health)> {
     let config = Config::load();
     let settings = config.as_ref().map(|config| config.settings().clone()).unwrap_or_default();
     let mut checks = match &config {
-        Ok(config) => vec![("settings", describe(config)), ("store", store(config.dir()))],
+        Ok(config) => vec![("settings", describe(config)), ("store", store(config.dir(), &settings))],
         Err(error) => vec![
             ("settings", Health::Failed(error.to_string())),
             ("store", Health::Lacking("not checked; mend the settings first".into())),
@@ -38,31 +39,63 @@ pub(crate) fn examine_project() -> Vec<(&'static str, Health)> {
 
 fn describe(config: &Config) -> Health {
     let source = config.file().map_or("the defaults".into(), |file| file.display().to_string());
-    Health::Fine(format!("{source}, in {} mode", format!("{:?}", config.settings().mode).to_lowercase()))
+    let Settings { mode, redact, pages, .. } = config.settings();
+    if let Some(selector) =
+        redact.selectors.iter().find(|selector| !locum_strategies::parse::is_css(selector))
+    {
+        return Health::Failed(format!(
+            "{source}: `{selector}` in redact.selectors is not a CSS selector, so nothing is recorded or healed; write it in CSS"
+        ));
+    }
+    if let Some(pattern) =
+        pages.patterns.iter().find(|it| !it.starts_with(['/', '*', '?']) && !it.starts_with("app:"))
+    {
+        return Health::Lacking(format!(
+            "{source}: `{pattern}` in pages.patterns matches no page; give the path alone, from its first slash"
+        ));
+    }
+    Health::Fine(format!("{source}, in {} mode", format!("{mode:?}").to_lowercase()))
 }
 
-fn store(dir: &Path) -> Health {
-    let baselines = dir.join("baselines");
-    let pages = files::list(&baselines).into_iter().filter(|page| page.is_dir());
-    let paths: Vec<_> = pages.flat_map(|page| crate::store::json_files(&page)).collect();
-    let unwritable = [dir, &dir.join("runs"), &baselines].into_iter().find_map(|dir| try_writing(dir).err());
-    let unreadable = paths.iter().filter_map(|path| files::read::<Baseline>(path).err());
-    let mut faults: Vec<_> =
-        unwritable.into_iter().chain(unreadable).map(|error| error.to_string()).collect();
-    if faults.len() > MOST_NAMED {
-        let more = faults.drain(MOST_NAMED..).count();
-        faults.push(format!("and {more} more"));
-    }
-    match (faults.is_empty(), paths.len()) {
-        (false, _) => Health::Failed(faults.join("\n")),
-        (true, 0) => Health::Lacking(format!(
-            "{} has no baselines yet; run the tests with LOCUM_MODE=record while they pass, and commit it",
-            dir.display()
-        )),
-        (true, count) => {
-            Health::Fine(format!("{}, with {}", dir.display(), crate::text::counted(count, "baseline")))
+fn store(dir: &Path, settings: &Settings) -> Health {
+    let folders = [dir.to_owned(), dir.join("runs"), dir.join("baselines")];
+    let unwritable = folders.iter().find_map(|dir| try_writing(dir).err());
+    let mut faults: Vec<String> = unwritable.iter().map(Error::to_string).collect();
+    let (secrets, mut private, mut count) = (Secrets::new(settings.redact.patterns.clone()), Vec::new(), 0);
+    for stored in Store::new(dir).all() {
+        match stored {
+            Ok((path, key, baseline)) => {
+                let mut clean = baseline.clone();
+                clean.clean(&secrets, &key.masks(settings));
+                private.extend((clean != baseline).then(|| path.display().to_string()));
+                count += 1;
+            }
+            Err(error) => faults.push(error.to_string()),
         }
     }
+    if !faults.is_empty() {
+        Health::Failed(first_few(faults))
+    } else if !private.is_empty() {
+        Health::Lacking(format!(
+            "these may hold a secret; run the tests with LOCUM_MODE=record to clean them, and replace any key that was committed\n{}",
+            first_few(private)
+        ))
+    } else if count == 0 {
+        Health::Lacking(format!(
+            "{} has no baselines yet; run the tests with LOCUM_MODE=record while they pass, and commit it",
+            dir.display()
+        ))
+    } else {
+        Health::Fine(format!("{}, with {}", dir.display(), crate::text::counted(count, "baseline")))
+    }
+}
+
+fn first_few(mut lines: Vec<String>) -> String {
+    if lines.len() > MOST_NAMED {
+        let more = lines.drain(MOST_NAMED..).count();
+        lines.push(format!("and {more} more"));
+    }
+    lines.join("\n")
 }
 
 /// Writes a nameless file in `dir`, or in the folder where `dir` would be made.

@@ -117,6 +117,9 @@ impl ProposedLocator {
     }
 }
 
+/// How a journal's name ends. Those of format 1 have the extension alone, and may be empty.
+const ENDING: &str = ".v2.jsonl";
+
 /// One writer's file in a run.
 pub(crate) struct Journal {
     path: PathBuf,
@@ -130,8 +133,10 @@ impl Journal {
             std::fs::create_dir_all(run)?;
             let mut builder = tempfile::Builder::new();
             let prefix = format!("{}-", now());
-            let file =
-                builder.prefix(&prefix).suffix(".jsonl").make_in(run, |path| File::create_new(path))?;
+            let mut file =
+                builder.prefix(&prefix).suffix(ENDING).make_in(run, |path| File::create_new(path))?;
+            // JSON allows it, and it tells a journal with nothing to say from one that was lost.
+            file.write_all(b" ")?;
             file.keep().map_err(|error| error.error)
         };
         let (file, path) = create().map_err(Error::file(run))?;
@@ -178,6 +183,13 @@ pub(crate) fn read(run: &Path) -> impl Iterator<Item = Result<JournalEntry, Erro
                 }
             }
         })
+    })
+}
+
+/// A journal of a run's folder that has lost all its content, if there is one.
+pub(crate) fn emptied(run: &Path) -> Option<PathBuf> {
+    journals(run).find(|path| {
+        path.to_string_lossy().ends_with(ENDING) && path.metadata().is_ok_and(|file| file.len() == 0)
     })
 }
 

@@ -34,7 +34,9 @@ fn cargo_test() -> Option<String> {
     let parent = std::os::unix::process::parent_id();
     std::env::var_os("CARGO")?;
     let Ok(status) = std::fs::read_to_string(format!("/proc/{parent}/stat")) else {
-        return Some(format!("cargo-{parent}"));
+        // `cargo run` gives way to its program, whose parent is then the shell. Only tests are run from `deps`.
+        let is_test = std::env::current_exe().ok()?.parent()?.ends_with("deps");
+        return is_test.then(|| format!("cargo-{parent}"));
     };
     // Its start time tells it from an earlier process with the same number.
     let started = status.split_once("(cargo) ")?.1.split(' ').nth(19)?;

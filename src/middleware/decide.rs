@@ -50,8 +50,14 @@ pub(super) fn blocking<T: Send + 'static>(
 impl Find<'_> {
     /// Decides on the page as it is now. With a match, the question is whether it has drifted,
     /// and there is no decision if that match is not in the scene.
-    pub async fn decide(&self, baseline: Baseline, matches: &[Value]) -> Result<Option<DecidedCase>, Fault> {
+    pub async fn decide(
+        &self,
+        mut baseline: Baseline,
+        matches: &[Value],
+    ) -> Result<Option<DecidedCase>, Fault> {
         let started = Instant::now();
+        // It may be from before these masks, and must be compared with the scene like with like.
+        baseline.clean(&self.secrets, &self.masks);
         let (store, key) = (self.engine.store.clone(), self.key.clone());
         let own = self.borrowed.then(|| key.without_route());
         let neighbours =

@@ -15,7 +15,7 @@ use crate::journal::runs;
 use crate::key::Key;
 use crate::store::Store;
 
-const MOST_PASSWORDS: usize = 64;
+const MOST_TYPED: usize = 64;
 const MOST_WARNINGS: usize = 100;
 const MOST_FRESH_KEYS: usize = 100_000;
 /// Each engine holds two threads, and a process could name any number of runs.
@@ -43,6 +43,16 @@ pub(super) struct Engine {
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Puts typed text first among the latest. Keys such as Enter are not a part of it.
+pub(super) fn remember_typed(latest: &mut VecDeque<String>, typed: &str) {
+    let parts = typed.split(|key| key == '\n' || ('\u{e000}'..='\u{f8ff}').contains(&key));
+    for part in parts.filter(|part| !part.is_empty()) {
+        latest.retain(|known| known != part);
+        latest.push_front(part.to_owned());
+    }
+    latest.truncate(MOST_TYPED);
 }
 
 impl Engine {
@@ -74,14 +84,9 @@ impl Engine {
         warned.len() < MOST_WARNINGS && warned.insert(topic.to_owned())
     }
 
-    /// Learns what was typed into a password field. Keys such as Enter are not a part of it.
+    /// Learns what was typed into a password field.
     pub fn keep_secret(&self, typed: &str) {
-        let mut passwords = lock(&self.passwords);
-        for part in typed.split(|key| key == '\n' || ('\u{e000}'..='\u{f8ff}').contains(&key)) {
-            passwords.retain(|known| known != part);
-            passwords.push_front(part.to_owned());
-        }
-        passwords.truncate(MOST_PASSWORDS);
+        remember_typed(&mut lock(&self.passwords), typed);
     }
 
     pub fn secrets(&self, settings: &Settings) -> Secrets {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use http::Method;
 use locum_strategies::model::locator::Locator;
-use locum_strategies::model::scene::Secrets;
+use locum_strategies::model::scene::{Masks, Secrets};
 use locum_strategies::model::settings::{Mode, Settings};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -37,7 +37,8 @@ pub(super) struct Find<'a> {
     pub settings: Arc<Settings>,
     pub mode: Mode,
     pub check: QuickCheck,
-    secrets: Secrets,
+    pub secrets: Secrets,
+    pub masks: Masks,
 }
 
 /// What a command asks for, if it is one of WebDriver's six finds.
@@ -108,13 +109,21 @@ impl Session {
         };
         let mode = self.mode.unwrap_or(settings.mode);
         let ignored = is_among(&settings.ignore.locators, &key.locator.value)
-            || key.frame.iter().chain([&key.page]).any(|page| is_among(&settings.ignore.pages, page));
+            || key.frame.iter().chain([&key.page]).any(|page| {
+                settings.ignore.pages.iter().any(|pattern| Pattern::of_page(pattern).matches(page))
+            });
         // A locator is stored as it is written, so one that holds a secret cannot be.
         if mode == Mode::Off || ignored || lineage.iter().any(|locator| secrets.are_in(&locator.value)) {
             return Ok(None);
         }
         let (participant, test) = (&self.participant, self.test_name(command));
+        // A locator that names a part of what was typed must still be able to meet it.
+        let named = locum_strategies::parse::named_texts(&key.locator);
+        let typed =
+            state.typed.iter().filter(|typed| !named.iter().any(|text| typed.contains(text.as_str())));
+        let masks = key.masks(&settings).with_typed(typed.map(String::as_str));
         let find = Find {
+            masks,
             participant,
             engine: &participant.engine,
             test,
@@ -179,7 +188,10 @@ impl Find<'_> {
         }
         let mut secrets = self.secrets.clone();
         std::mem::take(&mut capture.secrets).iter().for_each(|secret| secrets.add(secret));
-        Arc::make_mut(&mut capture.scene).redact(&secrets);
+        let scene = Arc::make_mut(&mut capture.scene);
+        scene.redact(&secrets);
+        scene.mask(&self.masks);
+        capture.masks = self.masks.clone();
         Ok(capture)
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use locum_strategies::model::baseline::{Baseline, Variant};
 use locum_strategies::model::decision::Outcome;
+use locum_strategies::model::scene::Secrets;
 use locum_strategies::model::settings::Mode;
 use locum_strategies::record;
 use serde_json::Value;
@@ -51,8 +52,14 @@ impl Find<'_> {
         let is_learning =
             if self.surface.is_slow() { is_new } else { self.engine.is_learning(&self.key, !is_new) };
         if self.mode == Mode::Record || is_learning {
+            state.history(&self.key).needed_baseline |= is_new;
             self.expect_operation(state, matches);
-            return self.record(state, matches).await;
+            let recorded = self.record(state, matches).await;
+            // The page moved on, so the next match is tried.
+            if recorded.as_ref().is_err_and(Fault::is_passing) {
+                state.history(&self.key).examined.pop();
+            }
+            return recorded;
         }
         let name_digest = self.check.name_digest.as_str();
         // Format 1 kept the digest of the name, and not that of the title after it.
@@ -71,6 +78,7 @@ impl Find<'_> {
     async fn record(&self, state: &mut SessionState, matches: &[Value]) -> Result<(), Fault> {
         let current =
             state.capture.as_ref().filter(|capture| self.check.revision.as_ref() == Some(&capture.revision));
+        let current = current.filter(|capture| self.masks.are_like(&capture.masks));
         let capture = match (current, self.check.node) {
             (Some(capture), Some(node)) if matches.len() == 1 => {
                 Capture { nodes: vec![node], ..capture.clone() }
@@ -82,6 +90,8 @@ impl Find<'_> {
         let (participant, key, settings) =
             (Arc::clone(self.participant), self.key.clone(), Arc::clone(&self.settings));
         let (name_digest, test) = (self.check.name_digest.clone(), self.test.map(str::to_owned));
+        // What this test typed may be the page's own words to another, so it is no cause to rewrite a file.
+        let (secrets, masks) = (Secrets::new(settings.redact.patterns.clone()), key.masks(&settings));
         let write = move || {
             let screen = screenshot.and_then(|screenshot| screenshot.screen());
             let Some(mut variant) = record::variant(&scene, &nodes, screen.as_deref(), &settings) else {
@@ -89,6 +99,7 @@ impl Find<'_> {
             };
             variant.name_digest = name_digest;
             let learn = |baseline: &mut Baseline| {
+                baseline.clean(&secrets, &masks);
                 baseline.learn(variant, nodes.len() > 1, &settings.attributes);
                 baseline.matched_in.extend(test.filter(|_| baseline.optional));
             };

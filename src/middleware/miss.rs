@@ -18,10 +18,13 @@ use crate::wire::{Answer, Fault};
 
 /// A canvas or a style sheet can change what is on screen with no change to the tree.
 const REFUSAL_LASTS: Duration = Duration::from_secs(1);
+/// A device cannot tell cheaply whether its screen has changed, so a wait there is given fewer and fewer looks.
+const SLOW_REFUSAL_LASTS: Duration = Duration::from_secs(4);
 /// A test that waits for an element to go may ask again and again, and must not be slowed each time.
 const LOOKS_AFTER_A_MATCH: usize = 2;
 /// How many different refusals of one key a browser writes to the journal.
 const MOST_REFUSALS: usize = 8;
+const HAS_WORKED: &str = "it has matched on this page before, so its element is taken to have gone";
 
 impl Find<'_> {
     /// Borrows the key of a hash route, as a page may stop writing its state into the address.
@@ -48,17 +51,17 @@ impl Find<'_> {
             let is_worth_a_look = self.request.keyed && !self.surface.is_slow() && self.mode != Mode::Record;
             if !is_worth_a_look || history.misses_since_match > LOOKS_AFTER_A_MATCH {
                 let told = history.finding.as_ref().filter(|finding| finding.rule == Rule::Worked);
-                return Ok(told.and_then(|finding| {
-                    self.failed(
-                        missed,
-                        &self.refusal(finding.outcome, &finding.reason, finding.proposal.as_ref()),
-                    )
-                }));
+                return Ok(match told {
+                    Some(it) => {
+                        self.failed(missed, &self.refusal(it.outcome, &it.reason, it.proposal.as_ref()))
+                    }
+                    None => self.left_alone(missed, HAS_WORKED),
+                });
             }
         }
         if self.mode == Mode::Record {
             history.missed_recording = true;
-            return self.leave(state, Event::Absent);
+            return self.leave(state, Event::Absent).map(|()| None);
         }
         if let Some(finding) = history.heal().filter(|_| !self.check.healed.is_empty()) {
             if self.mode != Mode::Strict {
@@ -76,29 +79,43 @@ impl Find<'_> {
         };
         let baseline = blocking(load).await??.unwrap_or_default();
         if self.worked_here && (baseline.optional || baseline.list || baseline.variants.is_empty()) {
-            return Ok(None);
+            return Ok(self.left_alone(missed, HAS_WORKED));
         }
         if baseline.optional && !self.test.is_some_and(|test| baseline.matched_in.contains(test)) {
-            return self.leave(state, Event::Absent);
+            self.leave(state, Event::Absent)?;
+            return Ok(self.left_alone(
+                missed,
+                "it also missed while it was recorded, so a miss may be what the test expects",
+            ));
         }
         if baseline.variants.is_empty() {
             state.history(&self.key).lacked_baseline = true;
-            return self.leave(state, Event::NoBaseline);
+            self.leave(state, Event::NoBaseline)?;
+            return Ok(self.left_alone(
+                missed,
+                "it has no baseline on this page; run it with LOCUM_MODE=record where it works",
+            ));
         }
         self.heal(state, baseline, missed).await
     }
 
     fn repeats(&self, refusal: &RecentRefusal) -> bool {
         refusal.key == self.key
-            && self.check.revision.as_ref() == Some(&refusal.revision)
-            && refusal.at.elapsed() < REFUSAL_LASTS
+            && (self.surface.is_slow() || self.check.revision.as_ref() == Some(&refusal.revision))
+            && refusal.at.elapsed() < refusal.lasts
     }
 
-    fn leave(&self, state: &mut SessionState, event: Event) -> Result<Option<Answer>, Fault> {
+    fn leave(&self, state: &mut SessionState, event: Event) -> Result<(), Fault> {
         if !std::mem::replace(&mut state.history(&self.key).miss_noted, true) {
             self.note(event)?;
         }
-        Ok(None)
+        Ok(())
+    }
+
+    /// The miss, with why no heal was tried.
+    fn left_alone(&self, missed: &Answer, why: &str) -> Option<Answer> {
+        let says_why = self.mode != Mode::Record && !self.request.plural;
+        says_why.then(|| self.failed(missed, &format!("{} was not healed: {why}", self.key.locator)))?
     }
 
     async fn heal(
@@ -143,7 +160,7 @@ impl Find<'_> {
         let decision = decided.decision();
         // Unless all else says that it is still here, an element that has worked has gone.
         if self.worked_here && decision.rule != Rule::Worked {
-            return Ok(None);
+            return Ok(self.left_alone(missed, HAS_WORKED));
         }
         let Decision { outcome, rule, reason, proposal, .. } = decision.clone();
         let (revision, kind) =
@@ -169,7 +186,11 @@ impl Find<'_> {
             self.explain_empty_list(&reason);
         }
         let answer = self.failed(missed, &reason);
-        state.refusal = Some(RecentRefusal { key: self.key.clone(), revision, reason, at: Instant::now() });
+        let earlier =
+            state.refusal.as_ref().filter(|earlier| self.surface.is_slow() && earlier.key == self.key);
+        let lasts = earlier.map_or(REFUSAL_LASTS, |earlier| (2 * earlier.lasts).min(SLOW_REFUSAL_LASTS));
+        state.refusal =
+            Some(RecentRefusal { key: self.key.clone(), revision, reason, at: Instant::now(), lasts });
         Ok(answer)
     }
 

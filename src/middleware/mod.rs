@@ -38,6 +38,7 @@ use state::SessionState;
 use crate::capture::{Device, FindRequest, Surface, Web};
 use crate::journal::guess::RepairOrders;
 use crate::screen::ScreenCommands;
+use crate::side_channel::SideChannel;
 use crate::wire::Fault;
 pub(crate) use crate::wire::{Answer, Command, Wire};
 
@@ -55,6 +56,7 @@ pub(crate) struct Session {
     /// In a repair, what may be guessed.
     orders: Option<RepairOrders>,
     web: Web,
+    side_channel: SideChannel,
     /// For an Appium session, what tells its app from its web views.
     device: Option<Device>,
     /// Held for the whole of a heal, so that finds sent together take turns.
@@ -84,6 +86,7 @@ impl Participant {
                 .inspect_err(|error| self.warn_of(error))
                 .unwrap_or_default(),
             web: Web::new(capabilities),
+            side_channel: SideChannel::of(capabilities),
             device,
             state: Mutex::default(),
             screen,
@@ -106,7 +109,31 @@ impl Session {
                 return Some(Answer::success(Value::Null));
             }
         }
-        self.screen.answer(command, wire).await
+        let answer = self.screen.answer(command, wire).await;
+        if answer.is_none() {
+            self.check_early(command, wire).await;
+        }
+        answer
+    }
+
+    /// Gets the side channel ready, so that the first find does not wait for it.
+    pub async fn connect(&self, wire: &dyn Wire) {
+        if !self.is_off() && self.device.is_none() {
+            self.side_channel.connect(wire).await;
+        }
+    }
+
+    /// Starts the check of a find, to run while the driver works on the find itself.
+    async fn check_early(&self, command: Command<'_>, wire: &dyn Wire) {
+        let route: Vec<&str> = command.path.split('/').collect();
+        let Some(request) = find::parse(command, &route, self.participant.config.settings()) else { return };
+        if self.is_off() || self.state.lock().await.paused {
+            return;
+        }
+        self.connect(wire).await;
+        if let Some(check) = self.web.check_of_a_match(&request) {
+            self.side_channel.send_early(check).await;
+        }
     }
 
     /// The answer to give in place of the driver's.
@@ -114,6 +141,10 @@ impl Session {
         if self.is_off() {
             return None;
         }
+        self.side_channel.follow(command, answer).await;
+        let beside = self.side_channel.beside(wire);
+        // Appium leaves a dialog open, and each command is slow there.
+        let wire: &dyn Wire = if self.device.is_some() { wire } else { &beside };
         match AssertUnwindSafe(self.follow(command, answer, wire)).catch_unwind().await {
             Ok(Ok(answer)) => return answer,
             Ok(Err(fault)) if fault.is_passing() => tracing::debug!("the page changed under locum: {fault}"),
@@ -151,6 +182,9 @@ impl Session {
             ["element", host, "shadow"] => state.scopes.opened(host, answer),
             ["element", field, "value"] if state.scopes.is_password(field) => {
                 self.participant.engine.keep_secret(command.body["text"].as_str().unwrap_or_default());
+            }
+            ["element", _, "value"] => {
+                engine::remember_typed(&mut state.typed, command.body["text"].as_str().unwrap_or_default());
             }
             _ => {}
         }
@@ -194,12 +228,26 @@ impl Session {
         }
     }
 
+    /// Names each locator that matched and still has no baseline, as its later break would leave no signal.
+    fn warn_of_unrecorded(&self, state: &SessionState) {
+        let store = &self.participant.engine.store;
+        for (key, _) in state.histories().filter(|(_, history)| history.needed_baseline) {
+            if store.peek(key).is_ok_and(|baseline| baseline.is_none_or(|it| it.variants.is_empty())) {
+                self.participant.warn(format!(
+                    "{} matched on {}, and could not be recorded; if its element came and went, wait for it to rest",
+                    key.locator, key.location()
+                ));
+            }
+        }
+    }
+
     /// Blocks until all that this session learned is on disk. Call it before Delete Session is
     /// answered, and when the process stops.
     pub fn close(&self) {
         // A find that is still under way belongs to a test that was cut short.
         let state = self.state.try_lock().map(|mut state| std::mem::take(&mut *state)).unwrap_or_default();
         self.participant.engine.flush();
+        self.warn_of_unrecorded(&state);
         if let Err(error) = optional::record(&self.participant.engine, state.never_found()) {
             self.participant.warn_of(&error);
         }

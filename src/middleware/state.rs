@@ -1,8 +1,8 @@
 //! What one browser has seen so far.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use locum_strategies::model::decision::{Outcome, Rule};
 use serde_json::Value;
@@ -23,6 +23,8 @@ pub(super) struct SessionState {
     pub caller: Option<String>,
     pub trial: Trial,
     pub scopes: Scopes,
+    /// What the test has typed into fields that are not for passwords, the latest first.
+    pub typed: VecDeque<String>,
     /// The keys that are being recorded, by the id of the element that each found.
     pub learning: HashMap<String, Key>,
     keys: HashMap<Key, History>,
@@ -44,6 +46,8 @@ pub(super) struct History {
     /// Whether a miss that the chain never saw is in the journal.
     pub miss_noted: bool,
     pub lacked_baseline: bool,
+    /// Whether it matched with no baseline, and so was to be recorded.
+    pub needed_baseline: bool,
     /// Once it has been looked for: the key under a hash route whose baseline it borrows, if any.
     pub routed: Option<Option<Key>>,
     /// Whether it missed in `record` mode.
@@ -69,6 +73,7 @@ pub(super) struct RecentRefusal {
     pub revision: String,
     pub reason: String,
     pub at: Instant,
+    pub lasts: Duration,
 }
 
 impl SessionState {
@@ -82,6 +87,7 @@ impl SessionState {
     /// Another test now uses this browser. Its misses are its own, and go into the journal again.
     pub fn begin_test(&mut self) {
         (self.trial, self.refusal) = (Trial::default(), None);
+        self.typed.clear();
         for history in self.keys.values_mut() {
             history.miss_noted = false;
             history.refusals.clear();

@@ -54,7 +54,8 @@ impl<'a> Lists<'a> {
             }
         }
         let is_unexplained = |attempt: &&Attempt| {
-            let is_signalled = |key: &Key| run.signals.iter().any(|it| it.key == *key && it.decided_by.is_none());
+            let is_signalled =
+                |key: &Key| run.signals.iter().any(|it| it.key == *key && it.decided_by.is_none());
             attempt.outcome == Some(TestOutcome::Failed)
                 && !attempt.refused.iter().chain(&attempt.helped).any(is_signalled)
         };

@@ -46,6 +46,10 @@ pub(crate) enum Unjudged {
     NoRun,
     #[error("the gate cannot pass a run with damaged journals; run the tests again")]
     Damaged,
+    #[error(
+        "the gate cannot pass a run whose journals hold no find; check that the tests ran, and went through locum"
+    )]
+    NoFinds,
 }
 
 impl BuildLimits {
@@ -66,6 +70,7 @@ impl BuildLimits {
         match run {
             Run { folders, .. } if would_pass && folders.is_empty() => Err(Unjudged::NoRun),
             Run { damage: Some(_), .. } if would_pass => Err(Unjudged::Damaged),
+            Run { used, .. } if would_pass && used.is_empty() => Err(Unjudged::NoFinds),
             _ => Ok(failures),
         }
     }

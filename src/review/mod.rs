@@ -108,15 +108,13 @@ pub(crate) fn judge(
     Ok(files::write(&path, &json)?)
 }
 
-/// Gives each signal the verdict that locum's folder `dir` holds on it.
-pub(crate) fn attach_verdicts(dir: &Path, signals: &mut [Signal]) -> Result<(), Error> {
-    for signal in signals {
+/// Gives each signal the verdict that locum's folder `dir` holds on it, and returns why any could not be read.
+pub(crate) fn attach_verdicts(dir: &Path, signals: &mut [Signal]) -> Vec<Error> {
+    let attached = signals.iter_mut().map(|signal| {
         let path = path(dir, signal);
-        if path.exists() {
-            attach(signal, files::read(&path)?);
-        }
-    }
-    Ok(())
+        if path.exists() { files::read(&path).map(|stored| attach(signal, stored)) } else { Ok(()) }
+    });
+    attached.filter_map(Result::err).collect()
 }
 
 fn attach(signal: &mut Signal, stored: StoredVerdict) {

@@ -83,6 +83,7 @@ impl ScreenError {
         let status = match code {
             "stale element reference" | "invalid session id" | "unknown command" => 404,
             _ if code.starts_with("no such ") => 404,
+            "element click intercepted" => 400,
             _ if code.starts_with("invalid ") => 400,
             _ => 500,
         };

@@ -75,6 +75,13 @@ impl Finder {
     /// Where the pointer must go for a match, and how far it may stray.
     pub async fn aim(&self, wire: &dyn Wire, found_match: &FoundMatch) -> Result<(Rect, Rect), ScreenError> {
         let (core, viewport) = self.confirm(wire, found_match).await?;
+        if !self.driver.shows_app(wire).await && Viewport::has_backdrop(wire, core.centre()).await? {
+            let message = format!(
+                "{} is behind a backdrop, which would take the click; wait for it to go",
+                found_match.search
+            );
+            return Err(ScreenError::Driver { code: "element click intercepted".into(), message });
+        }
         Ok((viewport.for_pointer(core)?, viewport.for_pointer(viewport.visible())?))
     }
 

@@ -73,7 +73,8 @@ impl Run {
         let mut tallies: BTreeMap<Key, Tally> = BTreeMap::new();
         let mut damage: Option<(usize, Error)> = None;
         for (shard, folder) in folders.iter().enumerate() {
-            for entry in journal::read(folder) {
+            let lost = journal::emptied(folder).map(|path| Err(Error::damaged(&path, "it is empty")));
+            for entry in lost.into_iter().chain(journal::read(folder)) {
                 match entry {
                     Ok(entry) => tallies.entry(entry.key).or_default().add(
                         entry.event,

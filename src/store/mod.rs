@@ -56,6 +56,7 @@ impl Store {
     /// A key's baseline, without the images of its pictures.
     pub fn peek(&self, key: &Key) -> Result<Option<Baseline>, Error> {
         match files::read::<StoredBaseline>(&self.path(key)) {
+            Ok(stored) if stored.key.id() != key.id() => Err(misplaced(&self.path(key), &stored.key)),
             Ok(stored) => Ok(Some(stored.baseline)),
             Err(Error::File { source, .. }) if source.kind() == ErrorKind::NotFound => Ok(None),
             Err(error) => Err(error),
@@ -168,6 +169,14 @@ impl Store {
         });
         here.flat_map(|other| other.variants).map(|variant| variant.element).collect()
     }
+}
+
+/// A file that was copied over another would heal its locator to the other's element.
+fn misplaced(path: &Path, key: &Key) -> Error {
+    Error::damaged(
+        path,
+        format!("it holds the baseline of another locator, {} on {}", key.locator, key.location()),
+    )
 }
 
 pub(crate) fn json_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {

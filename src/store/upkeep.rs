@@ -1,6 +1,10 @@
 //! Listing and removing baselines, which only commands do.
 
-use super::{Store, StoredBaseline, json_files};
+use std::path::PathBuf;
+
+use locum_strategies::model::baseline::Baseline;
+
+use super::{Store, StoredBaseline, json_files, misplaced};
 use crate::key::Key;
 use crate::{Error, files};
 
@@ -10,6 +14,15 @@ impl Store {
         let paths = files::list(&self.dir.join("baselines")).into_iter().flat_map(|page| json_files(&page));
         let stored = paths.map(|path| files::read::<StoredBaseline>(&path));
         stored.map(|stored| stored.map(|stored| (stored.key, !stored.baseline.variants.is_empty()))).collect()
+    }
+
+    /// Every file of a baseline with what it holds, or why it cannot be used.
+    pub fn all(&self) -> impl Iterator<Item = Result<(PathBuf, Key, Baseline), Error>> {
+        let pages = files::list(&self.dir.join("baselines")).into_iter();
+        pages.flat_map(|page| json_files(&page)).map(|path| {
+            let StoredBaseline { key, baseline } = files::read(&path)?;
+            if path == self.path(&key) { Ok((path, key, baseline)) } else { Err(misplaced(&path, &key)) }
+        })
     }
 
     /// Deletes a key's baseline and its pictures.

@@ -24,4 +24,5 @@ pub mod suggest;
 pub mod vision;
 
 pub use evidence::changes::changes;
+pub use evidence::meets_locator;
 pub use model::digest;

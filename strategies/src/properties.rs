@@ -10,6 +10,7 @@ use proptest::test_runner::RngSeed;
 use crate::evidence::likeness::align;
 use crate::model::description::{Path, Step};
 use crate::model::locator::{Comparison, Locator, Test, css_identifier, css_string, xpath_string};
+use crate::model::scene::Platform;
 use crate::model::settings::Settings;
 
 /// The pieces that mean something in a selector, and some that do not.
@@ -54,6 +55,14 @@ const PIECES: [&str; 40] = [
     " and ",
     "\\31 ",
     "\u{a0}",
+];
+
+/// The same for predicates, class chains and UiSelector.
+#[rustfmt::skip]
+const APP_PIECES: [&str; 28] = [
+    "`", "$", "**/", "XCUIElementTypeButton", "name", " == ", " != ", " AND ", " OR ", "NOT ", " CONTAINS[c] ", " MATCHES ",
+    " LIKE ", " IN ", "{", "}", "'a'", "\"b\"", "-1", ";", "new UiSelector()", "new UiScrollable(", ".text(",
+    ".textMatches(", ".childSelector(", ".scrollIntoView(", ".getChildByText(", ".instance(0)",
 ];
 
 fn text() -> impl Strategy<Value = String> {
@@ -103,6 +112,22 @@ proptest! {
         for locator in [Locator::css(&text), Locator::xpath(&text), Locator::xpath(format!("//a[{text}]"))] {
             let claims = crate::parse::claims(&locator);
             prop_assert!(!claims.is_empty() && claims.iter().all(|one| !one.steps.is_empty()));
+        }
+    }
+
+    #[test]
+    fn any_text_is_read_as_some_claim_of_an_app(pieces in vec(select([&PIECES[..], &APP_PIECES].concat()), 1..20)) {
+        for (using, start, platform) in [
+            ("-ios predicate string", "", Platform::Ios),
+            ("-ios predicate string", "label ", Platform::Ios),
+            ("-ios class chain", "", Platform::Ios),
+            ("-ios class chain", "**/XCUIElementTypeCell[", Platform::Ios),
+            ("-android uiautomator", "", Platform::Android),
+            ("-android uiautomator", "new UiSelector()", Platform::Android),
+        ] {
+            let locator = Locator::new(using, start.to_owned() + &pieces.concat());
+            let claims = crate::parse::native::claims(&locator, platform, &Default::default());
+            prop_assert!(!claims.is_empty() && claims.iter().all(|one| !one.steps.is_empty()), "{locator}");
         }
     }
 

@@ -182,3 +182,12 @@ def test_strict_mode_fails_with_the_suggestion(project):
         pytest.raises(NoSuchElementException, match="strict mode does not heal; use .*checkout"),
     ):
         driver.find_element(*by_id(project, "pay"))
+
+
+def test_a_wait_does_not_fetch_the_source_at_each_poll(project):
+    locator = by_id(project, "pay")
+    project.record(basket(button("Pay", "pay")), locator)
+    with project.run(basket()) as driver:
+        for _ in range(20):
+            assert driver.find_elements(*locator) == []
+        assert 1 <= log(driver)["commands"].count("getPageSource") <= 5

@@ -4,6 +4,8 @@ pub mod harness;
 
 mod changes;
 mod commands;
+mod css_claims;
+mod dialogs;
 mod finds;
 mod frames;
 mod html_report;
@@ -13,7 +15,9 @@ mod page_faults;
 mod proxied;
 mod rig;
 mod screen;
+mod secrets;
 mod shared_run;
+mod transparency;
 mod tuning;
 mod verdicts;
 mod waits;

@@ -256,3 +256,19 @@ async fn the_proxy_answers_the_two_strategies() -> Outcome {
     assert_eq!(hits(&driver).await?, ["Save as"]);
     Ok(driver.quit().await?)
 }
+
+#[tokio::test]
+async fn a_click_on_text_behind_a_backdrop_fails_and_one_on_its_dialog_lands() -> Outcome {
+    let rig = Rig::new();
+    rig.site.show(crate::harness::page(
+        "<button>Save changes</button><div style='position:fixed;inset:0;background:rgba(0,0,0,.2)'></div>
+        <div style='position:fixed;top:300px;left:300px;background:#fff;padding:40px'>
+        <button onclick=\"document.title = 'hit'\">Continue</button></div>",
+    ));
+    let driver = rig.bare().await?;
+    let error = driver.on_screen("Save changes").click().await.expect_err("a click on the backdrop");
+    assert!(error.to_string().contains("behind a backdrop"), "{error}");
+    driver.on_screen("Continue").click().await?;
+    assert_eq!(driver.title().await?, "hit");
+    Ok(driver.quit().await?)
+}

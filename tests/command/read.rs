@@ -61,3 +61,20 @@ fn an_empty_truncated_or_oversized_image_is_named_with_its_fault() {
         assert!(message.contains(name) && message.contains(fault), "{message}");
     }
 }
+
+#[test]
+fn a_webp_and_a_photograph_that_its_camera_turned_are_read() {
+    use image::ImageEncoder;
+    let (project, screen) = (Project::new(), image::load_from_memory(SCREEN).unwrap());
+    screen.to_rgb8().save(project.path().join("screen.webp")).unwrap();
+    let mut jpeg = Vec::new();
+    let mut encoder = image::codecs::jpeg::JpegEncoder::new_with_quality(&mut jpeg, 95);
+    // One EXIF entry: the orientation, which says to turn it a quarter clockwise.
+    let exif = b"MM\0\x2a\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    encoder.set_exif_metadata(exif.to_vec()).unwrap();
+    screen.rotate270().to_rgb8().write_with_encoder(encoder).unwrap();
+    project.write("turned.jpg", jpeg);
+    for name in ["screen.webp", "turned.jpg"] {
+        project.locum(&["read", name, "--find", "Invoice 1043"]).success();
+    }
+}

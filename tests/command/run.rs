@@ -187,3 +187,50 @@ fn no_color_and_a_closed_pipe_are_respected() {
         assert_eq!((finished.code, &*finished.stderr), (Some(0), ""), "{arguments:?}");
     }
 }
+
+/// What `locum run` says on stderr while a client does its work.
+fn warnings(upstream: &Mock, work: impl FnOnce(Client)) -> String {
+    let project = Project::new();
+    let mut command = run(&project, upstream, "echo $LOCUM_URL; read -r line");
+    command.env("LOCUM_MODE", "record").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let (mut locum, mut url) = (command.spawn().expect("locum"), String::new());
+    BufReader::new(locum.stdout.as_mut().expect("a pipe")).read_line(&mut url).expect("an address");
+    work(Client::connect(url.trim().trim_start_matches("http://")));
+    String::from_utf8_lossy(&locum.wait_with_output().expect("an end").stderr).into()
+}
+
+#[test]
+fn run_names_the_true_cause_when_it_saw_no_find() {
+    let bidi = json!({ "sessionId": "s", "capabilities": { "webSocketUrl": "ws://127.0.0.1:1/session/s" } });
+    for (reply, cause) in [
+        (Reply::value(200, bidi), "BiDi"),
+        (Reply::http(404, "", ""), "/wd/hub"),
+        (Reply::http(307, "Location: https://other.invalid/session\r\n", ""), "another address"),
+    ] {
+        let upstream = Mock::start(move |_| reply.clone());
+        let said = warnings(&upstream, |mut client| drop(client.send("POST /session", "{}")));
+        assert!(said.contains(cause) && !said.contains("LOCUM_URL"), "{said}");
+    }
+}
+
+#[test]
+fn run_counts_as_recorded_only_what_has_a_baseline() {
+    let stage = Stage::default();
+    let upstream = Mock::start(move |request| match Stage::errand(request) {
+        Some("capture") => Reply::value(404, json!({ "error": "stale element reference", "message": "" })),
+        _ => stage.answer(request),
+    });
+    let said = warnings(&upstream, |client| assert_eq!(client.open().find("#btn-export"), "export"));
+    assert!(said.contains("recorded 0 locators") && said.contains("#btn-export matched on /tools"), "{said}");
+}
+
+#[test]
+fn a_session_that_a_grid_has_queued_is_followed() {
+    let stage = Stage::default();
+    let upstream = Mock::start(move |request| match request.asked() {
+        "POST /session" => Reply::http(303, "Location: /queue/1/session\r\n", ""),
+        _ => stage.answer(request),
+    });
+    let said = warnings(&upstream, |client| assert_eq!(client.open().find("#btn-export"), "export"));
+    assert!(said.contains("recorded 1 locator;"), "{said}");
+}

@@ -9,12 +9,12 @@ fn shown(command: &mut std::process::Command) -> Value {
 }
 
 #[test]
-fn init_writes_every_default_with_comments() {
+fn init_prints_every_default() {
     let project = Project::new();
     let defaults = shown(&mut project.command(&["config"]))["settings"].clone();
     assert!(project.locum(&["init"]).success().starts_with("Wrote locum.toml."));
-    assert_eq!(project.read("locum.toml"), project.locum(&["init", "--print"]).success());
     assert!(project.read(".locum/.gitignore").contains("!/baselines/"));
+    project.write("locum.toml", project.locum(&["init", "--print"]).success());
     let written = shown(&mut project.command(&["config"]));
     for (key, default) in defaults.as_object().unwrap() {
         let setting = &written["settings"][key];
@@ -102,4 +102,33 @@ fn with_nothing_saved_the_tuning_commands_say_what_to_do() {
     assert!(project.locum(&["replay", "--set", "gate.margin"]).failure(2).contains("KEY=VALUE"));
     assert!(project.locum(&["explain", "abc"]).failure(2).contains("`locum report`"));
     assert!(project.files("").is_empty());
+}
+
+#[test]
+fn init_sets_nothing_so_that_later_defaults_reach_the_project() {
+    let project = Project::new();
+    project.locum(&["init"]).success();
+    let written = project.read("locum.toml");
+    assert!(written.contains("\n#margin = "), "{written}");
+    assert!(!project.locum(&["config"]).success().contains("locum.toml:"));
+}
+
+#[test]
+fn doctor_fails_an_xpath_among_the_selectors_to_redact() {
+    let (project, driver) = (Project::new(), crate::mock::Stage::default().serve());
+    project.write("locum.toml", "redact.selectors = ['.card', '//td[2]']");
+    let doctor = project.locum(&["doctor", "--upstream", &driver.url()]);
+    assert!(doctor.code == Some(1) && doctor.stdout.contains("`//td[2]` in redact.selectors"), "{doctor:?}");
+}
+
+#[test]
+fn the_manual_names_every_setting() {
+    let manual = include_str!("../../docs/settings.md");
+    let settings = shown(&mut Project::new().command(&["config"]));
+    for key in settings["settings"].as_object().unwrap().keys() {
+        for part in key.split('.').filter(|part| *part != "strategies") {
+            let is_named = manual.contains(&format!("`{part}`")) || manual.contains(&format!(".{part}`"));
+            assert!(is_named, "docs/settings.md lacks `{part}` of `{key}`");
+        }
+    }
 }

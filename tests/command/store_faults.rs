@@ -309,3 +309,47 @@ fn no_locator_address_or_run_name_writes_outside_or_makes_a_name_that_a_system_r
         assert!(stems.all(|stem| !["con", "nul"].contains(&stem)), "{inside}");
     }
 }
+
+#[test]
+fn a_baseline_that_was_copied_over_another_heals_nothing() {
+    let (team, export) = Team::recorded();
+    visit(team.proxy("record"), &["#btn-print"]);
+    let print = team.json_files().into_iter().find(|path| *path != export).expect("a second baseline");
+    team.project.write(&export, team.project.read(print));
+    team.stage.release();
+    expect(visit(team.proxy("heal"), &["#btn-export"]), &[MISS], "the baseline of another locator");
+    let doctor = team.project.locum(&["doctor", "--upstream", &team.driver.url()]);
+    assert!(doctor.stdout.contains("the baseline of another locator"), "{doctor:?}");
+}
+
+#[test]
+fn the_gate_does_not_pass_a_run_whose_journal_was_lost_or_holds_no_find() {
+    let (team, _) = Team::recorded();
+    let gate = || team.project.locum(&["report", "--max-heals", "0"]);
+    visit(team.proxy("heal"), &[]);
+    assert!(gate().failure(2).contains("no find"));
+    visit(team.proxy("heal"), &["#btn-export"]);
+    gate().success();
+    let mut journals = team.project.files(".locum/runs").into_keys();
+    let idle = journals.find(|path| path.to_string_lossy().contains("heal")).expect("a journal");
+    team.project.write(idle, "");
+    assert!(gate().failure(2).contains("damaged journals"));
+}
+
+#[test]
+fn a_damaged_verdict_is_a_warning_with_a_remedy_that_exists() {
+    let (team, _) = Team::recorded();
+    team.stage.release();
+    visit(team.proxy("heal"), &["#btn-export"]);
+    team.project.locum(&["accept", "--all"]).success();
+    for path in team.project.files(".locum/reviews").into_keys() {
+        team.project.write(path, "{");
+    }
+    for command in ["report", "fix", "replay", "prune"] {
+        let finished = team.project.locum(&[command]);
+        assert!(
+            finished.stderr.contains("give that verdict again") && finished.code != Some(2),
+            "{finished:?}"
+        );
+    }
+}

@@ -14,7 +14,7 @@ use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::body::{Body, Incoming};
 use url::Url;
 
-use crate::wire::Answer;
+use crate::wire::{Answer, is_loopback};
 
 /// How long a refused body is read and thrown away. Most clients read no answer until theirs is sent.
 const DRAIN: Duration = Duration::from_secs(5);
@@ -77,10 +77,6 @@ impl Guard {
 
 fn ip(host: &str) -> Option<IpAddr> {
     host.trim_matches(['[', ']']).parse().ok()
-}
-
-pub(super) fn is_loopback(host: &str) -> bool {
-    host == "localhost" || ip(host).is_some_and(|ip| ip.to_canonical().is_loopback())
 }
 
 /// The name in `NAME` or `NAME:PORT`, in lower case.

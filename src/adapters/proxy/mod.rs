@@ -126,6 +126,12 @@ impl Proxy {
         format!("http://{address}")
     }
 
+    /// What will tell, once it has served, why it may have seen no find.
+    pub fn why_no_finds(&self) -> impl Fn() -> &'static str + use<> {
+        let relay = Arc::clone(&self.relay);
+        move || relay.sessions.why_no_finds()
+    }
+
     /// Serves until `stop` gives its value. By then, all that was learned is on disk.
     pub async fn serve_until<T>(self, stop: impl Future<Output = T>) -> T {
         let mut stop = pin!(stop);

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use bytes::Bytes;
-use http::header::{CACHE_CONTROL, CONNECTION, CONTENT_TYPE, HeaderValue, UPGRADE};
+use http::header::{CACHE_CONTROL, CONNECTION, CONTENT_TYPE, HeaderValue, LOCATION, UPGRADE};
 use http::request::Parts;
 use http::{HeaderMap, Method, Request, Response, StatusCode};
 use http_body_util::Full;
@@ -16,11 +16,14 @@ use serde_json::Value;
 use super::guard::Guard;
 use super::route::Route;
 use super::sessions::Sessions;
-use super::upstream::{JSON, SessionWire, Upstream, cause};
+use super::upstream::{JSON, SessionWire, Upstream, cause, shared_headers};
 use crate::wire::{Answer, Caller, Command};
 
 /// A larger body is an upload, which the middleware has no use for.
 const LARGEST_COMMAND: usize = 4_000_000;
+
+/// Browsers and Selenium's clients give up after about as many.
+const MOST_REDIRECTS: usize = 20;
 
 /// Headers that describe one connection, and so do not pass to the next.
 const HOP_BY_HOP: [&str; 9] = [
@@ -81,11 +84,7 @@ impl Relay {
             return self.tunnel(head, client).await;
         }
         match Route::of(head.uri.path()) {
-            Route::Sessions if head.method == Method::POST => {
-                let reply = self.forward(&head, body.clone()).await?;
-                self.sessions.open(&body, &reply.answer).await;
-                Ok(reply)
-            }
+            Route::Sessions if head.method == Method::POST => self.new_session(&head, body).await,
             Route::Session { root, id, command } => {
                 let reply = self.command(&head, body, root, id, command, caller.as_ref()).await;
                 if reply.as_ref().is_ok_and(|reply| ends_session(&head.method, command, &reply.answer)) {
@@ -98,6 +97,40 @@ impl Relay {
                 Ok(Answer::success(reasons.unwrap_or_default().into()).into())
             }
             _ => self.forward(&head, body).await,
+        }
+    }
+
+    async fn new_session(&self, head: &Parts, body: Bytes) -> Result<Reply, Answer> {
+        let mut reply = self.forward(head, body.clone()).await?;
+        // A grid answers so while the session waits in its queue. The client would follow, and be unseen.
+        for _ in 0..MOST_REDIRECTS {
+            let location = reply.headers.get(LOCATION).filter(|_| reply.answer.status == 303);
+            let Some(request) =
+                location.and_then(|to| self.upstream.redirected(head.uri.path(), to.to_str().ok()?))
+            else {
+                break;
+            };
+            let request = request.headers(shared_headers(&head.headers));
+            reply = self.read(request.send().await.map_err(|error| self.unreachable(error))?).await?;
+        }
+        if reply.answer.is_success() {
+            if let Some((id, session)) = self.sessions.open(&body, &reply.answer).await {
+                let root = format!("{}/{id}", head.uri.path().trim_end_matches('/'));
+                session.connect(&self.wire(&root, head)).await;
+            }
+        } else {
+            self.sessions.warn_of_no_session(&self.upstream, &reply.answer);
+        }
+        Ok(reply)
+    }
+
+    fn wire<'a>(&'a self, root: &'a str, head: &'a Parts) -> SessionWire<'a> {
+        SessionWire {
+            upstream: &self.upstream,
+            root,
+            headers: &head.headers,
+            timeout: self.own_timeout,
+            is_hung: false.into(),
         }
     }
 
@@ -120,13 +153,7 @@ impl Relay {
         let json = (body.len() <= LARGEST_COMMAND).then(|| serde_json::from_slice(&body).ok());
         let json: Value = json.flatten().unwrap_or_default();
         let command = Command { method: &head.method, path, body: &json, caller };
-        let wire = SessionWire {
-            upstream: &self.upstream,
-            root,
-            headers: &head.headers,
-            timeout: self.own_timeout,
-            is_hung: false.into(),
-        };
+        let wire = self.wire(root, head);
         if let Some(answer) = session.before(command, &wire).await {
             return Ok(answer.into());
         }

@@ -1,12 +1,14 @@
 //! The browsers that the proxy follows. Their number is bounded, as a test that crashes never quits.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 use std::time::Instant;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::upstream::Upstream;
 use crate::middleware::{Participant, Session};
 use crate::wire::Answer;
 
@@ -15,6 +17,10 @@ pub(super) struct Sessions {
     most: usize,
     open: Mutex<HashMap<String, Followed>>,
     warned_of_unfollowed: Once,
+    /// Whether a New Session failed, whether one worked, and whether one of those had BiDi.
+    has_failed: AtomicBool,
+    has_opened: AtomicBool,
+    has_bidi: AtomicBool,
 }
 
 struct Followed {
@@ -32,7 +38,8 @@ struct Created {
 
 impl Sessions {
     pub fn new(participant: Arc<Participant>, most: usize) -> Self {
-        Self { participant, most, open: Mutex::default(), warned_of_unfollowed: Once::new() }
+        let (open, has_failed, has_opened, has_bidi) = Default::default();
+        Self { participant, most, open, warned_of_unfollowed: Once::new(), has_failed, has_opened, has_bidi }
     }
 
     fn lock(&self) -> MutexGuard<'_, HashMap<String, Followed>> {
@@ -40,17 +47,52 @@ impl Sessions {
     }
 
     /// Follows the session that an answer to New Session names, if it names one.
-    pub async fn open(&self, request: &[u8], answer: &Answer) {
-        let Ok(Created { session_id, mut capabilities }) = answer.value() else { return };
+    pub async fn open(&self, request: &[u8], answer: &Answer) -> Option<(String, Arc<Session>)> {
+        let Created { session_id, mut capabilities } = answer.value().ok()?;
         capabilities.extend(own_capabilities(&serde_json::from_slice(request).unwrap_or_default()));
+        if capabilities.get("webSocketUrl").is_some_and(Value::is_string) {
+            self.has_bidi.store(true, Ordering::Relaxed);
+        }
+        if capabilities.keys().any(|name| name.ends_with("directConnectHost")) {
+            self.participant.warn("the server offers clients a direct connection, which leaves locum out; turn `directConnect` off in the client");
+        }
+        self.has_opened.store(true, Ordering::Relaxed);
         let session = Arc::new(self.participant.session(&Value::Object(capabilities), None));
         let dropped = {
             let mut open = self.lock();
-            let replaced = open.insert(session_id, Followed { session, used: Instant::now() });
+            let replaced = open
+                .insert(session_id.clone(), Followed { session: Arc::clone(&session), used: Instant::now() });
             let idlest = open.iter().min_by_key(|(_, one)| one.used).map(|(id, _)| id.clone());
             idlest.filter(|_| open.len() > self.most).and_then(|id| open.remove(&id)).or(replaced)
         };
         close(dropped.into_iter().collect()).await;
+        Some((session_id, session))
+    }
+
+    /// Says why a New Session that reached locum gave it no session to follow.
+    pub fn warn_of_no_session(&self, upstream: &Upstream, answer: &Answer) {
+        self.has_failed.store(true, Ordering::Relaxed);
+        match answer.status {
+            300..400 => self.participant.warn(format!(
+                "{upstream} sends new sessions to another address, where locum cannot follow them; give that one as --upstream"
+            )),
+            404 | 405 => self.participant.warn(format!("{upstream} knows no such address for a new session; it may need to end in /wd/hub")),
+            _ => {}
+        }
+    }
+
+    /// Why locum may have seen no find.
+    pub fn why_no_finds(&self) -> &'static str {
+        let is = |flag: &AtomicBool| flag.load(Ordering::Relaxed);
+        if is(&self.has_bidi) {
+            "a browser started with BiDi, and locum sees only classic finds; in WebdriverIO, set the capability `wdio:enforceWebDriverClassic`"
+        } else if is(&self.has_opened) {
+            "a browser started through it, and looked for nothing that locum follows"
+        } else if is(&self.has_failed) {
+            "the driver started no browser"
+        } else {
+            "give the test's client the address in LOCUM_URL"
+        }
     }
 
     pub fn get(&self, id: &str) -> Option<Arc<Session>> {

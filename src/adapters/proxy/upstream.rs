@@ -15,8 +15,7 @@ use serde_json::Value;
 use url::{Position, Url};
 
 use super::StartError;
-use super::guard::is_loopback;
-use crate::wire::{Answer, Fault, Wire};
+use crate::wire::{Answer, Fault, Wire, is_loopback};
 
 pub(super) const JSON: &str = "application/json; charset=utf-8";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
@@ -70,8 +69,21 @@ impl Upstream {
         SessionWire { upstream: self, root: "", headers: &NONE, timeout, is_hung: false.into() }
     }
 
+    /// The request that follows a "See Other" from `path`, unless it leads to another server, which must not get the credentials.
+    pub(super) fn redirected(&self, path: &str, location: &str) -> Option<RequestBuilder> {
+        let mut url =
+            self.url_of(path, None).join(location).ok().filter(|url| url.origin() == self.url.origin())?;
+        url.set_username(self.url.username()).and_then(|()| url.set_password(self.url.password())).ok()?;
+        Some(self.client.get(url))
+    }
+
     /// Starts a request. A client may give the upstream's base path, or leave it out.
     pub(super) fn request(&self, method: Method, path: &str, query: Option<&str>) -> RequestBuilder {
+        // reqwest moves the URL's credentials into a header.
+        self.client.request(method, self.url_of(path, query))
+    }
+
+    fn url_of(&self, path: &str, query: Option<&str>) -> Url {
         let base = self.url.path().trim_end_matches('/');
         let below = path.strip_prefix(base).filter(|rest| rest.is_empty() || rest.starts_with('/'));
         let mut url = self.url.clone();
@@ -79,8 +91,7 @@ impl Upstream {
         if query.is_some() {
             url.set_query(Some(&self.url.query().into_iter().chain(query).collect::<Vec<_>>().join("&")));
         }
-        // reqwest moves the URL's credentials into a header.
-        self.client.request(method, url)
+        url
     }
 }
 
@@ -89,6 +100,17 @@ impl fmt::Display for Upstream {
         let place = self.url[Position::BeforeHost..Position::AfterPath].trim_end_matches('/');
         write!(formatter, "{}://{place}", self.url.scheme())
     }
+}
+
+/// Those of a test's headers that serve another request too.
+pub(super) fn shared_headers(headers: &HeaderMap) -> HeaderMap {
+    // These describe the test's own command, and Appium replays its answer to a repeated key.
+    let is_shared = |name: &str| !name.starts_with("content-") && !name.ends_with("idempotency-key");
+    headers
+        .iter()
+        .filter(|(name, _)| is_shared(name.as_str()))
+        .map(|(name, value)| (name.clone(), value.clone()))
+        .collect()
 }
 
 /// What lies at the bottom of an error, without the URL.
@@ -112,17 +134,16 @@ pub(super) struct SessionWire<'a> {
 
 #[async_trait]
 impl Wire for SessionWire<'_> {
+    fn is_local(&self) -> bool {
+        self.upstream.url.host_str().is_some_and(is_loopback)
+    }
+
     async fn send(&self, method: Method, path: &str, body: Option<&Value>) -> Result<Answer, Fault> {
         let hung = || Fault::Transport(format!("no answer in {} s", self.timeout.as_secs()));
         if self.is_hung.load(Ordering::Relaxed) {
             return Err(hung());
         }
-        let mut headers = HeaderMap::new();
-        // These describe the test's own command, and Appium replays its answer to a repeated key.
-        let is_shared = |name: &str| !name.starts_with("content-") && !name.ends_with("idempotency-key");
-        for (name, value) in self.headers.iter().filter(|(name, _)| is_shared(name.as_str())) {
-            headers.append(name, value.clone());
-        }
+        let headers = shared_headers(self.headers);
         let path = format!("{}/{path}", self.root);
         let mut request = self.upstream.request(method, path.trim_end_matches('/'), None).headers(headers);
         if let Some(body) = body {

@@ -13,7 +13,7 @@ use async_trait::async_trait;
 use http::Method;
 use locum_strategies::model::geometry::Rect;
 use locum_strategies::model::locator::Locator;
-use locum_strategies::model::scene::Node;
+use locum_strategies::model::scene::{Masks, Node};
 use locum_strategies::parse::native::{Display, Layout, SourceError, is_followed};
 use serde_json::{Value, json};
 
@@ -223,6 +223,7 @@ impl Surface for Device {
             nodes,
             secrets,
             has_scripts: false,
+            masks: Masks::default(),
         })
     }
 

@@ -3,7 +3,7 @@
 //! Seconds may have passed since the page source was taken, so each element is checked again.
 
 use locum_strategies::model::locator::Locator;
-use locum_strategies::parse::native::Layout;
+use locum_strategies::parse::native::{Layout, scrolling_like, scrolls};
 use serde_json::{Value, json};
 
 use super::{Device, locate};
@@ -24,8 +24,8 @@ pub(super) struct Resolver<'a> {
 
 impl Resolver<'_> {
     pub async fn resolve(&self, chosen: &ChosenNodes<'_>) -> Result<Resolution, Fault> {
-        if chosen.anchor.is_some() && !self.find(&self.request.root, &self.request.locator).await?.is_empty()
-        {
+        let FindRequest { root, locator: old, .. } = self.request;
+        if chosen.anchor.is_some() && !scrolls(old) && !self.find(root, old).await?.is_empty() {
             return Ok(Resolution::Arrived);
         }
         let views: Vec<usize> = chosen.nodes.iter().map(|node| self.root + node).collect();
@@ -34,10 +34,11 @@ impl Resolver<'_> {
             .iter()
             .map(|suggestion| &suggestion.locator)
             .partition(|locator| locator.using == "xpath" && locator.value.starts_with('('));
-        for &suggestion in by_name.iter().take(MOST_TRIED) {
+        let scrolling = by_name.into_iter().filter_map(|plain| Some((plain, scrolling_like(old, plain)?)));
+        for (suggestion, scrolling) in scrolling.take(MOST_TRIED).collect::<Vec<_>>() {
             let elements = self.find_if_valid(&self.request.root, suggestion).await?;
             if self.are(&elements, &views).await? {
-                return Ok(Resolution::Found { elements, suggestion: Some(suggestion.clone()) });
+                return Ok(Resolution::Found { elements, suggestion: Some(scrolling) });
             }
             if chosen.if_changed == IfChanged::GiveUp {
                 return Ok(Resolution::Changed);
@@ -53,7 +54,7 @@ impl Resolver<'_> {
             let found = self.find_if_valid(&self.request.root, path).await?;
             suggestion = self.are(&found, &views).await?.then_some(path);
         }
-        Ok(Resolution::Found { elements, suggestion: suggestion.cloned() })
+        Ok(Resolution::Found { elements, suggestion: suggestion.and_then(|path| scrolling_like(old, path)) })
     }
 
     async fn find(&self, root: &Value, locator: &Locator) -> Result<Vec<Value>, Fault> {

@@ -218,8 +218,9 @@ function privateParts(selectors) {
         input.type === "hidden" &&
         /token|csrf|xsrf|secret|nonce|key/i.test(input.name) &&
         input.value.length >= 8;
-      if (isToken || input.type === "password" || /password/.test(input.autocomplete))
-        secrets.push(input.value);
+      // Only so many are kept, so passwords come first.
+      if (input.type === "password" || /password/.test(input.autocomplete)) secrets.unshift(input.value);
+      else if (isToken) secrets.push(input.value);
     }
   }
   return { blanked, secrets };

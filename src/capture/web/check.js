@@ -1,14 +1,14 @@
 /**
  * Runs after every find. It changes nothing, and on a page that was never captured it measures no box.
  * @param {FindRequest} request
- * @param {Element[] | number} found The first matches, or how many of them to find again.
+ * @param {Element[] | number} found The first matches, or how many at most to find again.
  * @returns {object | null} The fields of `QuickCheck`, unless the matches could not be found again.
  */
 function check(request, found) {
   const matches = /** @type {Element[]} */ (
     typeof found === "number" ? matchesOf(request.locator, document).slice(0, found) : found
   );
-  if (typeof found === "number" && matches.length < found) return null;
+  if (typeof found === "number" && !matches.length) return null;
   /** @type {Record<string, unknown>} */
   const seen = { frame: window.top === window ? null : location.href };
   try {

@@ -1,4 +1,4 @@
-//! Chromium's DevTools protocol, through chromedriver.
+//! Chromium's DevTools protocol, by chromedriver's command for it, which the side channel may answer.
 //!
 //! It runs a script in half the driver's own time, but only in the window's document, and with no elements.
 
@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::wire::{Fault, Wire};
+use crate::wire::{DEVTOOLS, Fault, Wire};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum SelectedFrame {
@@ -43,30 +43,32 @@ impl DevTools {
         if !self.works.load(Relaxed) {
             return Ok(None);
         }
-        match wire.post("goog/cdp/execute", &json!({ "cmd": command, "params": parameters })).await {
-            Err(fault @ Fault::Transport(_)) => Err(fault),
+        match wire.post(DEVTOOLS, &json!({ "cmd": command, "params": parameters })).await {
+            Err(fault @ (Fault::Transport(_) | Fault::Dialog)) => Err(fault),
             answer => Ok(answer.ok()),
         }
     }
 
-    /// What the script returns, or none if it must be run in the usual way.
+    /// The command that runs a script, unless it must be run in the usual way.
+    pub fn script_command(&self, script: &str, arguments: &Value) -> Option<Value> {
+        (self.works.load(Relaxed) && self.is_at_top.load(Relaxed)).then(|| {
+            // JSON is a JavaScript literal, so its texts stay text.
+            let expression = format!("(function () {{{script}}})(...{arguments})");
+            json!({ "cmd": "Runtime.evaluate", "params": { "expression": expression, "returnByValue": true } })
+        })
+    }
+
+    /// What the script of such a command returns, or none if it must be run in the usual way.
     pub async fn execute<T: DeserializeOwned>(
         &self,
         wire: &dyn Wire,
-        script: &str,
-        arguments: &Value,
+        command: &Value,
     ) -> Result<Option<T>, Fault> {
-        if !self.works.load(Relaxed) || !self.is_at_top.load(Relaxed) {
-            return Ok(None);
-        }
-        // JSON is a JavaScript literal, so its texts stay text.
-        let expression = format!("(function () {{{script}}})(...{arguments})");
-        let command = json!({ "cmd": "Runtime.evaluate", "params": { "expression": expression, "returnByValue": true } });
-        match wire.post::<Value>("goog/cdp/execute", &command).await {
+        match wire.post::<Value>(DEVTOOLS, command).await {
             Ok(mut answer) => {
                 Ok(answer.pointer_mut("/result/value").and_then(|value| T::deserialize(value.take()).ok()))
             }
-            Err(fault @ Fault::Transport(_)) => Err(fault),
+            Err(fault @ (Fault::Transport(_) | Fault::Dialog)) => Err(fault),
             Err(fault) => {
                 self.works.store(fault.is_passing(), Relaxed);
                 Ok(None)

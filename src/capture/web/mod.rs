@@ -45,6 +45,12 @@ impl Web {
         Self { devtools: DevTools::of(capabilities), ..Self::default() }
     }
 
+    /// The DevTools command that checks a find if it matches. It needs nothing of the driver's answer.
+    pub fn check_of_a_match(&self, request: &FindRequest) -> Option<Value> {
+        let arguments = json!([argument(request), if request.plural { MOST_CHECKED } else { 1 }]);
+        request.root.is_null().then(|| self.devtools.script_command(script!("check"), &arguments))?
+    }
+
     /// Notes that the test has selected a frame. The next check finds out which.
     pub fn changed_frame(&self) {
         self.devtools.set_frame(SelectedFrame::Unknown);
@@ -79,11 +85,11 @@ impl Surface for Web {
         matches: &[Value],
     ) -> Result<QuickCheck, Fault> {
         let first = &matches[..matches.len().min(MOST_CHECKED)];
-        if request.root.is_null() && !first.is_empty() {
-            let arguments = json!([argument(request), first.len()]);
-            if let Some(check) = self.devtools.execute(wire, script!("check"), &arguments).await? {
-                return Ok(check);
-            }
+        if !first.is_empty()
+            && let Some(command) = self.check_of_a_match(request)
+            && let Some(check) = self.devtools.execute(wire, &command).await?
+        {
+            return Ok(check);
         }
         let mut check: QuickCheck =
             match wire.execute(script!("check"), json!([argument(request), first])).await {

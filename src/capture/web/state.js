@@ -64,6 +64,10 @@ function matchesOf({ using, value }, within) {
       const found = document.evaluate(value, within, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
       return Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index));
     }
+    if (["id", "name", "class name"].includes(using)) {
+      const test = using === "class name" ? "class~" : using;
+      return [...within.querySelectorAll(`[${test}="${CSS.escape(value)}"]`)];
+    }
     if (!using.endsWith("link text")) return [...within.querySelectorAll(value)];
     const links = [...within.querySelectorAll("a")].filter((link) => link.getClientRects().length);
     return links.filter((link) =>

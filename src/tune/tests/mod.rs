@@ -55,7 +55,7 @@ fn bad_weights_recover_the_defaults_accuracy_on_releases_held_out() {
     for bad in [
         "strategies.lcs.weight = 0.1",
         "gate.confidence = 0.95\nstrategies.lcs.threshold = 0.95",
-        "gate.likeness = 0.9\nstrategies.lcs.parts = { name = 0.1, attributes = 20, context = 0.1, path = 0.1 }",
+        "gate.confidence = 0.8\nstrategies.lcs.parts = { name = 0.1, attributes = 20, context = 0.1, path = 0.1 }",
     ] {
         let config = Config::builder().toml(bad).build().unwrap();
         let result = result(&config, &examples(labels(0..12), &config), &examples(labels(12..20), &config));

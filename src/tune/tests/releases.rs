@@ -85,7 +85,8 @@ pub fn pair(seed: u64, churn: usize) -> Vec<Label> {
     let (settings, scene) = (Settings::default(), Arc::new(new));
     let label = |(node, successor): (usize, usize)| {
         let variant = record::variant(&old, &[node], None, &settings).unwrap();
-        let locator = Locator::css(format!("#control-{}", WORDS[recorded.binary_search(&node).unwrap()]));
+        let locator =
+            Locator::css(format!("#{}", char::from(b'a' + recorded.binary_search(&node).unwrap() as u8)));
         let key = Key { page: format!("/{seed}"), frame: None, scope: Vec::new(), locator: locator.clone() };
         let baseline = Baseline { variants: vec![variant], ..Baseline::default() };
         let scene = Arc::clone(&scene);

@@ -71,6 +71,16 @@ impl Rect {
         Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
     }
 
+    /// Four boxes that cover all of this one but `inner`.
+    pub fn around(self, inner: Self) -> [Self; 4] {
+        [
+            Self { width: inner.x - self.x, ..self },
+            Self { height: inner.y - self.y, ..self },
+            Self { x: inner.right(), ..self },
+            Self { y: inner.bottom(), ..self },
+        ]
+    }
+
     /// Whether `other` lies wholly inside this box.
     pub fn contains(self, other: Self) -> bool {
         self.x <= other.x

@@ -2,6 +2,7 @@
 
 pub mod baseline;
 pub mod case;
+mod cleaning;
 pub mod decision;
 pub mod description;
 pub mod evidence;

@@ -70,13 +70,7 @@ impl Screenshot {
     pub fn new(image: RgbImage, scene: &Scene) -> Self {
         let scale = image.width() as f32 / scene.screen_width.max(1.0);
         let whole = Rect::new(0.0, 0.0, scene.screen_width, image.height() as f32 / scale.max(0.01));
-        let view = scene.viewport;
-        let outside = [
-            Rect { width: view.x, ..whole },
-            Rect { height: view.y, ..whole },
-            Rect { x: view.right(), ..whole },
-            Rect { y: view.bottom(), ..whole },
-        ];
+        let outside = whole.around(scene.viewport);
         let private = scene.nodes.iter().filter(|node| node.is(States::PRIVATE) && !node.is(States::HIDDEN));
         let mut screen = Self { image, scale };
         for rect in private.map(|node| node.rect).chain(scene.private.iter().copied()).chain(outside) {

@@ -128,3 +128,17 @@ fn bad_source_is_refused_with_its_cause() {
     assert_eq!(error(&format!("<hierarchy>{}", "<a>".repeat(100_000))), SourceError::TooLarge);
     assert_eq!(error(&format!("<hierarchy>{}</hierarchy>", "<a/>".repeat(50_000))), SourceError::TooLarge);
 }
+
+#[test]
+fn all_around_an_android_dialog_is_blank() {
+    let layout = android(
+        r#"<android.widget.FrameLayout bounds="[90,900][1080,1500]">
+        <android.widget.Button text="OK" bounds="[780,1350][1050,1470]"/></android.widget.FrameLayout>"#,
+    );
+    let scene = layout.within(0);
+    let is_blank = |x, y| scene.private.iter().any(|part| part.contains(Rect::new(x, y, 5.0, 5.0)));
+    assert!(
+        is_blank(200.0, 100.0) && is_blank(200.0, 600.0) && is_blank(5.0, 400.0) && is_blank(370.0, 400.0)
+    );
+    assert!(!is_blank(300.0, 460.0));
+}

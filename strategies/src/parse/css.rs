@@ -93,12 +93,22 @@ impl Reader<'_> {
         self.skip_space();
         let value = if self.rest.starts_with(['"', '\'']) { self.string()? } else { self.identifier()? };
         self.rest = self.rest.trim_start_matches([' ', 'i', 'I', 's', 'S']);
-        let is_class = name == "class" && operator == "~=";
-        self.eat("]").then_some(if is_class {
-            Test::Class(value)
-        } else {
-            Test::Attribute(name, comparison, value)
-        })
+        let is = |comparison, value: String| vec![Test::Attribute(name.clone(), comparison, value)];
+        let (whole, starts) =
+            (is(Comparison::Equals, value.clone()), |mark| is(Comparison::Starts, format!("{value}{mark}")));
+        let test = match operator {
+            "~=" if name == "class" => Test::Class(value),
+            "~=" => {
+                let (last, inner) = (
+                    is(Comparison::Ends, format!(" {value}")),
+                    is(Comparison::Contains, format!(" {value} ")),
+                );
+                Test::Any(vec![whole, starts(' '), last, inner])
+            }
+            "|=" => Test::Any(vec![whole, starts('-')]),
+            _ => Test::Attribute(name, comparison, value),
+        };
+        self.eat("]").then_some(test)
     }
 
     fn pseudo_class(&mut self) -> Option<Vec<Test>> {

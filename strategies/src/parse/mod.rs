@@ -20,6 +20,11 @@ pub(crate) fn claims(locator: &Locator) -> Vec<Claims> {
         "xpath" => xpath::parse(value),
         "link text" => Some(vec![text(Comparison::Equals)]),
         "partial link text" => Some(vec![text(Comparison::Contains)]),
+        // Appium's Python client sends these unconverted, in a web view too.
+        name @ ("id" | "name") => {
+            Some(vec![Claims::single(None, Test::Attribute(name.into(), Comparison::Equals, value.into()))])
+        }
+        "class name" => Some(vec![Claims::single(None, Test::Class(value.into()))]),
         _ => None,
     };
     read.unwrap_or_else(|| vec![Claims::single(None, Test::Unknown(value.to_owned()))])
@@ -56,4 +61,39 @@ pub fn named_classes(locator: &Locator) -> Vec<String> {
         .flat_map(|step| &step.tests)
         .flat_map(of)
         .collect()
+}
+
+/// The texts that a web locator asks for.
+pub fn named_texts(locator: &Locator) -> Vec<String> {
+    fn of(test: &Test) -> Vec<String> {
+        match test {
+            Test::Text(_, text) => vec![text.clone()],
+            Test::Has(tests) => tests.iter().flat_map(of).collect(),
+            Test::Any(arms) => arms.iter().flatten().flat_map(of).collect(),
+            _ => Vec::new(),
+        }
+    }
+    claims(locator)
+        .iter()
+        .flat_map(|claims| &claims.steps)
+        .flat_map(|step| &step.tests)
+        .flat_map(of)
+        .collect()
+}
+
+/// Whether a text can be read as a CSS selector of elements.
+pub fn is_css(selector: &str) -> bool {
+    css::parse(selector).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_find_that_appium_passes_on_unconverted_says_what_its_css_would() {
+        for (using, css) in [("id", "#pay"), ("name", "[name=pay]"), ("class name", ".pay")] {
+            assert_eq!(claims(&Locator::new(using, "pay")), claims(&Locator::css(css)));
+        }
+    }
 }

@@ -43,7 +43,8 @@ impl Context<'_> {
             pairs.map(|(outer, mark)| outer.then(tree, Axis::Descendant, mark)).collect::<Vec<_>>()
         };
         let by_caption = || {
-            let captions = if is_single { self.captions() } else { Vec::new() };
+            let captions =
+                if is_single && tree.role(node) != Role::Heading { self.captions() } else { Vec::new() };
             captions.iter().flat_map(|anchor| self.anchored(anchor, &inner)).collect()
         };
         let as_child = || {

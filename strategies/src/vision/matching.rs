@@ -9,6 +9,12 @@ use crate::model::text::normalise;
 /// Case, spacing, line breaks and the shape of quotes do not count, nor do shapes that fonts draw
 /// alike: `I`, `l` and `1`; `O` and `0`; `rn` and `m`. One number never reads as another.
 pub fn reads_as(seen: &str, wanted: &str) -> bool {
+    // The underline of a link shows between its words.
+    has_shapes_of(seen, wanted)
+        || (seen.contains('_') && !wanted.contains('_') && has_shapes_of(&seen.replace('_', " "), wanted))
+}
+
+fn has_shapes_of(seen: &str, wanted: &str) -> bool {
     let seen: String = seen.nfc().collect();
     let seen = comparable(seen.split_whitespace().flat_map(glyphs));
     let wanted = comparable(normalise(wanted).chars().map(|letter| Glyph { letter, or: "" }));
@@ -87,6 +93,8 @@ mod tests {
         for (seen, wanted) in [
             ("SIGN\nIN", "Sign in"),
             ("Signin", "Sign in"),
+            ("Sign_in", "Sign in"),
+            ("Sign _in", "Sign in"),
             ("Sign ln", "sign in"),
             ("Select AII", "Select all"),
             ("EDlT", "Edit"),
@@ -108,6 +116,8 @@ mod tests {
         for (seen, wanted) in [
             ("Plan A", "Plan B"),
             ("Save as", "Save"),
+            ("my file", "my_file"),
+            ("1_2", "12"),
             ("Mall", "Mail"),
             ("FAIL", "fall"),
             ("Row 18", "Row 13"),

@@ -51,10 +51,7 @@ pub struct Word {
 #[non_exhaustive]
 pub enum ReadError {
     /// Tesseract did not start.
-    #[error(
-        "Tesseract has no data for the language `{0}`: install it (on Debian, tesseract-ocr-{0}), \
-         or set TESSDATA_PREFIX to the folder that holds {0}.traineddata"
-    )]
+    #[error("Tesseract has no data for the language `{0}`: {remedy}", remedy = remedy_for(.0))]
     Language(String),
     /// The bytes are no usable image. The text says why.
     #[error("the image cannot be used: {0}")]
@@ -70,4 +67,28 @@ pub enum ReadError {
         /// What it said.
         cause: String,
     },
+}
+
+fn remedy_for(language: &str) -> String {
+    let code = language.split(['-', '_']).next().unwrap_or_default();
+    if code.len() == 3 || language.contains(['/', '+']) {
+        let package = language.replace('_', "-");
+        format!(
+            "install it (on Debian, tesseract-ocr-{package}), or set TESSDATA_PREFIX to the folder that holds {language}.traineddata"
+        )
+    } else {
+        "its codes have three letters, such as deu, fra and spa; `tesseract --list-langs` shows those installed".to_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn advice_for_a_language_names_only_a_package_that_could_exist() {
+        let advice = |language: &str| ReadError::Language(language.into()).to_string();
+        assert!(advice("de").contains("three letters") && !advice("de").contains("tesseract-ocr-de"));
+        assert!(advice("chi_sim").contains("tesseract-ocr-chi-sim"));
+    }
 }

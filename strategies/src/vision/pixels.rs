@@ -10,14 +10,14 @@ use crate::model::geometry::Rect;
 /// The most pixels in an image: twice an 8K screen.
 pub const MOST_PIXELS: u64 = 70_000_000;
 
-/// Decodes a PNG or a JPEG. Its size is checked before its pixels are touched.
+/// Decodes a PNG, a JPEG or a WebP, turned as its camera says. Its size is checked before its pixels are touched.
 pub fn decode(bytes: &[u8]) -> Result<RgbaImage, ReadError> {
     if bytes.is_empty() {
         return Err(ReadError::Image("it is empty".into()));
     }
     let unreadable = |error: ImageError| {
         ReadError::Image(match error {
-            ImageError::Unsupported(_) => "it is not a PNG or a JPEG".into(),
+            ImageError::Unsupported(_) => "it is not a PNG, a JPEG or a WebP".into(),
             other => format!("it is damaged or cut short ({other})"),
         })
     };
@@ -29,7 +29,7 @@ pub fn decode(bytes: &[u8]) -> Result<RgbaImage, ReadError> {
     if reader.format() == Some(image::ImageFormat::Jpeg) && last([0xff, 0xd9]) <= last([0xff, 0xda]) {
         return Err(ReadError::Image("it is cut short".into()));
     }
-    let decoder = reader.into_decoder().map_err(unreadable)?;
+    let mut decoder = reader.into_decoder().map_err(unreadable)?;
     let (width, height) = decoder.dimensions();
     if u64::from(width) * u64::from(height) > MOST_PIXELS {
         let most = MOST_PIXELS / 1_000_000;
@@ -37,7 +37,10 @@ pub fn decode(bytes: &[u8]) -> Result<RgbaImage, ReadError> {
             "it is {width} by {height}, over {most} million pixels: crop it"
         )));
     }
-    Ok(DynamicImage::from_decoder(decoder).map_err(unreadable)?.into_rgba8())
+    let orientation = decoder.orientation().map_err(unreadable)?;
+    let mut image = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
+    image.apply_orientation(orientation);
+    Ok(image.into_rgba8())
 }
 
 /// Lays an image over white, or over black if all that it shows is light.

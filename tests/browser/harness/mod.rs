@@ -12,6 +12,7 @@
 
 mod browser;
 mod counter;
+mod dice;
 #[path = "../../support/project.rs"]
 mod project;
 mod server;
@@ -27,6 +28,7 @@ use thirtyfour::prelude::*;
 
 pub use self::browser::{Browser, capabilities};
 pub use self::counter::{Counter, Sent};
+pub use self::dice::Dice;
 pub use self::project::{Finished, Project};
 pub use self::server::{Server, free_port, wait_until};
 pub use self::site::{Site, fixture, page};

@@ -1,10 +1,12 @@
 //! What is on screen now: a tree that is the same for a web page and a native app.
 
 mod items;
+mod mask;
 mod names;
 mod redact;
 mod role;
 mod surroundings;
+mod texts;
 mod tree;
 mod views;
 
@@ -13,6 +15,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use items::names_a_dialog;
+pub use mask::Masks;
 pub use redact::{REDACTED, Secrets};
 pub use role::Role;
 pub use tree::Tree;

@@ -1,8 +1,9 @@
 //! Taking secrets out of a scene, before anything is decided or stored.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
-use super::{Scene, States};
+use super::Scene;
 use crate::model::digest;
 use crate::model::settings::Patterns;
 use crate::model::text::tokens;
@@ -13,7 +14,8 @@ pub const REDACTED: &str = "[redacted]";
 /// A shorter password would match ordinary words.
 const SHORTEST_SECRET: usize = 4;
 const MOST_SECRETS: usize = 256;
-const ADDRESSES: [&str; 7] = ["href", "src", "action", "formaction", "xlink:href", "poster", "cite"];
+pub(super) const ADDRESSES: [&str; 7] =
+    ["href", "src", "action", "formaction", "xlink:href", "poster", "cite"];
 const SECRET_WORDS: [&str; 12] = [
     "token",
     "secret",
@@ -42,12 +44,9 @@ impl Secrets {
         Self { known: BTreeSet::new(), patterns }
     }
 
-    /// Learns one secret, such as a typed password.
+    /// Learns one secret, such as a typed password. Past the limit, those that came first stay.
     pub fn add(&mut self, secret: &str) {
-        if secret.trim().chars().count() >= SHORTEST_SECRET {
-            if self.known.len() >= MOST_SECRETS {
-                self.known.pop_first();
-            }
+        if secret.trim().chars().count() >= SHORTEST_SECRET && self.known.len() < MOST_SECRETS {
             self.known.insert(secret.trim().to_owned());
         }
     }
@@ -65,37 +64,48 @@ impl Secrets {
         self.patterns.replace_all(&known, REDACTED)
     }
 
-    fn scrub_in_place(&self, text: &mut String) -> bool {
-        let found = !text.is_empty() && self.are_in(text);
-        if found {
-            *text = self.scrub(text);
-        }
-        found
+    /// The same, if it holds any.
+    pub(crate) fn scrubbed(&self, text: &str) -> Option<String> {
+        (!text.is_empty() && self.are_in(text)).then(|| self.scrub(text))
+    }
+
+    fn places<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+        let known = self.known.iter().flat_map(|secret| text.match_indices(secret.as_str()));
+        // A pattern for one text must not run on through the boxes that follow it.
+        let lines = text.split_inclusive('\n').scan(0, |end, line| {
+            Some((std::mem::replace(end, *end + line.len()), line.trim_end_matches('\n')))
+        });
+        let patterned = lines.flat_map(|(start, line)| {
+            self.patterns.places(line).map(move |at| start + at.start..start + at.end)
+        });
+        known.map(|(at, secret)| at..at + secret.len()).chain(patterned)
     }
 }
 
 impl Scene {
     /// Removes secrets from every text and attribute, and marks the elements that showed one.
     pub fn redact(&mut self, secrets: &Secrets) {
-        for index in 0..self.nodes.len() {
-            let node = &mut self.nodes[index];
-            node.attributes.retain(|name, _| !names_a_secret(name));
-            let mut shown = secrets.scrub_in_place(&mut node.text);
+        if !secrets.known.is_empty() || secrets.patterns != Patterns::default() {
+            self.rewrite_split_texts(|whole| {
+                secrets.places(whole).map(|at| (at, REDACTED.to_owned())).collect()
+            });
+            self.rewrite_texts(|text| secrets.scrubbed(text));
+        }
+        for node in 0..self.nodes.len() {
+            let (attributes, mut is_shown) = (&mut self.nodes[node].attributes, false);
+            attributes.retain(|name, _| !names_a_secret(name));
             // A type is the platform's word, even where someone's password is "password".
-            for (name, value) in node.attributes.iter_mut().filter(|(name, _)| *name != "type") {
+            for (name, value) in attributes.iter_mut().filter(|(name, _)| *name != "type") {
                 if ADDRESSES.contains(&name.as_str()) || value.contains("://") || has_query(value) {
                     *value = without_secrets(value);
                 }
-                shown |= secrets.scrub_in_place(value) && name == "value";
+                if let Some(scrubbed) = secrets.scrubbed(value) {
+                    *value = scrubbed;
+                    is_shown |= name == "value";
+                }
             }
-            if shown {
-                node.states = node.states | States::PRIVATE;
-            }
-            let parent = node.parent;
-            if secrets.scrub_in_place(&mut node.tail)
-                && let Some(parent) = self.nodes.get_mut(parent)
-            {
-                parent.states = parent.states | States::PRIVATE;
+            if is_shown {
+                self.mark_private(node, false);
             }
         }
     }
@@ -142,6 +152,39 @@ mod tests {
             assert!(!without_secrets(address).contains("s3cret"), "{address}");
         }
         assert_ne!(without_secrets("/item?id=1"), without_secrets("/item?id=2"));
+    }
+
+    #[test]
+    fn a_page_full_of_tokens_does_not_push_out_the_password() {
+        let mut secrets = Secrets::default();
+        secrets.add("a-password");
+        (0..1000).for_each(|token| secrets.add(&format!("token-{token}")));
+        assert!(secrets.are_in("a-password"));
+    }
+
+    #[test]
+    fn a_secret_that_is_split_over_spans_goes_and_one_over_cells_is_none() {
+        use crate::model::scene::{Node, States};
+        let node = |parent, tag: &str, text: &str, tail: &str| Node {
+            parent,
+            tag: tag.into(),
+            text: text.into(),
+            tail: tail.into(),
+            ..Node::default()
+        };
+        let nodes = vec![
+            node(0, "body", "", ""),
+            node(0, "p", "Code AB", ""),
+            node(1, "b", "-12", "34 sent"),
+            node(0, "td", "AB-12", ""),
+            node(0, "td", "34", ""),
+        ];
+        let mut scene = Scene { nodes, ..Scene::default() };
+        scene.redact(&Secrets::new(vec![r"AB-\d{4}".to_owned()].try_into().unwrap()));
+        let texts: Vec<_> =
+            scene.nodes.iter().map(|node| (&*node.text, &*node.tail, node.is(States::PRIVATE))).collect();
+        let kept = [("AB-12", "", false), ("34", "", false)];
+        assert_eq!(texts[1..], [[("Code [redacted]", "", true), ("", " sent", true)], kept].concat());
     }
 
     #[test]

@@ -14,6 +14,11 @@ impl Patterns {
         self.0.iter().any(|pattern| pattern.is_match(text))
     }
 
+    /// Where each pattern matches.
+    pub(crate) fn places<'a>(&'a self, text: &'a str) -> impl Iterator<Item = std::ops::Range<usize>> + 'a {
+        self.0.iter().flat_map(move |pattern| pattern.find_iter(text)).map(|found| found.range())
+    }
+
     /// `text` with every match replaced.
     pub fn replace_all(&self, text: &str, with: &str) -> String {
         self.0.iter().fold(text.to_owned(), |text, pattern| {

@@ -8,12 +8,14 @@
 mod android;
 mod claims;
 mod ios;
+mod scrolling;
 mod source;
 mod view;
 
 pub(crate) use android::short_id;
 pub(crate) use claims::claims;
 pub use claims::is_followed;
+pub use scrolling::{scrolling_like, scrolls};
 pub use source::SourceError;
 
 use crate::model::geometry::Rect;
@@ -65,7 +67,15 @@ impl Layout {
         let title = self.scene.nodes[0].attributes.get_key_value(SCREEN_TITLE);
         nodes[0].attributes.extend(title.map(|(name, title)| (name.clone(), title.clone())));
         let private = self.scene.nodes.iter().filter(|node| view::is_blanked(node)).map(|node| node.rect);
-        Scene { nodes, private: private.collect(), styled: Vec::new(), ..self.scene }
+        let unlisted = self.active_dialog().into_iter().flat_map(|dialog| self.scene.viewport.around(dialog));
+        Scene { nodes, private: private.chain(unlisted).collect(), styled: Vec::new(), ..self.scene }
+    }
+
+    /// UiAutomator2 lists only the active window, so nothing is known of the fields that show around a dialog.
+    fn active_dialog(&self) -> Option<Rect> {
+        let is_dialog = |node: &&Node| node.attribute("role") == Some("dialog") && node.rect.area() > 0.0;
+        let dialog = self.scene.nodes.iter().find(is_dialog)?;
+        (self.scene.platform == Platform::Android).then_some(dialog.rect)
     }
 
     /// Whether a view has the box that *Get Element Rect* gave.
