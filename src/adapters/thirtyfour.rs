@@ -56,6 +56,7 @@ pub async fn wrap_with(driver: WebDriver, config: Config) -> WebDriverResult<Web
         inner: driver.clone(),
     });
     let client = Client { shared: Arc::clone(&shared), is_dropping: false };
+    shared.session.connect(&ClientWire { client: &client, headers: HeaderMap::new() }).await;
     let wrapped = WebDriver::builder(driver.server_url().as_str(), driver.capabilities().clone())
         .client(client)
         .await?;

@@ -55,9 +55,12 @@ impl Find<'_> {
             state.history(&self.key).needed_baseline |= is_new;
             self.expect_operation(state, matches);
             let recorded = self.record(state, matches).await;
-            // The page moved on, so the next match is tried.
-            if recorded.as_ref().is_err_and(Fault::is_passing) {
-                state.history(&self.key).examined.pop();
+            match &recorded {
+                // The page moved on, so the next match is tried.
+                Err(fault) if fault.is_passing() => drop(state.history(&self.key).examined.pop()),
+                // This fault gets its own warning.
+                Err(_) => state.history(&self.key).needed_baseline = false,
+                Ok(()) => {}
             }
             return recorded;
         }

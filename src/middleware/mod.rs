@@ -230,6 +230,9 @@ impl Session {
 
     /// Names each locator that matched and still has no baseline, as its later break would leave no signal.
     fn warn_of_unrecorded(&self, state: &SessionState) {
+        if self.participant.has_file_fault.load(std::sync::atomic::Ordering::Relaxed) {
+            return;
+        }
         let store = &self.participant.engine.store;
         for (key, _) in state.histories().filter(|(_, history)| history.needed_baseline) {
             if store.peek(key).is_ok_and(|baseline| baseline.is_none_or(|it| it.variants.is_empty())) {

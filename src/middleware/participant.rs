@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::Write;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use locum_strategies::chain;
 use locum_strategies::model::settings::Mode;
@@ -23,13 +23,20 @@ pub(crate) struct Participant {
     /// Without a journal nothing heals, because no heal may be silent.
     journal: Option<Journal>,
     pub(super) reasons: Reasons,
+    /// Whether a file could not be used, which has had its warning.
+    pub(super) has_file_fault: AtomicBool,
 }
 
 impl Participant {
     /// Joins the run that `config` names. A fault in the files is a warning.
     pub fn join(config: Config) -> Arc<Self> {
-        let mut joined =
-            Self { engine: Engine::of(&config), config, journal: None, reasons: Reasons::default() };
+        let mut joined = Self {
+            engine: Engine::of(&config),
+            config,
+            journal: None,
+            reasons: Reasons::default(),
+            has_file_fault: AtomicBool::default(),
+        };
         if joined.config.settings().mode != Mode::Off {
             match files::prepare(joined.config.dir()).and_then(|()| Journal::start(&joined.engine.run)) {
                 Ok(journal) => joined.journal = Some(journal),
@@ -68,6 +75,7 @@ impl Participant {
 
     /// Tells of a fault in the files. A full disk fails every write, and is one fault.
     pub(super) fn warn_of(&self, error: &Error) {
+        self.has_file_fault.store(true, Ordering::Relaxed);
         match error {
             Error::File { source, .. } => self.warn_about(&source.kind().to_string(), error),
             _ => self.warn(error),

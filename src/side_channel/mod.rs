@@ -79,6 +79,11 @@ impl SideChannel {
                 "the browser's DevTools socket is out of reach, so the driver carries locum's commands"
             );
             state.address = None;
+        } else if !state.shares_ids && driver.check_for_dialog().await.is_ok() {
+            // A session's first find may miss, and then no answer has shown the form of the driver's ids.
+            if let Ok(answer) = driver.send(Method::GET, "element/active", None).await {
+                state.learn_from(&answer);
+            }
         }
     }
 

@@ -61,9 +61,21 @@ pub(super) fn fit(
         .map(|setting| (setting, setting.default()))
         .collect();
     if !reset.is_empty() && (!best.values.is_empty() || best.cost() > 0) {
-        let afresh = descend(reset);
+        let afresh = descend(reset.clone());
         if afresh.cost() < best.cost() || (afresh.cost() == best.cost() && !best.values.is_empty()) {
             best = afresh;
+        }
+    }
+    // A weight that is raised only to make up for a raised bar hides that the bar no longer holds.
+    if best.values.iter().any(|&(setting, value)| setting.is_weight() && value > setting.default()) {
+        let raised = |setting: &TunableSetting| setting.is_bar() && setting.get(start) > setting.default();
+        let bars: Vec<_> =
+            TunableSetting::all().into_iter().filter(raised).map(|bar| (bar, bar.default())).collect();
+        if !bars.is_empty() {
+            let lowered = descend([reset, bars].concat());
+            if lowered.cost() <= best.cost() {
+                best = lowered;
+            }
         }
     }
     best.values.retain(|&(setting, value)| value != setting.get(start));

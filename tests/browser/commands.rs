@@ -3,13 +3,21 @@
 use locum::Mode;
 use thirtyfour::prelude::*;
 
-use crate::harness::{Counter, Outcome, Rig, capabilities, page};
+use crate::harness::{Browser, Counter, Outcome, Rig, capabilities, page};
 
 /// The most bytes, asked and answered, of a script that counts as small.
 const SMALL: usize = 8 * 1024;
 
 async fn counted(rig: &Rig, mode: Mode) -> Outcome<(WebDriver, Counter)> {
-    let counter = Counter::default();
+    counted_by(Counter::default(), rig, mode).await
+}
+
+/// The commands since the last call, without the question about a dialog that goes before each of locum's own.
+fn work(counter: &Counter) -> Vec<String> {
+    counter.take_names().into_iter().filter(|name| name != "alert").collect()
+}
+
+async fn counted_by(counter: Counter, rig: &Rig, mode: Mode) -> Outcome<(WebDriver, Counter)> {
     let bare = WebDriver::builder(rig.driver.url(), capabilities(1.0)).client(counter.clone()).await?;
     let driver = locum::wrap_with(bare, rig.config(mode)).await?;
     driver.goto(rig.site.url("/")).await?;
@@ -27,19 +35,20 @@ fn orders(key: &str, rows: usize) -> String {
     ))
 }
 
-const CONTROLS: [&str; 3] = ["#old-customer", "#old-filter", "#old-export"];
+const CONTROLS: [&str; 3] = ["#qa-customer", "#qa-filter", "#qa-export"];
 
 #[tokio::test]
 async fn a_passing_find_with_a_baseline_adds_at_most_one_small_script_and_other_commands_add_none() -> Outcome
 {
     let rig = Rig::new();
-    rig.record(orders("old", 300), &CONTROLS).await?;
+    rig.record(orders("qa", 300), &CONTROLS).await?;
     let (driver, counter) = counted(&rig, Mode::Heal).await?;
     for control in CONTROLS.repeat(2) {
         let element = driver.find(By::Css(control)).await?;
         match &counter.take()[..] {
             [find] => assert_eq!(find.name, "element"),
-            [_, script] => {
+            [_, question, script] => {
+                assert_eq!(question.name, "alert");
                 assert!(["sync", "execute"].contains(&&*script.name) && script.bytes <= SMALL, "{script:?}")
             }
             sent => panic!("finding {control} sent {sent:?}"),
@@ -56,7 +65,7 @@ async fn a_plural_find_adds_as_many_commands_for_a_thousand_elements_as_for_ten(
     let rig = Rig::new();
     let mut costs = Vec::new();
     for class in ["order", "order", "purchase"] {
-        let rows = |rows| orders("old", rows).replace("class=order", &format!("class={class}"));
+        let rows = |rows| orders("qa", rows).replace("class=order", &format!("class={class}"));
         rig.site.show_pages([("/few", rows(10)), ("/many", rows(1000))]);
         let (driver, counter) = counted(&rig, Mode::Heal).await?;
         let mut cost = Vec::new();
@@ -64,7 +73,7 @@ async fn a_plural_find_adds_as_many_commands_for_a_thousand_elements_as_for_ten(
             driver.goto(rig.site.url(path)).await?;
             counter.take();
             assert_eq!(driver.find_all(By::Css(".order")).await?.len(), length);
-            cost.push(counter.take_names());
+            cost.push(work(&counter));
         }
         assert!(cost[1].len() <= cost[0].len(), "{cost:?}");
         costs.push(cost[1].len());
@@ -78,16 +87,16 @@ async fn a_plural_find_adds_as_many_commands_for_a_thousand_elements_as_for_ten(
 #[tokio::test]
 async fn a_heal_takes_at_most_one_screenshot_and_repeating_it_takes_none() -> Outcome {
     let rig = Rig::new();
-    rig.record(orders("old", 20), &CONTROLS).await?;
-    rig.site.show(orders("new", 20));
+    rig.record(orders("qa", 20), &CONTROLS).await?;
+    rig.site.show(orders("js", 20));
     let (driver, counter) = counted(&rig, Mode::Heal).await?;
 
-    let healed = driver.find(By::Css("#old-export")).await?;
-    let first = counter.take_names();
+    let healed = driver.find(By::Css("#qa-export")).await?;
+    let first = work(&counter);
     assert!(first.iter().filter(|name| *name == "screenshot").count() <= 1, "{first:?}");
 
-    assert_eq!(driver.find(By::Css("#old-export")).await?, healed);
-    let again = counter.take_names();
+    assert_eq!(driver.find(By::Css("#qa-export")).await?, healed);
+    let again = work(&counter);
     assert!(again.len() <= 3 && !again.contains(&"screenshot".to_owned()), "{again:?}");
     Ok(driver.quit().await?)
 }
@@ -95,16 +104,30 @@ async fn a_heal_takes_at_most_one_screenshot_and_repeating_it_takes_none() -> Ou
 #[tokio::test]
 async fn turned_off_or_paused_it_adds_no_command() -> Outcome {
     let rig = Rig::new();
-    rig.site.show(orders("old", 20));
+    rig.site.show(orders("qa", 20));
     for mode in [Mode::Off, Mode::Heal] {
         let (driver, counter) = counted(&rig, mode).await?;
         locum::pause(&driver).await?;
         if mode == Mode::Off {
             locum::resume(&driver).await?;
         }
-        driver.find(By::Css("#old-export")).await?;
+        driver.find(By::Css("#qa-export")).await?;
         assert!(driver.find_all(By::Css("#absent")).await?.is_empty());
         assert_eq!(counter.take_names(), ["element", "elements"], "{mode:?}");
+        driver.quit().await?;
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn with_a_side_channel_the_driver_gets_only_the_tests_own_commands() -> Outcome {
+    let rig = Rig::new();
+    for (key, mode) in [("qa", Mode::Record), ("qa", Mode::Heal), ("js", Mode::Heal)] {
+        rig.site.show(orders(key, 20));
+        let (driver, counter) = counted_by(Counter::with_side_channel(), &rig, mode).await?;
+        driver.find(By::Css("#qa-export")).await?;
+        let sent = work(&counter);
+        assert_eq!(sent == ["element"], Browser::chosen() != Browser::Firefox, "{key}, {mode:?}: {sent:?}");
         driver.quit().await?;
     }
     Ok(())

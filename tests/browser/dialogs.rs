@@ -41,7 +41,7 @@ async fn lost(rig: &Rig, mode: Mode) -> Outcome<usize> {
             &format!("setTimeout(() => window.answer = confirm('Sure?'), {})", 30 + dice.below(170)),
         )
         .await?;
-        let found = driver.find(By::Css("#old-export")).await;
+        let found = driver.find(By::Css("#qa-export")).await;
         let started = Instant::now();
         let mut accepted = driver.accept_alert().await;
         while accepted.is_err() && started.elapsed() < Duration::from_secs(3) {
@@ -65,7 +65,7 @@ async fn lost(rig: &Rig, mode: Mode) -> Outcome<usize> {
 #[tokio::test]
 async fn no_dialog_is_lost_while_recording() -> Outcome {
     let rig = Rig::new();
-    rig.site.show(asking("old"));
+    rig.site.show(asking("qa"));
     assert_eq!(lost(&rig, Mode::Record).await?, 0);
     assert!(!rig.project.baselines().is_empty());
     Ok(())
@@ -74,8 +74,8 @@ async fn no_dialog_is_lost_while_recording() -> Outcome {
 #[tokio::test]
 async fn no_dialog_is_lost_while_healing() -> Outcome {
     let rig = Rig::new();
-    rig.record(asking("old"), &["#old-export"]).await?;
-    rig.site.show(asking("new"));
+    rig.record(asking("qa"), &["#qa-export"]).await?;
+    rig.site.show(asking("js"));
     assert_eq!(lost(&rig, Mode::Heal).await?, 0);
     Ok(())
 }

@@ -29,7 +29,7 @@ async fn the_report_shows_marks_filters_and_obeys_keys() -> Outcome {
     rig.record(page(&old), &["#save", "#drop"]).await?;
     rig.site.show(page(&format!(
         "<p style='height:300px'></p>{}<p><button id=cancel>Cancel</button>",
-        save("keep")
+        save("save-button")
     )));
     // Two pixels for each unit of a box, as on a phone's screen.
     let driver = rig.wrapped_with(Mode::Heal, capabilities(2.0)).await?;
@@ -43,7 +43,9 @@ async fn the_report_shows_marks_filters_and_obeys_keys() -> Outcome {
     driver.goto(format!("file://{}", rig.project.path().join("report.html").display())).await?;
     let card = driver.find(By::Css("article.healed")).await?;
     let text = card.text().await?;
-    for expected in ["#keep", "tests/shop.rs:1", "id save became keep", "\"'><img src=x onerror=ran=1>"] {
+    for expected in
+        ["#save-button", "tests/shop.rs:1", "id save became save-button", "\"'><img src=x onerror=ran=1>"]
+    {
         assert!(text.contains(expected), "{text}");
     }
     let foreign = "return [window.ran, document.querySelectorAll('img:not([src^=\"data:\"])').length,

@@ -10,7 +10,9 @@ use thirtyfour::error::WebDriverResult;
 use thirtyfour::prelude::*;
 use thirtyfour::session::http::{Body, HttpClient};
 
-use crate::harness::{Outcome, Rig, Server, Site, assert_is, capabilities, page, refusal, script};
+use crate::harness::{
+    Outcome, Rig, Server, Site, assert_is, capabilities, page, refusal, script, without_side_channel,
+};
 
 /// A form whose button has the id `save` in the old release, and none in the new.
 fn form(is_old: bool) -> String {
@@ -162,7 +164,7 @@ impl HttpClient for Navigator {
             let moved = self.client.post(session + "/url").json(&json!({ "url": url })).send().await?;
             assert!(moved.status().is_success());
         }
-        self.client.send(request).await
+        self.client.send(request).await.map(without_side_channel)
     }
 
     async fn new(&self) -> Arc<dyn HttpClient> {
@@ -181,7 +183,7 @@ async fn navigation_between_any_two_of_its_commands_never_gives_the_next_pages_e
         let driver = locum::wrap_with(driver, rig.config(mode)).await?;
         for passing in 1.. {
             // Each turn has a page of its own, so that each is recorded and healed afresh.
-            let first = rig.site.url(&format!("/step-{}", ["a", "b", "c", "d", "e", "f", "g", "h"][passing]));
+            let first = rig.site.url(&format!("/step-{}", char::from(b'a' + u8::try_from(passing)?)));
             driver.goto(&first).await?;
             if mode == Mode::Heal {
                 driver.goto(rig.site.url("/")).await?;

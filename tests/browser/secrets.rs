@@ -41,10 +41,10 @@ fn leaks(rig: &Rig) -> Vec<&'static str> {
 }
 
 async fn record(rig: &Rig) -> Outcome {
-    rig.site.show(account("old"));
+    rig.site.show(account("qa"));
     let driver = rig.wrapped(Mode::Record).await?;
     driver.find(By::Css("#name")).await?.send_keys("Ada Lovelace").await?;
-    for selector in ["#echo", "#old-copy", "#link", "#old-second"] {
+    for selector in ["#echo", "#qa-copy", "#link", "#qa-second"] {
         driver.find(By::Css(selector)).await?;
     }
     Ok(driver.quit().await?)
@@ -61,9 +61,9 @@ async fn no_secret_is_stored_or_pictured_and_a_row_is_still_known_by_its_address
         pictures.map(|path| rig.project.locum(&["read", &path.to_string_lossy()]).success()).collect();
     assert!(read.contains("Copy") && !read.contains("Lovelace"), "{read}");
 
-    rig.site.show(account("new"));
+    rig.site.show(account("js"));
     let driver = rig.wrapped(Mode::Heal).await?;
-    assert_is(&driver, &driver.find(By::Css("#old-second")).await?, "#new-second").await?;
+    assert_is(&driver, &driver.find(By::Css("#qa-second")).await?, "#js-second").await?;
     Ok(driver.quit().await?)
 }
 
@@ -72,7 +72,7 @@ async fn doctor_names_a_baseline_with_a_secret_which_still_heals_and_which_recor
     let rig = Rig::new();
     record(&rig).await?;
     let is_it = |path: &std::path::PathBuf| {
-        path.to_string_lossy().contains("old-second") && path.extension().is_some_and(|it| it == "json")
+        path.to_string_lossy().contains("qa-second") && path.extension().is_some_and(|it| it == "json")
     };
     let path = rig.project.baselines().into_keys().find(is_it).expect("a baseline");
     // As format 1 stored it.
@@ -84,11 +84,11 @@ async fn doctor_names_a_baseline_with_a_secret_which_still_heals_and_which_recor
     stored["version"] = 1.into();
     rig.project.write(&path, stored.to_string());
     let doctor = || rig.project.locum(&["doctor", "--upstream", rig.driver.url()]).stdout;
-    assert!(doctor().contains("may hold a secret") && doctor().contains("old-second"), "{}", doctor());
+    assert!(doctor().contains("may hold a secret") && doctor().contains("qa-second"), "{}", doctor());
 
-    rig.site.show(account("new"));
+    rig.site.show(account("js"));
     let driver = rig.wrapped(Mode::Heal).await?;
-    assert_is(&driver, &driver.find(By::Css("#old-second")).await?, "#new-second").await?;
+    assert_is(&driver, &driver.find(By::Css("#qa-second")).await?, "#js-second").await?;
     driver.quit().await?;
 
     record(&rig).await?;

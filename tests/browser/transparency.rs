@@ -169,14 +169,11 @@ async fn a_healed_list_of_one_grows_with_the_page() -> Outcome {
     let driver = rig.wrapped(Mode::Record).await?;
     driver.find_all(By::Css(".item")).await?;
     driver.quit().await?;
-    rig.site.show(list("basket-item", &["Tea"]));
+    rig.site.show(list("entry", &["Tea"]));
     let driver = rig.wrapped(Mode::Heal).await?;
     assert_eq!(driver.find_all(By::Css(".item")).await?.len(), 1);
-    script(
-        &driver,
-        "document.querySelector('ul').insertAdjacentHTML('beforeend', '<li class=basket-item>Rice')",
-    )
-    .await?;
+    script(&driver, "document.querySelector('ul').insertAdjacentHTML('beforeend', '<li class=entry>Rice')")
+        .await?;
     assert_eq!(driver.find_all(By::Css(".item")).await?.len(), 2);
     Ok(driver.quit().await?)
 }

@@ -8,7 +8,7 @@ use crate::runs::{css, decided, event, gone, healed, lines, matched, project_wit
 #[test]
 fn without_a_run_the_report_is_empty_and_nothing_is_written() {
     let project = Project::new();
-    assert_eq!(project.report(), json!({"version": 1, "signals": []}));
+    assert_eq!(project.report(), json!({"version": 1, "signals": [], "not_reached": []}));
     assert!(project.files("").is_empty());
 }
 

@@ -45,7 +45,11 @@ impl Observer<'_> {
         if ours.words == theirs.words && has_numbers && ours.numbers != theirs.numbers {
             return if self.is_counter(old, evidence) { Change::Opaque } else { Change::Renumbered };
         }
-        if ours.has_another_letter(&theirs) {
+        // On a text that is no control, `answer-checkbox` tells of something else, and so is no mere spelling.
+        let tells_of_a_control = evidence.kind == Kind::Text
+            && self.attribute_kind(attribute).is_hook()
+            && self.target.description.attribute(attribute) == Some(old);
+        if ours.has_another_letter(&theirs) || (tells_of_a_control && ours.names_another_control(&theirs)) {
             return Change::Sibling;
         }
         if self.is_recoded(attribute, &ours, &theirs) {

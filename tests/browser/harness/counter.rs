@@ -23,9 +23,20 @@ pub struct Sent {
 pub struct Counter {
     client: reqwest::Client,
     sent: Arc<Mutex<Vec<Sent>>>,
+    allows_side_channel: bool,
+}
+
+/// An answer that names no DevTools socket, so that all of locum's commands go through the driver.
+pub fn without_side_channel(reply: Response<Bytes>) -> Response<Bytes> {
+    reply.map(|body| String::from_utf8_lossy(&body).replace("debuggerAddress", "unusedAddress").into())
 }
 
 impl Counter {
+    /// One that lets locum use the browser's DevTools socket, whose commands it cannot count.
+    pub fn with_side_channel() -> Self {
+        Self { allows_side_channel: true, ..Self::default() }
+    }
+
     /// The commands since the last call.
     pub fn take(&self) -> Vec<Sent> {
         std::mem::take(&mut self.sent.lock().expect("a sound lock"))
@@ -40,7 +51,9 @@ impl Counter {
 #[async_trait::async_trait]
 impl HttpClient for Counter {
     async fn send(&self, request: Request<Body<'_>>) -> WebDriverResult<Response<Bytes>> {
-        let name = request.uri().path().rsplit('/').next().unwrap_or_default().to_owned();
+        let path = request.uri().path();
+        let name = path.trim_end_matches("/text").rsplit('/').next().filter(|name| *name == "alert");
+        let name = name.or(path.rsplit('/').next()).unwrap_or_default().to_owned();
         let user_agent = request.headers().get(http::header::USER_AGENT).cloned();
         let asked = match request.body() {
             Body::Empty => 0,
@@ -52,10 +65,10 @@ impl HttpClient for Counter {
             bytes: asked + reply.body().len(),
             user_agent,
         });
-        Ok(reply)
+        Ok(if self.allows_side_channel { reply } else { without_side_channel(reply) })
     }
 
     async fn new(&self) -> Arc<dyn HttpClient> {
-        Arc::new(Self { client: reqwest::Client::new(), sent: Arc::clone(&self.sent) })
+        Arc::new(Self { client: reqwest::Client::new(), ..self.clone() })
     }
 }

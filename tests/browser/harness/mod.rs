@@ -27,7 +27,7 @@ use thirtyfour::error::WebDriverErrorInner;
 use thirtyfour::prelude::*;
 
 pub use self::browser::{Browser, capabilities};
-pub use self::counter::{Counter, Sent};
+pub use self::counter::{Counter, Sent, without_side_channel};
 pub use self::dice::Dice;
 pub use self::project::{Finished, Project};
 pub use self::server::{Server, free_port, wait_until};
@@ -129,7 +129,7 @@ impl Rig {
 /// A failing test drops its driver. On a one-thread runtime thirtyfour's own client then waits two
 /// minutes for a connection that nothing drives, and [`Counter`] opens a new one.
 pub async fn start_browser(url: &str, capabilities: Capabilities) -> WebDriverResult<WebDriver> {
-    WebDriver::builder(url, capabilities).client(Counter::default()).await
+    WebDriver::builder(url, capabilities).client(Counter::with_side_channel()).await
 }
 
 /// Runs a script in the page, and gives its value.

@@ -86,7 +86,8 @@ impl Observer<'_> {
                 Change::Opaque => {
                     is_looked_at && kind == AttributeKind::Class && !self.has_its_text(pair.seen)
                 }
-                Change::Recoded => !self.is_the_same_record(pair, evidence),
+                // No build makes a test id up, so a code in one is a record's.
+                Change::Recoded => kind == AttributeKind::TestId || !self.is_the_same_record(pair, evidence),
                 Change::Extended if kind == AttributeKind::Class => true,
                 // A list's members come and go, so its neighbours say little. A rename puts one class for one.
                 Change::Unrelated if kind == AttributeKind::Class && evidence.kind == Kind::Member => {

@@ -29,12 +29,25 @@ impl Observer<'_> {
         evidence: &Evidence,
     ) -> Option<String> {
         let (subject, leading) = steps.split_last()?;
+        if self.is_no_longer_a_link(subject, node) {
+            return Some("it leads nowhere, and the locator asks for a link".to_owned());
+        }
         if self.is_out_of_order(subject, leading, node, evidence) {
             return Some("it is not at the place that the locator asks for".to_owned());
         }
         let tag = self.lost_format(steps, node).or_else(|| self.lost_kind(subject, node, evidence));
         tag.or_else(|| self.left_box(leading, node, evidence))
             .map(|tag| format!("it is not in the <{tag}> that the locator names"))
+    }
+
+    /// A test that looks for a link and never follows it asserts that there is something to follow.
+    fn is_no_longer_a_link(&self, subject: &Compound, node: usize) -> bool {
+        let has_address = |up: usize| self.tree.node(up).attribute("href").is_some();
+        let is_known_unused = !self.case.baseline.operated && !self.variant.surroundings.is_empty();
+        subject.tag.as_deref() == Some("a")
+            && is_known_unused
+            && self.target.description.attribute("href").is_some_and(|address| address.len() > 2)
+            && !self.tree.ancestors(node).chain(self.tree.subtree(node)).any(has_address)
     }
 
     /// A key or a text finds an element by itself, so a place beside it is a condition.
@@ -45,8 +58,13 @@ impl Observer<'_> {
         node: usize,
         evidence: &Evidence,
     ) -> bool {
-        let is_key =
-            |test: &Test| matches!(test, Test::Attribute(name, ..) if self.attribute_kind(name).is_hook());
+        let is_key = |test: &Test| match test {
+            Test::Attribute(name, _, value) => {
+                self.attribute_kind(name).is_hook()
+                    || (name.starts_with("data-") && !value.is_empty() && self.tree.is_record(node))
+            }
+            _ => false,
+        };
         let names_it = names_a_text(subject) || subject.tests.iter().any(is_key);
         let is_met = has_tag(self.tree, subject, node) && meets_all(self.tree, &subject.tests, node);
         let counts = |step: &Compound| step.tests.contains(&Test::Position);

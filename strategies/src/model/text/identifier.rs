@@ -65,6 +65,13 @@ impl Identifier {
             && differing.next().is_some_and(|(ours, theirs)| is_letter(ours) && is_letter(theirs))
     }
 
+    /// Whether the other has a different word where this one names a kind of control.
+    pub fn names_another_control(&self, other: &Self) -> bool {
+        let is_replaced =
+            |(ours, theirs): (&String, &String)| ours != theirs && lexicon::is_control_word(ours);
+        self.words.len() == other.words.len() && self.words.iter().zip(&other.words).any(is_replaced)
+    }
+
     /// Whether the two differ at most in their first word, as `p-Tab` and `lm-Tab` do.
     pub fn has_same_ending(&self, other: &Self) -> bool {
         self.words.len() > 1 && self.words.get(1..) == other.words.get(1..) && self.numbers == other.numbers

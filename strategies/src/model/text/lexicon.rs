@@ -68,8 +68,9 @@ const UNDOING: &str =
 /// Of those, the ones that lose something, with words that only markup uses for them.
 const DESTROYING: &str = "logout delete discard reset reject refund revoke block archive danger destructive";
 /// Words of an identifier that say what kind of thing it names, and not which.
-const WIDGETS: &str = "btn button link input field txt text box label lbl el elem element js is has mod \
-    wrapper container root select dropdown checkbox chk";
+const WIDGETS: &str = "txt text box label lbl el elem element js is has mod wrapper container root";
+/// The same, for controls.
+const CONTROLS: &str = "btn button link input field select dropdown checkbox chk";
 /// First words that only mark an identifier as one for tests.
 const HOOK_PREFIXES: &str = "qa test";
 /// Ends of a class that say how an element is drawn, and not which it is.
@@ -174,7 +175,11 @@ pub(super) fn is_destructive(action: &str) -> bool {
 }
 
 pub(super) fn is_widget_word(word: &str) -> bool {
-    lists(WIDGETS, word)
+    lists(WIDGETS, word) || is_control_word(word)
+}
+
+pub(super) fn is_control_word(word: &str) -> bool {
+    lists(CONTROLS, word)
 }
 
 pub(super) fn is_hook_prefix(word: &str) -> bool {
