@@ -12,7 +12,7 @@ import sys
 import time
 import urllib.request
 import warnings
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -23,6 +23,25 @@ import pytest
 # The proxy answers from memory, so it has stopped if it takes longer.
 PATIENCE_SECONDS = 5
 LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
+HEADERS_METHOD = "get_remote_connection_headers"
+
+
+class HeadersWithCaller:
+    """Stands for Selenium's method. Its releases bind that to the class or to the instance, so this binds as it does."""
+
+    def __init__(self, original: Any, plugin: Plugin) -> None:
+        self.original = original
+        self.plugin = plugin
+
+    def __get__(self, instance: object, owner: type | None = None) -> Callable[..., Any]:
+        def headers(parsed_url: ParseResult, *arguments: Any, **options: Any) -> Any:
+            sent = self.original.__get__(instance, owner)(parsed_url, *arguments, **options)
+            # The proxy's host has several names, such as localhost.
+            if self.plugin.test is not None and parsed_url.port == urlparse(self.plugin.proxy).port:
+                sent["Locum-Caller"] = self.plugin.caller(self.plugin.test)
+            return sent
+
+        return headers
 
 
 class Plugin:
@@ -39,18 +58,9 @@ class Plugin:
             from selenium.webdriver.remote.remote_connection import RemoteConnection
         except ImportError:
             return
-        original = getattr(vars(RemoteConnection).get("get_remote_connection_headers"), "__func__", None)
-        if original is None:
-            return
-
-        def headers(cls: type, parsed_url: ParseResult, *arguments: Any, **options: Any) -> Any:
-            sent = original(cls, parsed_url, *arguments, **options)
-            # The proxy's host has several names, such as localhost.
-            if self.test is not None and parsed_url.port == urlparse(self.proxy).port:
-                sent["Locum-Caller"] = self.caller(self.test)
-            return sent
-
-        RemoteConnection.get_remote_connection_headers = classmethod(headers)  # type: ignore[method-assign,assignment]
+        original = vars(RemoteConnection).get(HEADERS_METHOD)
+        if original is not None:
+            setattr(RemoteConnection, HEADERS_METHOD, HeadersWithCaller(original, self))
 
     def caller(self, test: str) -> str:
         fields = {"test": test, "site": self.call_site(), "teardown": "true" if self.is_tearing_down else None}

@@ -101,12 +101,12 @@ def test_a_hybrid_app_heals_in_its_web_view_and_out_of_it(project):
             driver.find_element(*by_id(project, "browse"))
             driver.switch_to.context(driver.contexts[1])
             driver.get("data:text/html," + quote(f'<h1>Terms</h1><button id="{release}_agree">I agree</button>'))
-            assert driver.find_element(AppiumBy.CSS_SELECTOR, "#old_agree").text == "I agree"
+            assert driver.find_element(AppiumBy.CSS_SELECTOR, "#qa_agree").text == "I agree"
             driver.switch_to.context("NATIVE_APP")
-            assert tapped(driver, driver.find_element(*by_id(project, "old_pay"))) == "Pay"
+            assert tapped(driver, driver.find_element(*by_id(project, "qa_pay"))) == "Pay"
 
     with rig.chromedriver() as chromedriver:
-        steps("old", "record", chromedriver)
-        steps("fresh", "heal", chromedriver)
+        steps("qa", "record", chromedriver)
+        steps("js", "heal", chromedriver)
     suggested = {(signal["suggestion"]["using"], signal["suggestion"]["value"]) for signal in project.signals()}
-    assert suggested == {("css selector", "#fresh_agree"), by_id(project, "fresh_pay")}
+    assert suggested == {("css selector", "#js_agree"), by_id(project, "js_pay")}

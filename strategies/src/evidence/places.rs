@@ -36,7 +36,10 @@ impl Observer<'_> {
             );
         }
         // The locator itself never asked for more than this.
-        if evidence.meets_locator {
+        let has_left_column = !pair.then.column.is_empty()
+            && self.tree.elements().any(|node| self.tree.node(node).text.trim() == pair.then.column)
+            && pair.now.column != pair.then.column;
+        if evidence.meets_locator && !has_left_column {
             return None;
         }
         // A link leads to the same page wherever it stands.

@@ -89,7 +89,9 @@ impl Observer<'_> {
         }
         // As in `remove-lamp`, where the lamp is no longer about.
         let names_view = |word: &&str| mentions(&pair.then, word) && !mentions(&pair.now, word);
-        let keeps_test_key = evidence.keeps_own_key();
+        // A kept key vouches for its own element, and not for the box around it.
+        let is_own = self.target.description.attribute(attribute).is_some_and(|own| own.contains(old));
+        let keeps_test_key = is_own && evidence.keeps_own_key();
         if lost.len() == ours.meaning().len() {
             Change::Unrelated
         } else if keeps_test_key && evidence.kind == Kind::Control && !lost.iter().any(names_view) {

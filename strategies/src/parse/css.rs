@@ -48,7 +48,7 @@ impl Reader<'_> {
                 self.eat(">");
             }
             if let Some(last) = steps.last_mut() {
-                last.holds_next = !beside;
+                (last.holds_next, last.precedes_next) = (!beside, beside);
             }
             self.skip_space();
             steps.push(self.compound()?);
@@ -69,7 +69,7 @@ impl Reader<'_> {
             } else if self.eat(":") {
                 tests.extend(self.pseudo_class()?);
             } else {
-                return (self.rest.len() < length).then_some(Compound { tag, tests, holds_next: false });
+                return (self.rest.len() < length).then_some(Compound { tag, tests, ..Compound::default() });
             }
         }
     }
@@ -125,6 +125,8 @@ impl Reader<'_> {
             "invalid" => Test::State(States::INVALID),
             "valid" => not(States::INVALID),
             "required" => Test::Attribute(name, Comparison::Contains, String::new()),
+            // It asserts how many there are, which no likeness makes up for.
+            _ if name.starts_with("only-") => Test::Unknown(format!(":{name}")),
             _ if name.ends_with("-child") || name.ends_with("-of-type") => Test::Position,
             _ => Test::Unknown(format!(":{name}")),
         };

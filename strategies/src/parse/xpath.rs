@@ -19,6 +19,7 @@ fn path(text: &str) -> Option<Claims> {
             let (axis, name) = head.split_once("::").unwrap_or(("child", head));
             if let Some(last) = steps.last_mut() {
                 last.holds_next = name != ".." && (axis == "child" || axis.starts_with("descendant"));
+                last.precedes_next = axis.starts_with("following");
             }
             let is_tag = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
             if !is_tag && !matches!(name, "*" | "node()" | "text()") {

@@ -204,7 +204,16 @@ impl Observer<'_> {
         let bearers: Vec<usize> = bearers.into_iter().filter(|&other| met(other) == most).collect();
         let Some(&first) = bearers.first() else { return };
         let failed: Vec<&Test> = step.tests.iter().filter(|test| !meets(tree, test, first)).collect();
-        if is_ancestor && !failed.is_empty() && tree.elements().any(is_step) {
+        // A box that only holds the named one meets its texts too.
+        let holds_it = |up: usize| {
+            !is_step(up) && tree.subtree(up).any(|inner| is_step(inner) && !tree.nested(inner, node))
+        };
+        let is_outside = if failed.is_empty() {
+            most > 0 && bearers.iter().all(|&up| holds_it(up))
+        } else {
+            tree.elements().any(is_step)
+        };
+        if is_ancestor && is_outside {
             failures.unmet.get_or_insert_with(|| "it is outside the box that the locator names".to_owned());
         }
         for test in failed {

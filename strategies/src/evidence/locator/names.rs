@@ -67,9 +67,10 @@ impl Observer<'_> {
         let is_name = kind.is_hook()
             || matches!(kind, AttributeKind::Class | AttributeKind::Name)
             || attribute == "value";
-        let is_looked_at = !self.is_operated()
-            && !matches!(evidence.kind, Kind::Member | Kind::Container | Kind::Blank)
-            && lost.bearers == [pair.seen.node];
+        let is_own = lost.bearers == [pair.seen.node];
+        let is_only_seen =
+            !self.is_operated() && !matches!(evidence.kind, Kind::Member | Kind::Container | Kind::Blank);
+        let is_looked_at = is_only_seen && is_own;
         if !is_name
             && self.is_rebuilt(lost, pair.seen)
             && change.is_some_and(|(change, _)| change != Change::Renumbered)
@@ -94,7 +95,9 @@ impl Observer<'_> {
                     successors.iter().filter(|new| !self.is_tool_made(new)).count() > 1
                 }
                 Change::Unrelated | Change::Extended => {
-                    is_looked_at || !self.is_all_that_changed(lost, new, pair, evidence)
+                    (is_looked_at
+                        || (is_only_seen && kind.is_hook() && self.target.description.role != Role::Image))
+                        || !self.is_all_that_changed(lost, new, pair, evidence)
                 }
             };
             // The scripts that make the new value would make the old one too, if it were a state.
@@ -110,6 +113,9 @@ impl Observer<'_> {
                 ));
             }
         }
+        if successors.is_empty() && self.is_missed(lost, pair.seen, evidence, is_only_seen) {
+            return Some(format!("nothing has taken the place of `{value}`, so it may be yet to come"));
+        }
         if self.names_a_number(lost, pair) {
             return Some(format!("nothing about it has the number in `{value}`"));
         }
@@ -123,6 +129,29 @@ impl Observer<'_> {
         let is_telling = !self.is_tool_made(value) && (words > 1 || (words == 1 && is_looked_at));
         (is_telling && scripts(value) == Some(true))
             .then(|| format!("the page's scripts still hold `{value}`"))
+    }
+
+    /// Whether a name that went with no successor may have been what the test asserts.
+    fn is_missed(
+        &self,
+        lost: &LostName<'_>,
+        seen: &Lookalike,
+        evidence: &Evidence,
+        is_only_seen: bool,
+    ) -> bool {
+        if lost.bearers == [seen.node] {
+            // Without its key, only its text says which value it shows.
+            return is_only_seen
+                && self.attribute_kind(lost.attribute).is_hook()
+                && !self.has_its_text(seen)
+                && !evidence.keeps_own_key();
+        }
+        // The box around it is what says whose it is, or which state the page is in.
+        match self.attribute_kind(lost.attribute) {
+            AttributeKind::Other => lost.attribute != "role",
+            AttributeKind::TestId => is_only_seen || !evidence.keeps_own_key(),
+            _ => is_only_seen,
+        }
     }
 
     /// Whether a text that is only looked at has a role in place of the one that it was sought by.
@@ -318,7 +347,14 @@ impl Observer<'_> {
             has_tag(self.tree, lost.step, other) && kept.iter().all(|test| meets(self.tree, test, other))
         };
         let is_key = |test: &&Test| !matches!(test, Test::Text(..) | Test::Has(_));
-        kept.iter().any(is_key) && self.tree.elements().filter(|&other| has_rest(other)).eq([bearer])
+        // An attribute that is no name is seldom a way to an element that a text or a tag already finds.
+        let is_asserted = self.attribute_kind(lost.attribute) == AttributeKind::Other
+            && !self.case.baseline.operated
+            && !is_label(lost.attribute)
+            && lost.attribute != "role"
+            && lost.step.tag.as_ref().is_some_and(|tag| tag.contains('-') || !kept.is_empty());
+        (is_asserted || kept.iter().any(is_key))
+            && self.tree.elements().filter(|&other| has_rest(other)).eq([bearer])
     }
 
     /// Whether nothing about a candidate is new. A rename leaves something in the old name's place.

@@ -1,6 +1,6 @@
 //! Tags, nesting and order are mostly a locator's way to an element. This finds where they are what it asserts.
 
-use super::meets::{has_tag, meets_all};
+use super::meets::{has_tag, meets, meets_all};
 use crate::evidence::Observer;
 use crate::model::evidence::{Evidence, Kind, Label, Place};
 use crate::model::locator::{Compound, Test};
@@ -12,7 +12,16 @@ const TEXT_KINDS: [&[&str]; 3] = [
     &["li", "listitem", "option", "menuitem", "treeitem"],
 ];
 /// Tags that say how a text is set, which is what a test of an editor looks for.
-const FORMATS: [&[&str]; 3] = [&["strong", "b"], &["em", "i"], &["ol"]];
+const FORMATS: [&[&str]; 8] =
+    [&["strong", "b"], &["em", "i"], &["ol"], &["code", "pre"], &["blockquote"], &["u"], &["sub"], &["sup"]];
+/// Tags that do something which no other tag can.
+const MEDIA: [&str; 4] = ["video", "audio", "canvas", "iframe"];
+/// Types that take the same input, so that a release may change one for another.
+const TYPE_FAMILIES: [&[&str]; 2] =
+    [&["text", "email", "tel", "url", "search", "number"], &["submit", "button", "image"]];
+/// Tags and roles, other than headings, whose words name something.
+const CAPTIONS: [&str; 10] =
+    ["label", "legend", "caption", "th", "dt", "a", "button", "summary", "tab", "menuitem"];
 /// Parts of a page between which an element moves with its state.
 const REGIONS: [&str; 6] = ["aside", "nav", "header", "footer", "thead", "tfoot"];
 
@@ -32,6 +41,15 @@ impl Observer<'_> {
         if self.is_no_longer_a_link(subject, node) {
             return Some("it leads nowhere, and the locator asks for a link".to_owned());
         }
+        if let Some(kind) = self.lost_type(subject, node).or_else(|| self.lost_medium(subject, node)) {
+            return Some(format!("it is no {kind}, which the locator asks for"));
+        }
+        if self.has_left_its_anchor(leading, node, evidence) {
+            return Some("it is not beside the element that the locator starts from".to_owned());
+        }
+        if self.has_other_capitals(subject, node, evidence) {
+            return Some("its text has other capitals than the locator asks for".to_owned());
+        }
         if self.is_out_of_order(subject, leading, node, evidence) {
             return Some("it is not at the place that the locator asks for".to_owned());
         }
@@ -48,6 +66,56 @@ impl Observer<'_> {
             && is_known_unused
             && self.target.description.attribute("href").is_some_and(|address| address.len() > 2)
             && !self.tree.ancestors(node).chain(self.tree.subtree(node)).any(has_address)
+    }
+
+    /// The type that the locator names, where the same tag now takes another kind of input.
+    fn lost_type<'t>(&self, subject: &'t Compound, node: usize) -> Option<&'t str> {
+        let element = self.tree.node(node);
+        let live = element.attribute("type").filter(|_| element.tag == self.target.description.tag)?;
+        subject.tests.iter().find_map(|test| match test {
+            Test::Attribute(name, _, wanted) if name == "type" && !meets(self.tree, test, node) => {
+                let has_both = |family: &&[&str]| family.contains(&live) && family.contains(&wanted.as_str());
+                (!TYPE_FAMILIES.iter().any(has_both)).then_some(wanted.as_str())
+            }
+            _ => None,
+        })
+    }
+
+    fn lost_medium<'t>(&self, subject: &'t Compound, node: usize) -> Option<&'t str> {
+        subject.tag.as_deref().filter(|tag| MEDIA.contains(tag) && self.tree.node(node).tag != *tag)
+    }
+
+    /// Whether the element that the locator steps sideways from is there, and this one belongs with another of its kind.
+    fn has_left_its_anchor(&self, leading: &[Compound], node: usize, evidence: &Evidence) -> bool {
+        let tree = self.tree;
+        let Some(step) = leading.iter().rfind(|step| step.precedes_next && step.tag.is_some()) else {
+            return false;
+        };
+        let of_its_kind = |&other: &usize| has_tag(tree, step, other) && !tree.nested(other, node);
+        let is_anchor = |other: usize| meets_all(tree, &step.tests, other);
+        if !tree.elements().filter(of_its_kind).any(is_anchor) {
+            return false;
+        }
+        let nearest = tree
+            .ancestors(node)
+            .map(|up| tree.subtree(up))
+            .find(|all| all.clone().any(|one| of_its_kind(&one)));
+        // A field's label may move behind it. A text that stands before its heading is under another.
+        let mut anchors = nearest.into_iter().flatten().filter(of_its_kind).filter(|&other| is_anchor(other));
+        !anchors.any(|anchor| anchor < node || evidence.kind != Kind::Text)
+    }
+
+    /// A caption's capitals are style. Those of any other text that the test looks for are data.
+    fn has_other_capitals(&self, subject: &Compound, node: usize, evidence: &Evidence) -> bool {
+        let text = self.tree.text(node);
+        let differs = |test: &Test| match test {
+            Test::Text(_, wanted) => {
+                !text.contains(wanted) && text.to_lowercase().contains(&wanted.to_lowercase())
+            }
+            _ => false,
+        };
+        let is_caption = self.is_in(TEXT_KINDS[0], node) || self.is_in(&CAPTIONS, node);
+        evidence.kind == Kind::Text && !is_caption && subject.tests.iter().any(differs)
     }
 
     /// A key or a text finds an element by itself, so a place beside it is a condition.
@@ -102,8 +170,9 @@ impl Observer<'_> {
     fn lost_kind<'t>(&self, subject: &'t Compound, node: usize, evidence: &Evidence) -> Option<&'t str> {
         let tag = subject.tag.as_deref()?;
         let is_lost = TEXT_KINDS.iter().any(|kinds| kinds.contains(&tag) && !self.is_in(kinds, node));
-        let has_stayed =
-            evidence.label != Label::Missing && (evidence.place == Place::Same || !names_a_text(subject));
+        // A paragraph is no mere box: it says that its text is nothing special.
+        let is_in_place = evidence.place == Place::Same && self.tree.node(node).tag != "p";
+        let has_stayed = evidence.label != Label::Missing && (is_in_place || !names_a_text(subject));
         (evidence.kind == Kind::Text && is_lost && !has_stayed).then_some(tag)
     }
 

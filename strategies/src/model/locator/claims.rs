@@ -18,6 +18,8 @@ pub struct Compound {
     pub tests: Vec<Test>,
     /// Whether the next step is inside this one, rather than beside or above it.
     pub holds_next: bool,
+    /// Whether the next step is beside this one, and later in the page.
+    pub precedes_next: bool,
 }
 
 /// One assertion.
@@ -77,6 +79,8 @@ impl Claims {
 
     /// A locator that says one thing of one element.
     pub(crate) fn single(tag: Option<&str>, test: Test) -> Self {
-        Self { steps: vec![Compound { tag: tag.map(str::to_owned), tests: vec![test], holds_next: false }] }
+        Self {
+            steps: vec![Compound { tag: tag.map(str::to_owned), tests: vec![test], ..Compound::default() }],
+        }
     }
 }

@@ -8,8 +8,12 @@ pub(super) fn parse(chain: &str) -> Option<Claims> {
     while !rest.is_empty() {
         let tag;
         (tag, rest) = rest.split_at(rest.find(['[', '/']).unwrap_or(rest.len()));
-        let mut step =
-            Compound { tag: (tag != "*").then(|| tag.to_owned()), tests: Vec::new(), holds_next: true };
+        let mut step = Compound {
+            tag: (tag != "*").then(|| tag.to_owned()),
+            tests: Vec::new(),
+            holds_next: true,
+            precedes_next: false,
+        };
         while let Some(open) = rest.strip_prefix('[') {
             let tests;
             (tests, rest) = bracket(open)?;

@@ -44,7 +44,7 @@ pub(crate) fn claims(locator: &Locator, platform: Platform, recorded: &ElementDe
             Test::Attribute(name.to_owned(), Comparison::Equals, value.to_owned()),
         )])
     };
-    let one_step = |tag, tests| vec![Claims { steps: vec![Compound { tag, tests, holds_next: false }] }];
+    let one_step = |tag, tests| vec![Claims { steps: vec![Compound { tag, tests, ..Compound::default() }] }];
     let read = match locator.using.as_str() {
         _ if value.len() > Claims::LONGEST => None,
         "accessibility id" | "id" | "name" if is_ios => equals("name"),
