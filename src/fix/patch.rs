@@ -58,7 +58,9 @@ impl Patch {
         let SourceFile { path, name, code, .. } = &*self.file;
         let attempt = || {
             let permissions = path.metadata()?.permissions();
-            if permissions.readonly() {
+            // Replacing a file needs no right to write it, so the system is asked.
+            let opened = std::fs::File::options().append(true).open(path);
+            if opened.is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied) {
                 return Err(io::Error::other("it is read-only"));
             }
             if std::fs::read(path)? != code.as_bytes() {

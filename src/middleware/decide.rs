@@ -62,7 +62,10 @@ impl Find<'_> {
         let own = self.borrowed.then(|| key.without_route());
         let neighbours =
             blocking(move || own.iter().chain([&key]).flat_map(|key| store.neighbours(key)).collect());
-        let capture = self.capture(matches).await?;
+        let mut capture = self.capture(matches).await?;
+        if let Some(masks) = baseline.masks_for(&capture.scene, &self.masks) {
+            Arc::make_mut(&mut capture.scene).mask(&masks);
+        }
         if capture.nodes.len() != matches.len() {
             return Ok(None);
         }

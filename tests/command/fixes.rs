@@ -84,7 +84,8 @@ fn permissions_are_kept_and_a_read_only_file_stops_every_change() {
         set(name, mode);
     }
     let before = project.files("");
-    assert!(project.locum(&["fix", "--write"]).failure(2).contains("cannot rewrite b.js: it is read-only"));
+    let refused = crate::harness::Finished::of(project.unprivileged().args(["fix", "--write"]));
+    assert!(refused.failure(2).contains("cannot rewrite b.js: it is read-only"));
     assert_eq!(project.files(""), before);
     set("b.js", 0o644);
     project.locum(&["fix", "--write"]).success();

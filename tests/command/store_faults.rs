@@ -1,6 +1,5 @@
 //! Files that cannot be written, were damaged, or are written by many processes at once.
 
-use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::Command;
@@ -64,20 +63,6 @@ impl Team {
         command
     }
 
-    /// `locum`, bound by file permissions even as root.
-    fn unprivileged(&self) -> Command {
-        if self.project.path().metadata().expect("a project").uid() != 0 {
-            return self.project.command(&[]);
-        }
-        let mut command = self.project.program("setpriv");
-        command.args([
-            "--bounding-set=-dac_override",
-            "--inh-caps=-dac_override",
-            env!("CARGO_BIN_EXE_locum"),
-        ]);
-        command
-    }
-
     fn chmod(&self, change: &str, folder: &str) {
         Finished::of(self.project.program("chmod").args(["-R", change, folder])).success();
     }
@@ -106,9 +91,11 @@ fn a_read_only_folder_heals_nothing_as_no_heal_may_be_silent() {
     let (team, _) = Team::recorded();
     team.stage.release();
     team.chmod("a-w", ".locum");
-    let visited =
-        visit(team.proxy_in(team.unprivileged(), "heal"), &["#button-print", "#btn-export", "#button-share"]);
-    let doctor = Finished::of(team.unprivileged().args(["doctor", "--upstream", &team.driver.url()]));
+    let visited = visit(
+        team.proxy_in(team.project.unprivileged(), "heal"),
+        &["#button-print", "#btn-export", "#button-share"],
+    );
+    let doctor = Finished::of(team.project.unprivileged().args(["doctor", "--upstream", &team.driver.url()]));
     team.chmod("u+w", ".locum");
     expect(visited, &["print", MISS, "share"], "Permission denied");
     assert!(doctor.code == Some(1) && doctor.stdout.contains("check its permissions"), "{doctor:?}");
@@ -119,8 +106,10 @@ fn read_only_baselines_still_heal() {
     let (team, _) = Team::recorded();
     team.stage.release();
     team.chmod("a-w", ".locum/baselines");
-    let visited =
-        visit(team.proxy_in(team.unprivileged(), "heal"), &["#button-print", "#btn-export", "#button-share"]);
+    let visited = visit(
+        team.proxy_in(team.project.unprivileged(), "heal"),
+        &["#button-print", "#btn-export", "#button-share"],
+    );
     team.chmod("u+w", ".locum");
     expect(visited, &["print", "export", "share"], "Permission denied");
     assert_eq!(team.project.outcomes(), ["healed"]);

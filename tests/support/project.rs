@@ -95,6 +95,22 @@ impl Project {
         self.files(".locum/baselines")
     }
 
+    /// `locum`, bound by file permissions even as root.
+    #[cfg(unix)]
+    pub fn unprivileged(&self) -> Command {
+        use std::os::unix::fs::MetadataExt;
+        if self.path().metadata().expect("a project").uid() != 0 {
+            return self.command(&[]);
+        }
+        let mut command = self.program("setpriv");
+        command.args([
+            "--bounding-set=-dac_override",
+            "--inh-caps=-dac_override",
+            env!("CARGO_BIN_EXE_locum"),
+        ]);
+        command
+    }
+
     /// Any program, set to run in the project and to inherit nothing that would steer locum.
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);

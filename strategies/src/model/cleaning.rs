@@ -1,8 +1,10 @@
 //! Bringing a stored baseline to what recording would keep today.
 
+use std::collections::BTreeSet;
+
 use super::baseline::{Baseline, Variant};
 use super::description::ElementDescription;
-use super::scene::{Masks, Secrets};
+use super::scene::{Masks, REDACTED, Scene, Secrets};
 
 struct Cleaner<'a> {
     secrets: &'a Secrets,
@@ -17,6 +19,23 @@ impl Baseline {
         let cleaner = || Cleaner { secrets, masks, was_shown: false };
         self.variants.iter_mut().for_each(|variant| cleaner().variant(variant));
         self.rejected.iter_mut().for_each(|element| cleaner().element(element));
+    }
+
+    /// The masks that a scene still needs, to be compared with this baseline.
+    pub fn masks_for(&self, scene: &Scene, applied: &Masks) -> Option<Masks> {
+        let mut recorded = Vec::new();
+        for Variant { element, members, rivals, surroundings, .. } in &self.variants {
+            for one in members.iter().chain(rivals).chain([element]) {
+                recorded.extend(
+                    [&one.label, &one.before, &one.after, &one.heading].into_iter().chain(&one.owner),
+                );
+            }
+            for view in surroundings {
+                recorded.extend(view.texts().chain(&view.near).chain([&view.title, &view.tab, &view.column]));
+            }
+        }
+        let masked: BTreeSet<&String> = recorded.into_iter().filter(|text| text.contains(REDACTED)).collect();
+        applied.as_recorded(&masked.into_iter().cloned().collect::<Vec<_>>(), scene)
     }
 }
 

@@ -146,7 +146,12 @@ impl Observer<'_> {
                 && !self.has_its_text(seen)
                 && !evidence.keeps_own_key();
         }
-        // The box around it is what says whose it is, or which state the page is in.
+        let is_text = |test: &&Test| matches!(test, Test::Text(..) | Test::Has(_));
+        let mut texts = lost.step.tests.iter().filter(is_text);
+        if texts.any(|text| lost.bearers.iter().any(|&bearer| meets(self.tree, text, bearer))) {
+            return false;
+        }
+        // Unless a text names it, the box around it is what says whose it is, or which state the page is in.
         match self.attribute_kind(lost.attribute) {
             AttributeKind::Other => lost.attribute != "role",
             AttributeKind::TestId => is_only_seen || !evidence.keeps_own_key(),

@@ -3,7 +3,7 @@
 //! A mask holds a short digest. So it still tells one row from the next, and cannot be read back.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
@@ -47,6 +47,7 @@ struct Shapes {
     /// A string in code or in JSON. The capture may have cut off its end.
     literal: Regex,
     path_parameter: Regex,
+    mask_of_words: Regex,
 }
 
 static SHAPES: LazyLock<Option<Shapes>> = LazyLock::new(|| {
@@ -55,6 +56,7 @@ static SHAPES: LazyLock<Option<Shapes>> = LazyLock::new(|| {
         splittable: Regex::new(&[MAIL, CARD].join("|")).ok()?,
         literal: Regex::new(r#"([{(\[=:,+]\s*)(?:"((?:[^"\\]|\\.)*)(?:"|$)|'((?:[^'\\]|\\.)*)(?:'|$))"#)
             .ok()?,
+        mask_of_words: Regex::new(&format!("{}[a-z]{{5}}(?::[0-9]{{6}})?", regex::escape(REDACTED))).ok()?,
         path_parameter: Regex::new(r";[\w.-]+=[^/?#;]*").ok()?,
     })
 });
@@ -87,6 +89,22 @@ impl Masks {
         self.typed = typed.into_iter().map(str::trim).filter(is_private).map(str::to_owned).collect();
         self.typed.sort_by_key(|text| std::cmp::Reverse(text.len()));
         self
+    }
+
+    /// What was typed while recording and not in this test, found where the page still shows it.
+    ///
+    /// `recorded` are a baseline's texts. With these masks too, the page reads as it did then.
+    pub(crate) fn as_recorded(&self, recorded: &[String], scene: &Scene) -> Option<Self> {
+        let mask = &SHAPES.as_ref()?.mask_of_words;
+        let mut typed = BTreeSet::new();
+        for text in recorded {
+            let Some(found) = mask.find(text) else { continue };
+            let (before, after) = (&text[..found.start()], &text[found.end()..]);
+            let live = scene.nodes.iter().flat_map(|node| [&node.text, &node.tail]);
+            let between = live.filter_map(|live| live.trim().strip_prefix(before)?.strip_suffix(after));
+            typed.extend(between.filter(|text| !text.is_empty() && mask_of_words(text) == found.as_str()));
+        }
+        (!typed.is_empty()).then(|| self.clone().with_typed(typed))
     }
 
     /// Whether a scene with the other masks serves this find too: neither spares anything for its locator.
@@ -264,6 +282,18 @@ mod tests {
         }
         assert_ne!(masks.text("ann@shop.test"), masks.text("bob@shop.test"));
         assert_ne!(masks.text("user1@shop.test"), masks.text("user2@shop.test"));
+    }
+
+    #[test]
+    fn what_was_typed_only_while_recording_is_masked_in_a_later_page_too() {
+        let recorded = [Masks::default().with_typed(["minutes"]).text("Open minutes.txt").unwrap()];
+        let showing = |text: &str| Scene {
+            nodes: vec![crate::model::scene::Node { text: text.into(), ..Default::default() }],
+            ..Scene::default()
+        };
+        let masks = Masks::default().as_recorded(&recorded, &showing("Open minutes.txt")).unwrap();
+        assert_eq!(masks.text("Open minutes.txt").as_ref(), recorded.first());
+        assert!(Masks::default().as_recorded(&recorded, &showing("Open agenda.txt")).is_none());
     }
 
     #[test]
