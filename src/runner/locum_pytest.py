@@ -27,7 +27,7 @@ HEADERS_METHOD = "get_remote_connection_headers"
 
 
 class HeadersWithCaller:
-    """Stands for Selenium's method. Its releases bind that to the class or to the instance, so this binds as it does."""
+    """Stands for Selenium's method. Releases bind that to the class or to the instance, so this binds as it does."""
 
     def __init__(self, original: Any, plugin: Plugin) -> None:
         self.original = original

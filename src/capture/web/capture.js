@@ -66,8 +66,10 @@ function capture(scope, found, limits) {
       (isHidden(element) ? BITS.hidden : 0) |
       (hidesText === undefined ? 0 : BITS.private);
     const tag = element === node ? element.localName : "#shadow-root";
-    const attributes = element === node ? attributesOf(element, hidesText !== undefined, omitsText, limits.test_ids) : {};
-    if (element === node && element.shadowRoot) Object.assign(attributes, controlInside(element, omitsText || showsPrivate(element, blanked)));
+    const attributes =
+      element === node ? attributesOf(element, hidesText !== undefined, omitsText, limits.test_ids) : {};
+    if (element === node && element.shadowRoot)
+      Object.assign(attributes, controlInside(element, omitsText || showsPrivate(element, blanked)));
     /** @type {Row} */
     const row = [
       parent,

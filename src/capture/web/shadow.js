@@ -26,7 +26,10 @@ function controlInside(host, isSilent) {
   }
   const worded = inputs.length ? Reflect.get(control, "labels")?.[0] : control;
   const names = ["aria-label", "placeholder", "title"].map((name) => control.getAttribute(name));
-  const label = [worded?.contains(control) && inputs.length ? worded.firstChild?.textContent : worded?.textContent, ...names].find((name) => name?.trim());
+  const label = [
+    worded?.contains(control) && inputs.length ? worded.firstChild?.textContent : worded?.textContent,
+    ...names,
+  ].find((name) => name?.trim());
   if (label && !isSilent) said["@inner-label"] = label.slice(0, LONGEST);
   return said;
 }
