@@ -58,6 +58,9 @@ async fn lost(rig: &Rig, mode: Mode) -> Outcome<usize> {
         }
     }
     assert_eq!(counted, tries);
+    // On a busy machine a dialog may have cut every try short. This find shows that locum was at work.
+    driver.refresh().await?;
+    driver.find(By::Css("#qa-export")).await?;
     driver.quit().await?;
     Ok(lost)
 }

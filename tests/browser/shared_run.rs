@@ -4,11 +4,15 @@ use locum::{Config, Mode};
 use serde_json::Value;
 use thirtyfour::prelude::*;
 
-use crate::harness::{Outcome, Rig, assert_is, page, refusal};
+use crate::harness::{Browser, Outcome, Rig, Server, assert_is, capabilities, page, refusal};
 
 async fn join(rig: &Rig, run: &str, mode: Mode) -> Outcome<WebDriver> {
+    join_through(&rig.driver, rig, run, mode).await
+}
+
+async fn join_through(server: &Server, rig: &Rig, run: &str, mode: Mode) -> Outcome<WebDriver> {
     let config = Config::builder().dir(rig.project.dir()).run(run).mode(mode).build()?;
-    Ok(locum::wrap_with(rig.bare().await?, config).await?)
+    Ok(locum::wrap_with(rig.connect(server.url(), capabilities(1.0)).await?, config).await?)
 }
 
 /// One test of a run, which finds `#action` on this page.
@@ -56,9 +60,11 @@ async fn drivers_of_one_run_keep_their_own_settings() -> Outcome {
     let rig = Rig::new();
     rig.record(page("<button id=btn-save>Save</button>"), &["#btn-save"]).await?;
     rig.site.show(page("<button id=button-save>Save</button>"));
+    // geckodriver serves one browser at a time.
+    let (second, third) = (Browser::chosen().start_driver(), Browser::chosen().start_driver());
     let off = join(&rig, "one", Mode::Off).await?;
-    let healing = join(&rig, "one", Mode::Heal).await?;
-    let strict = join(&rig, "one", Mode::Strict).await?;
+    let healing = join_through(&second, &rig, "one", Mode::Heal).await?;
+    let strict = join_through(&third, &rig, "one", Mode::Strict).await?;
     assert_is(&healing, &healing.find(By::Css("#btn-save")).await?, "#button-save").await?;
     assert!(refusal(&strict, By::Css("#btn-save")).await?.contains("strict mode does not heal"));
     assert!(!refusal(&off, By::Css("#btn-save")).await?.contains("locum:"));

@@ -242,7 +242,9 @@ fn a_value_is_known_by_its_caption() {
         format!("<p>Tax <b>{tax}</b></p><p>Total <b {more}>{total}</b></p>")
     };
     check(&[
-        ("#a", sums("$10.00", "$2.00", "it='' id='a'"), sums("$99.50", "$10.00", "it=''"), HEALED),
+        ("#a", sums("$10.00", "$2.00", "it='' id='a'"), sums("$99.50", "$10.00", "it='' id='b'"), HEALED),
+        // With no key and another value, it may be an estimate that stands there until `#a` comes.
+        ("#a", sums("$10.00", "$2.00", "it='' id='a'"), sums("$99.50", "$10.00", ""), Rule::Alive),
         ("#a", sums("$10.00", "$2.00", "it='' id='a'"), "<p>Tax <b>$10.00</b></p>".to_owned(), Rule::Screen),
         (
             "#a",
