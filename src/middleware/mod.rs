@@ -179,6 +179,7 @@ impl Session {
         state.trial.follow(command, &route, answer);
         match route[..] {
             ["frame", ..] => self.web.changed_frame(),
+            ["url"] if command.method == Method::POST && answer.is_success() => self.web.navigated(),
             ["element", host, "shadow"] => state.scopes.opened(host, answer),
             ["element", field, "value"] if state.scopes.is_password(field) => {
                 self.participant.engine.keep_secret(command.body["text"].as_str().unwrap_or_default());

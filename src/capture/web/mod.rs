@@ -55,6 +55,11 @@ impl Web {
     pub fn changed_frame(&self) {
         self.devtools.set_frame(SelectedFrame::Unknown);
     }
+
+    /// Notes that the test has opened an address, which selects the top frame.
+    pub fn navigated(&self) {
+        self.devtools.set_frame(SelectedFrame::Top);
+    }
 }
 
 #[derive(Deserialize)]
