@@ -6,6 +6,8 @@ tools=$PWD/target/tools
 built=${CARGO_TARGET_DIR:-$PWD/target}/debug
 export PATH=$tools/python/bin:$tools/node/node_modules/.bin:$PATH:$tools/bin
 export LOCUM_BIN=$built/locum
+# Selenium Manager would otherwise look online for a newer driver.
+export SE_OFFLINE=true SE_AVOID_STATS=true
 missing=()
 
 step() { printf '\n== %s\n' "$*"; }
@@ -95,14 +97,19 @@ need_firefox() {
     need_tool geckodriver
 }
 
+need_actionlint() {
+    has actionlint || from_conda actionlint || fail "Install actionlint, or micromamba to fetch it, and run this again."
+}
+
+from_conda() {
+    mkdir -p "$tools/bin"
+    has micromamba && micromamba create --yes --quiet --prefix "$tools/$1" --channel conda-forge "$1" &&
+        ln -sf "$tools/$1/bin/$1" "$tools/bin/$1"
+}
+
 # need_tool PROGRAM: a Rust program that Debian lacks. conda-forge has it prebuilt, and cargo can build it.
 need_tool() {
     ! has "$1" || return 0
     step "Installing $1"
-    mkdir -p "$tools/bin"
-    if has micromamba && micromamba create --yes --quiet --prefix "$tools/$1" --channel conda-forge "$1"; then
-        ln -sf "$tools/$1/bin/$1" "$tools/bin/$1"
-    else
-        cargo install --locked --root "$tools" "$1"
-    fi
+    from_conda "$1" || cargo install --locked --root "$tools" "$1"
 }

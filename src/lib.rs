@@ -58,6 +58,7 @@ pub mod screen;
 mod side_channel;
 mod signals;
 mod source;
+mod stand_in;
 mod store;
 mod text;
 mod tune;

@@ -14,9 +14,6 @@ const shop = new URL(`../../fixtures/shop/${process.env.SHOP_RELEASE ?? "old"}/i
 test("goes to checkout", async (t) => {
   const options = new chrome.Options().addArguments("--headless");
   if (process.getuid?.() === 0) options.addArguments("--no-sandbox");
-  // The report then says which test met each broken locator.
-  options.set("locum:test", t.name);
-  // The builder takes the proxy's address from SELENIUM_REMOTE_URL.
   const driver = await new Builder().forBrowser("chrome").setChromeOptions(options).build();
   t.after(() => driver.quit());
 

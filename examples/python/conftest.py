@@ -1,4 +1,4 @@
-"""A browser behind the proxy that `locum run` starts."""
+"""An ordinary fixture, with no word of locum."""
 
 import os
 from collections.abc import Iterator
@@ -8,13 +8,11 @@ from selenium import webdriver
 
 
 @pytest.fixture
-def driver(request: pytest.FixtureRequest) -> Iterator[webdriver.Remote]:
+def driver() -> Iterator[webdriver.Remote]:
     options = webdriver.ChromeOptions()
     options.add_argument("--headless")
     options.add_argument("--window-size=1100,800")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         options.add_argument("--no-sandbox")
-    # The report then says which test met each broken locator.
-    options.set_capability("locum:test", request.node.nodeid)
-    with webdriver.Remote(os.environ["LOCUM_URL"], options=options) as browser:
+    with webdriver.Chrome(options=options) as browser:
         yield browser

@@ -17,6 +17,7 @@ mod round;
 mod run;
 mod settings;
 mod signals;
+mod stand_in;
 mod stop;
 mod suite;
 mod tune;
@@ -71,6 +72,10 @@ enum Command {
     Tune(tune::Args),
     Config(config::Args),
     Read(read::Args),
+    #[command(hide = true)]
+    StandIn(stand_in::Args),
+    #[command(hide = true)]
+    StandInManager(crate::stand_in::Manager),
 }
 
 impl Command {
@@ -93,14 +98,26 @@ impl Command {
             Self::Replay(args) => args.run(),
             Self::Tune(args) => args.run(),
             Self::Config(args) => args.run(),
+            Self::StandIn(args) => args.run(),
+            Self::StandInManager(manager) => Ok(manager.answer()?.into()),
         }
     }
 }
 
 /// Runs the command named by the process's arguments.
 pub fn main() -> ExitCode {
+    use_bundled_languages();
     Cli::parse().command.run().unwrap_or_else(|error| {
         eprintln!("locum: {error}");
         ExitCode::from(FAILED)
     })
+}
+
+/// A self-contained build has Tesseract's data in `share/`, beside its `bin/`.
+fn use_bundled_languages() {
+    let program = std::env::current_exe().and_then(|path| path.canonicalize()).unwrap_or_default();
+    let folder = program.ancestors().nth(2).map(|prefix| prefix.join("share/locum/tessdata"));
+    if let Some(folder) = folder.filter(|folder| folder.is_dir()) {
+        locum_strategies::vision::prefer_languages_in(&folder.to_string_lossy());
+    }
 }

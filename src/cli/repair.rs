@@ -11,7 +11,7 @@ use super::CommandResult;
 use super::round::{Round, RoundResult, Suite};
 use super::signals::{RunArgs, SourceArgs, not_reached, print};
 use super::stop::StopListener;
-use crate::adapters::proxy::{DriverArgs, ProxyLimits, StartError, print_notice};
+use crate::adapters::proxy::{DriverArgs, ProxyLimits, print_notice};
 use crate::fix::{Plan, Weak};
 use crate::journal::guess::RepairOrders;
 use crate::journal::results::TestOutcome;
@@ -61,7 +61,9 @@ pub(super) struct Args {
 enum RepairError {
     #[error("{0} holds no baseline; first run the suite with LOCUM_MODE=record on a release where it passes")]
     NoBaselines(PathBuf),
-    #[error("no find went through locum; use `locum::wrap` or the address in LOCUM_URL, and see {0}")]
+    #[error(
+        "no find went through locum; see {0}. A suite must use `locum::wrap`, a local driver of Selenium or WebdriverIO, or the address in LOCUM_URL"
+    )]
     NoFinds(PathBuf),
 }
 
@@ -76,16 +78,7 @@ impl Args {
         }
         // From here on Ctrl-C ends a round, and never the writing of a source.
         let signals = StopListener::catch()?;
-        let (upstream, _driver) = match self.driver.open().await {
-            Ok((upstream, driver)) => (Some(upstream), driver),
-            Err(error @ StartError::NoDriver) => {
-                print_notice(format_args!(
-                    "warning: only tests that use `locum::wrap` can be repaired: {error}"
-                ));
-                (None, None)
-            }
-            Err(error) => return Err(error.into()),
-        };
+        let (upstream, _driver) = self.driver.open_if_any().await?;
         let Self { command, listen, limits, junit, .. } = self;
         let mut suite = Suite { command, upstream, listen, limits, junit, signals };
         print_notice(

@@ -15,6 +15,7 @@ use crate::adapters::proxy::{Proxy, ProxyLimits, Upstream, print_notice};
 use crate::journal::results::{self, TestOutcome};
 use crate::repair::TestName;
 use crate::runner::{CargoCommand, PytestPlugin, ResultSources, TestResults};
+use crate::stand_in::StandIns;
 use crate::text::visible;
 use crate::{Config, Error};
 
@@ -26,7 +27,7 @@ const INTERRUPTED: u8 = 130;
 /// A suite's command, which can be run again and again.
 pub(super) struct Suite {
     pub command: Vec<OsString>,
-    /// With no driver there is no proxy, which tests that use `wrap` do without.
+    /// With no driver there is no proxy, which tests that use `wrap` or start their own driver do without.
     pub upstream: Option<Upstream>,
     pub listen: String,
     pub limits: ProxyLimits,
@@ -74,6 +75,7 @@ impl Suite {
             ResultSources::new(results::folder(round.folder).join(round.title), round.log(), &self.junit);
         let plugin = PytestPlugin::hand_to(&mut command, &sources.plugin)?;
         only.iter().try_for_each(|tests| plugin.select(&mut command, tests))?;
+        let stand_ins = StandIns::hand_to(&mut command);
         let log = File::create(&sources.log).map_err(Error::file(&sources.log))?;
         command
             .envs(round.variables.iter().cloned())
@@ -95,6 +97,7 @@ impl Suite {
             Some(proxy) => proxy.serve_until(wait).await,
             None => wait.await,
         }?;
+        stand_ins.iter().for_each(StandIns::pass_on_warnings);
         if ended.was_stopped {
             progress.bar.finish_and_clear();
             return Ok(Err(INTERRUPTED.into()));

@@ -1,16 +1,17 @@
 //! `locum run`.
 
 use std::ffi::OsString;
-use std::process::{Command, ExitCode, ExitStatus};
+use std::process::Command;
 
 use locum_strategies::model::settings::Mode;
 
 use super::stop::StopListener;
 use super::{CommandResult, suite};
 use crate::Config;
-use crate::adapters::proxy::{DriverArgs, Proxy, ProxyLimits, print_notice};
+use crate::adapters::proxy::{DriverArgs, Proxy, ProxyLimits, StartError, print_notice};
 use crate::journal::{results, runs};
 use crate::runner::PytestPlugin;
+use crate::stand_in::StandIns;
 use crate::text::counted;
 
 /// Run a test suite behind a proxy, print the report, and exit as the suite did
@@ -20,7 +21,8 @@ use crate::text::counted;
   locum run --driver geckodriver -- npm test
   locum run --upstream http://grid:4444/wd/hub -- mvn test
 
-The command finds the proxy's address in LOCUM_URL, and in SELENIUM_REMOTE_URL.")]
+A driver that Selenium or WebdriverIO starts goes through locum by itself.
+Any other client finds the proxy's address in LOCUM_URL, and in SELENIUM_REMOTE_URL.")]
 pub(super) struct Args {
     #[command(flatten)]
     driver: DriverArgs,
@@ -39,23 +41,35 @@ impl Args {
     pub async fn run(self) -> CommandResult {
         let config = Config::load()?;
         let mut signals = StopListener::catch()?;
-        let (upstream, driver) = self.driver.open().await?;
-        let proxy = Proxy::bind(&self.listen, upstream, self.limits, config.clone()).await?;
-        let mut command = suite::command(&self.command, Some(&proxy.url()), &config)?;
+        let (upstream, driver) = self.driver.open_if_any().await?;
+        let proxy = match upstream {
+            Some(upstream) => Some(Proxy::bind(&self.listen, upstream, self.limits, config.clone()).await?),
+            None => None,
+        };
+        let mut command = suite::command(&self.command, proxy.as_ref().map(Proxy::url).as_deref(), &config)?;
         let _plugin = hand_over_plugin(&mut command, &config);
+        let stand_ins =
+            (config.settings().mode != Mode::Off).then(|| StandIns::hand_to(&mut command)).flatten();
         let child = match suite::start(command) {
             Ok(child) => child,
             Err(code) => return Ok(code),
         };
-        let why_no_finds = proxy.why_no_finds();
-        let status = proxy.serve_until(suite::wait(child, &mut signals)).await?.status;
+        let why_no_finds = proxy.as_ref().map(Proxy::why_no_finds);
+        let status = match proxy {
+            Some(proxy) => proxy.serve_until(suite::wait(child, &mut signals)).await,
+            None => suite::wait(child, &mut signals).await,
+        }?
+        .status;
         drop(driver);
+        stand_ins.iter().for_each(StandIns::pass_on_warnings);
+        let why_no_finds =
+            why_no_finds.map_or_else(|| StartError::NoDriver.to_string(), |why| why().to_owned());
         if config.settings().mode != Mode::Off
-            && let Err(error) = report(&config, why_no_finds())
+            && let Err(error) = report(&config, &why_no_finds)
         {
             print_notice(format_args!("warning: there is no report: {error}"));
         }
-        Ok(exit_code(status))
+        Ok(suite::exit_code(status))
     }
 }
 
@@ -66,14 +80,6 @@ fn hand_over_plugin(command: &mut Command, config: &Config) -> Option<PytestPlug
     let results = results::folder(&runs::folder(config.dir(), &config.run()));
     let warn = |error: &_| print_notice(format_args!("warning: pytest gets no plugin: {error}"));
     PytestPlugin::hand_to(command, &results).inspect_err(warn).ok()
-}
-
-fn exit_code(status: ExitStatus) -> ExitCode {
-    #[cfg(unix)]
-    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
-        return (128 + signal as u8).into();
-    }
-    status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from)
 }
 
 fn report(config: &Config, why_no_finds: &str) -> Result<(), Box<dyn std::error::Error>> {

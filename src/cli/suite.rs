@@ -31,6 +31,10 @@ pub(super) fn command(words: &[OsString], proxy: Option<&str>, config: &Config) 
         .args(arguments)
         .env("LOCUM_RUN", config.run())
         .env("LOCUM_DIR", std::path::absolute(config.dir())?);
+    // A stand-in may be started in another folder.
+    if let Some(file) = config.file() {
+        command.env("LOCUM_CONFIG", std::path::absolute(file)?);
+    }
     if let Some(url) = proxy {
         command.env("LOCUM_URL", url).env("SELENIUM_REMOTE_URL", url);
     }
@@ -82,4 +86,13 @@ fn pass_on(stop: Stop, child: &mut Child) {
     if stop == Stop::Terminate {
         let _ = child.start_kill();
     }
+}
+
+/// The code with which to end as a command did.
+pub(super) fn exit_code(status: ExitStatus) -> ExitCode {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return (128 + signal as u8).into();
+    }
+    status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from)
 }

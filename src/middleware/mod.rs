@@ -218,7 +218,8 @@ impl Session {
         self.test.as_deref().or(command.caller.map(|caller| caller.test.as_str()))
     }
 
-    fn is_off(&self) -> bool {
+    /// Whether locum leaves this browser alone.
+    pub fn is_off(&self) -> bool {
         self.participant.is_off() || self.mode == Some(Mode::Off)
     }
 

@@ -28,7 +28,7 @@ impl Lists<'_> {
 
 fn write_item(item: &Item<'_>, out: &mut dyn Write) -> io::Result<()> {
     let replacement = item.replacement.map(|locator| format!(" → {locator}")).unwrap_or_default();
-    writeln!(out, "  {}", visible(&format!("{}{replacement}", item.signal.key.locator)))?;
+    writeln!(out, "  {}", visible(&format!("{}{replacement}", item.signal.name())))?;
     item.signal.sources.iter().try_for_each(|place| write_row("at", &place.to_string(), out))?;
     item.rows.iter().try_for_each(|(label, text)| write_row(label, text, out))
 }

@@ -47,7 +47,7 @@ impl<'a> Group<'a> {
     /// The locator, and what it should become.
     pub fn title(&self) -> String {
         let suggestion = self.first.suggestion.as_ref().map(|suggestion| format!(" → {suggestion}"));
-        format!("{}{}", self.first.key.locator, suggestion.unwrap_or_default())
+        format!("{}{}", self.first.name(), suggestion.unwrap_or_default())
     }
 
     /// The word that introduces its [findings](Self::findings).

@@ -51,12 +51,7 @@ fn item(group: &Group<'_>) -> String {
     let first = group.first;
     let suggestion =
         first.suggestion.as_ref().map(|suggestion| format!(" → {}", code(&suggestion.to_string())));
-    let title = format!(
-        "**{}** {}{}",
-        first.outcome,
-        code(&first.key.locator.to_string()),
-        suggestion.unwrap_or_default()
-    );
+    let title = format!("**{}** {}{}", first.outcome, code(&first.name()), suggestion.unwrap_or_default());
     let places = match first.sources.as_slice() {
         [] => "Not found in the sources".to_owned(),
         places => format!("At {}", listed(places, |place| code(&place.to_string())).join(", ")),

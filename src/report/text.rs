@@ -61,7 +61,7 @@ pub(super) fn entry(group: &Group<'_>, colours: Colours) -> String {
         Outcome::Gone => plain.clone().red(),
     };
     let outcome = colour.bold().apply_to(format!("{:<9}", first.outcome.to_string()));
-    let mut text = format!("{outcome} {}\n", visible(&first.key.locator.to_string()));
+    let mut text = format!("{outcome} {}\n", visible(&first.name()));
     let mut row = |label: &str, value: &str| {
         text += &format!("  {} {}\n", plain.clone().dim().apply_to(format!("{label:<7}")), visible(value));
     };

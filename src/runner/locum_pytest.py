@@ -23,6 +23,7 @@ import pytest
 # The proxy answers from memory, so it has stopped if it takes longer.
 PATIENCE_SECONDS = 5
 LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
+START_METHOD = "_start_process"
 HEADERS_METHOD = "get_remote_connection_headers"
 
 
@@ -36,8 +37,7 @@ class HeadersWithCaller:
     def __get__(self, instance: object, owner: type | None = None) -> Callable[..., Any]:
         def headers(parsed_url: ParseResult, *arguments: Any, **options: Any) -> Any:
             sent = self.original.__get__(instance, owner)(parsed_url, *arguments, **options)
-            # The proxy's host has several names, such as localhost.
-            if self.plugin.test is not None and parsed_url.port == urlparse(self.plugin.proxy).port:
+            if self.plugin.test is not None and self.plugin.is_proxy(parsed_url):
                 sent["Locum-Caller"] = self.plugin.caller(self.plugin.test)
             return sent
 
@@ -45,8 +45,10 @@ class HeadersWithCaller:
 
 
 class Plugin:
-    def __init__(self, proxy: str, results: Path, folder: Path) -> None:
-        self.proxy = proxy
+    def __init__(self, proxy: str | None, results: Path, folder: Path) -> None:
+        # By their ports, as a host has several names, such as localhost.
+        self.proxies = {urlparse(proxy).port: proxy} if proxy else {}
+        self.proxies_of_test: set[str] = set()
         self.results = results / f"{time.time_ns()}-{os.getpid()}.jsonl"
         self.folder = folder
         self.test: str | None = None
@@ -61,6 +63,35 @@ class Plugin:
         original = vars(RemoteConnection).get(HEADERS_METHOD)
         if original is not None:
             setattr(RemoteConnection, HEADERS_METHOD, HeadersWithCaller(original, self))
+
+    def stand_in_for_drivers(self, stand_ins: Path) -> None:
+        """Notes each driver that Selenium starts, and puts locum before one whose path the suite spells out."""
+        try:
+            from selenium.webdriver.common.service import Service
+        except ImportError:
+            return
+        original = getattr(Service, START_METHOD, None)
+        any_driver = next(stand_ins.glob("any-driver*"), None)
+        if original is None or any_driver is None:
+            return
+
+        def start(service: Any, path: str) -> Any:
+            self.proxies[service.port] = f"http://127.0.0.1:{service.port}"
+            if stand_ins in Path(path).parents:
+                return original(service, path)
+            arguments = service.command_line_args()
+            service.command_line_args = lambda: [str(path), *arguments]
+            try:
+                return original(service, str(any_driver))
+            finally:
+                del service.command_line_args
+
+        setattr(Service, START_METHOD, start)
+
+    def is_proxy(self, address: ParseResult) -> bool:
+        if proxy := self.proxies.get(address.port):
+            self.proxies_of_test.add(proxy)
+        return proxy is not None
 
     def caller(self, test: str) -> str:
         fields = {"test": test, "site": self.call_site(), "teardown": "true" if self.is_tearing_down else None}
@@ -87,6 +118,7 @@ class Plugin:
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> Generator[None, Any, None]:
         self.test, self.is_tearing_down, self.outcome = item.nodeid, False, "passed"
+        self.proxies_of_test.clear()
         yield
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -106,7 +138,8 @@ class Plugin:
 
     def explain(self, report: Any) -> None:
         """A wait swallows the error that holds locum's reason, and an empty list has no room for one."""
-        text = "\n".join(f"locum: {reason}" for reason in self.reasons(report.nodeid))
+        reasons = [reason for proxy in sorted(self.proxies_of_test) for reason in self.reasons(proxy, report.nodeid)]
+        text = "\n".join(f"locum: {reason}" for reason in reasons)
         if not text:
             return
         if hasattr(report.longrepr, "addsection"):
@@ -117,8 +150,8 @@ class Plugin:
         if crash and "locum: " not in crash.message:
             crash.message = f"{crash.message.rstrip()}\n{text}"
 
-    def reasons(self, test: str) -> list[str]:
-        request = urllib.request.Request(f"{self.proxy}/locum/reasons", headers={"Locum-Caller": self.caller(test)})
+    def reasons(self, proxy: str, test: str) -> list[str]:
+        request = urllib.request.Request(f"{proxy}/locum/reasons", headers={"Locum-Caller": self.caller(test)})
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         try:
             with direct.open(request, timeout=PATIENCE_SECONDS) as reply:
@@ -138,8 +171,9 @@ class Plugin:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    proxy, results = os.environ.get("LOCUM_URL"), os.environ.get("LOCUM_RESULTS")
-    if proxy and results:
-        plugin = Plugin(proxy, Path(results), Path.cwd())
+    if results := os.environ.get("LOCUM_RESULTS"):
+        plugin = Plugin(os.environ.get("LOCUM_URL"), Path(results), Path.cwd())
         plugin.name_the_caller_in_requests()
+        if stand_ins := os.environ.get("LOCUM_STAND_INS"):
+            plugin.stand_in_for_drivers(Path(stand_ins))
         config.pluginmanager.register(plugin, "locum-session")

@@ -46,12 +46,19 @@ pub(crate) struct Signal {
     pub verdict: Option<Verdict>,
     /// Where the locator is written, once the sources have been searched.
     pub sources: Vec<Place>,
+    /// The locator as it is written there, where the client sends it in another form.
+    pub written: Option<String>,
     /// The run's folder and the name of the saved case.
     #[serde(skip)]
     pub case: Option<(PathBuf, String)>,
 }
 
 impl Signal {
+    /// Its locator, as its author knows it.
+    pub fn name(&self) -> String {
+        self.written.clone().unwrap_or_else(|| self.key.locator.to_string())
+    }
+
     /// The locator that may take the broken one's place: the suggestion, or else the proposal.
     fn offer(&self) -> Option<&Locator> {
         self.suggestion.as_ref().or(self.proposal.as_ref().map(|proposed| &proposed.locator))

@@ -143,6 +143,7 @@ impl Tally {
             suspect: self.suspect && finding.outcome == Outcome::Healed,
             verdict: None,
             sources: Vec::new(),
+            written: None,
             case: shards.get(shard).cloned().zip(finding.case),
         })
     }

@@ -45,6 +45,8 @@ pub(super) enum Form {
     IosAnnotation,
     /// `By.id('buy')` and `findElement({ id: 'buy' })`
     Script,
+    /// `$('#buy')`, whose value says which kind it is
+    Wdio,
 }
 
 impl By {
@@ -152,6 +154,7 @@ impl Form {
             Self::JavaAnnotation | Self::Script => {
                 "css,xpath,id,name,className,tagName,linkText,partialLinkText"
             }
+            Self::Wdio => "$,$",
             Self::JavaHow => "CSS,XPATH,ID,NAME,CLASS_NAME,TAG_NAME,LINK_TEXT,PARTIAL_LINK_TEXT",
             Self::AndroidAnnotation => ",xpath,id,,className,tagName,,,,accessibility,,,uiAutomator",
             Self::IosAnnotation => {

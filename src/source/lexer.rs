@@ -98,6 +98,7 @@ fn string(rest: &str, start: usize, language: Language) -> Option<(usize, Option
         Language::Python => (b"rbfutRBFUT", &["\"\"\"", "'''", "\"", "'"]),
         Language::Java => (b"", &["\"\"\"", "\"", "'"]),
         Language::JavaScript => (b"", &["\"", "'", "`"]),
+        Language::Robot => return None,
     };
     let (prefix, after) =
         rest.split_at(rest.bytes().take(2).take_while(|byte| letters.contains(byte)).count());

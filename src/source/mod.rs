@@ -5,6 +5,7 @@ mod forms;
 mod lexer;
 mod literal;
 mod quoted;
+mod robot;
 mod scan;
 mod site;
 mod template;
@@ -36,6 +37,7 @@ enum Language {
     Python,
     Java,
     JavaScript,
+    Robot,
 }
 
 impl Language {
@@ -43,6 +45,7 @@ impl Language {
         match path.extension()?.to_str()? {
             "rs" => Some(Self::Rust),
             "py" => Some(Self::Python),
+            "robot" | "resource" => Some(Self::Robot),
             "java" => Some(Self::Java),
             "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx" => Some(Self::JavaScript),
             _ => None,
@@ -98,8 +101,11 @@ impl Sources {
         let is_utf8 = code.as_bytes() == bytes;
         let knows_appium = code.lines().any(|line| line.contains("import") && line.contains("AppiumBy"));
         let file = Rc::new(SourceFile { path, name, code, language, is_utf8, knows_appium });
+        if language == Language::Robot {
+            return robot::sites(&file, wanted).iter().for_each(|site| file_under(&mut self.sites, site));
+        }
         let tokens = lexer::tokens(&file.code, language);
-        let found = scan::locators(&file.code, &tokens, language);
+        let found = scan::locators(&file.code, &tokens, language, is_wdio(&file));
         let mut claimed = HashSet::new();
         for found in found.literal.into_iter().filter(|found| claimed.insert(found.literal)) {
             let token = &tokens[found.literal];
@@ -178,6 +184,7 @@ impl Sources {
                 .flat_map(|site| self.calls(site, locator).into_iter().chain([site]));
             signal.sources = sites.map(|site| site.place()).collect();
             signal.sources.sort();
+            signal.written = self.of(locator).into_iter().find_map(|site| site.written_otherwise());
         }
     }
 }
@@ -197,6 +204,16 @@ fn callee<'a>(tokens: &[lexer::Token<'a>], at: usize) -> Option<&'a str> {
 fn is_test_code(file: &SourceFile) -> bool {
     ["test", "spec", "e2e"].iter().any(|word| file.name.contains(word))
         || ["thirtyfour", "selenium", "appium"].iter().any(|word| file.code.contains(word))
+}
+
+/// WebdriverIO's runner gives a test `$` with no import, so the file's place and its other words must tell.
+fn is_wdio(file: &SourceFile) -> bool {
+    let (name, has) = (file.name.to_lowercase().replace(['-', '_'], ""), |word| file.code.contains(word));
+    let is_likely = ["await $(", "await $$(", "await browser.", "expect($("].into_iter().any(has)
+        || ["pageobject", ".page.", ".e2e."].iter().any(|word| name.contains(word));
+    has("@wdio/")
+        || has("webdriverio")
+        || (is_likely && !["jQuery", "jquery", "puppeteer", "playwright"].into_iter().any(has))
 }
 
 fn source_files(root: &Path) -> impl Iterator<Item = (PathBuf, Language)> + use<> {

@@ -53,8 +53,8 @@ pub(super) struct Locators {
     pub built: Vec<(usize, Built)>,
 }
 
-pub(super) fn locators(text: &str, tokens: &[Token<'_>], language: Language) -> Locators {
-    let code = Code { tokens, language };
+pub(super) fn locators(text: &str, tokens: &[Token<'_>], language: Language, is_wdio: bool) -> Locators {
+    let code = Code { tokens, language, is_wdio };
     let variables = code.variables();
     // A name in small letters may be another function's variable.
     let constants =
@@ -83,6 +83,8 @@ pub(super) fn locators(text: &str, tokens: &[Token<'_>], language: Language) -> 
 struct Code<'a> {
     tokens: &'a [Token<'a>],
     language: Language,
+    /// Whether `$` is WebdriverIO's, and not jQuery's.
+    is_wdio: bool,
 }
 
 impl<'a> Code<'a> {
@@ -135,6 +137,14 @@ impl<'a> Code<'a> {
                 (value, "iOSXCUITFindBy") => (Form::IosAnnotation, value),
                 _ => return None,
             },
+            Language::Robot => return None,
+            Language::JavaScript if self.is_wdio && matches!(token.source, "$" | "$$") => {
+                let value = next(&["("])?;
+                let start = self.source(value).trim_start_matches(['"', '\'', '`']);
+                let is_path = ["/", "(", "./", "../", "*/"].iter().any(|path| start.starts_with(path));
+                let by = if is_path { By::XPath } else { By::Css };
+                return Some((Head { form: Form::Wdio, by, name: token.span(), owner: None }, value));
+            }
             Language::JavaScript if owner == "By" => (Form::Script, next(&["("])?),
             Language::JavaScript => {
                 let callee = self.before(at, 3);

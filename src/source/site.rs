@@ -9,6 +9,7 @@ use locum_strategies::model::locator::Locator;
 use super::forms::{By, Form};
 use super::lexer::Token;
 use super::quoted::Quoted;
+use super::robot::Cell;
 use super::scan::{Built, Head};
 use super::{Language, literal};
 use crate::signals::Place;
@@ -43,6 +44,8 @@ pub(crate) struct Site {
 pub(super) enum Value {
     /// A whole value, and what its client may send for it. It has a head if it stands right in a locator.
     Literal { head: Option<Head>, wires: Vec<Locator> },
+    /// A cell of Robot Framework, which holds the kind and the value.
+    Cell(Cell),
     /// A value that is put together at run time.
     Built(Built),
     /// The only argument of a call, which may be of a function that makes locators.
@@ -78,7 +81,15 @@ impl Site {
 
     /// What its client may send for it, if it is a whole value.
     pub fn wires(&self) -> &[Locator] {
-        if let Value::Literal { wires, .. } = &self.value { wires } else { &[] }
+        match &self.value {
+            Value::Literal { wires, .. } | Value::Cell(Cell { wires, .. }) => wires,
+            _ => &[],
+        }
+    }
+
+    /// Its text, where the client sends a locator that its author would not know.
+    pub(super) fn written_otherwise(&self) -> Option<String> {
+        matches!(self.value, Value::Cell(_)).then(|| self.file.code[self.span.clone()].to_owned())
     }
 
     /// The arguments with which it builds this locator, if it can.
@@ -91,6 +102,18 @@ impl Site {
     /// How to make this site find what each suggestion finds, where the client sent the locator before it.
     pub fn rewrite(&self, changes: &[(&Locator, &Locator)]) -> Result<Rewrite, String> {
         let head = match &self.value {
+            Value::Cell(cell) if cell.is_surely_a_locator => {
+                self.check_encoding()?;
+                let (_, suggestion) = changes.first().ok_or(OTHER_USES)?;
+                if changes.iter().any(|(_, other)| other != suggestion) {
+                    return Err("its uses need different suggestions".to_owned());
+                }
+                let (text, wire) = cell.written(suggestion)?;
+                return Ok(Rewrite {
+                    edits: vec![(self.span.clone(), text)],
+                    wires: vec![wire; changes.len()],
+                });
+            }
             Value::Literal { head: Some(head), .. } => head,
             Value::Built(built) if !built.is_shared => &built.head,
             _ => return Err(OTHER_USES.to_owned()),
@@ -153,7 +176,9 @@ impl Site {
     /// The edits that make a head name another kind of locator.
     fn with_kind(&self, head: &Head, by: By) -> Result<Vec<(Range<usize>, String)>, String> {
         let SourceFile { code, language, knows_appium, .. } = &*self.file;
-        let Some(name) = head.form.name(by).filter(|_| by != head.by) else { return Ok(Vec::new()) };
+        let Some(name) = head.form.name(by).filter(|_| by != head.by && head.form != Form::Wdio) else {
+            return Ok(Vec::new());
+        };
         let mut edits = Vec::new();
         if let Some(owner) =
             head.owner.clone().filter(|owner| by.needs_appium() && &code[owner.clone()] == "By")

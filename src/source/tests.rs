@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::Language::{Java, JavaScript, Python, Rust};
+use super::Language::{Java, JavaScript, Python, Robot, Rust};
 use super::*;
 
 fn search(code: &str, language: Language, sent: &Locator) -> Vec<Rc<Site>> {
@@ -44,6 +44,12 @@ fn each_form_is_found_from_what_its_client_sends_and_is_rewritten() {
         (Java, r#"@FindBy(className = "2x")"#, r".\32 x", "#go", r##"@FindBy(css = "#go")"##),
         (Java, r#"@FindBy(how = How.ID, using = "a")"#, "#a", "p", r#"@FindBy(how = How.CSS, using = "p")"#),
         (JavaScript, "x = /'/; By.id('buy')", r#"*[id="buy"]"#, "#go", "x = /'/; By.id('go')"),
+        (JavaScript, "await $('#buy').click()", "#buy", "#go", "await $('#go').click()"),
+        (JavaScript, "await browser.$$(`li.a`)", "li.a", "li.b", "await browser.$$(`li.b`)"),
+        (Robot, "    Click Button    id:buy  # id:buy", r#"[id="buy"]"#, "#go", "    Click Button    id:go  # id:buy"),
+        (Robot, "${BUY}\tcss = a.b\r\n", "a.b", r"a\:c", "${BUY}\tcss = a\\\\:c\r\n"),
+        (Robot, "| | Get Text | name=q |", r#"[name="q"]"#, "p  a[x='${y}']", r"| | Get Text | css=p \x20a[x='\${y}'] |"),
+        (Robot, "  Click Element  id:a >> class:b", ".b", ".c", "  Click Element  id:a >> class:c"),
         (JavaScript, "By.className(`a b`)", ".a.b", "#go", "By.css(`#go`)"),
         (JavaScript, "d.findElement({ name: 'q' })", r#"*[name="q"]"#, "#go", "d.findElement({ css: '#go' })"),
     ];
@@ -172,4 +178,21 @@ proptest! {
             prop_assert!(search(&code, language, &Locator::css("absent")).is_empty());
         }
     }
+}
+
+#[test]
+fn a_change_of_kind_needs_no_other_word_in_webdriverio_and_a_prefix_in_robot() {
+    let (css, path) = (Locator::css("#buy"), Locator::xpath("//a[.='Go']"));
+    assert_eq!(fixed("await $('#buy')", JavaScript, &css, &path).unwrap(), r#"await $("//a[.='Go']")"#);
+    assert_eq!(fixed("  Get Text  css:#buy", Robot, &css, &path).unwrap(), "  Get Text  xpath://a[.='Go']");
+    assert_eq!(fixed("  Get Text  //a[.='Go']", Robot, &path, &css).unwrap(), "  Get Text  css:#buy");
+    assert!(fixed("jQuery(() => $('#buy').hide())", JavaScript, &css, &path).is_err());
+}
+
+#[test]
+fn a_bare_word_of_robot_is_rewritten_only_where_a_keyword_takes_it_as_a_locator() {
+    let (sent, new) = (Locator::xpath("//*[(@id='town' or @name='town')]"), Locator::css("#city"));
+    assert_eq!(fixed("  Input Text  town  town", Robot, &sent, &new).unwrap(), "  Input Text  id:city  town");
+    assert!(fixed("${TOWN}  town", Robot, &sent, &new).is_err());
+    assert_eq!(search("  Get Text  town", Robot, &sent)[0].written_otherwise().as_deref(), Some("town"));
 }

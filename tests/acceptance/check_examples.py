@@ -6,6 +6,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -13,19 +14,36 @@ from pathlib import Path
 import rig
 
 ROOT = Path(__file__).resolve().parents[2]
-SUITES = {"python": ["pytest", "--quiet", "-p", "no:cacheprovider"], "javascript": ["npm", "test"]}
+# Each command, and how its report must show a broken locator and its place.
+SUITES = {
+    "python": (["pytest", "--quiet", "test_shop.py"], r'\[id="checkout"\]\n.*?at +test_shop.py:\d+'),
+    "javascript": (["npm", "test"], r'\[id="checkout"\]\n.*?at +shop.test.mjs:\d+'),
+    "webdriverio": (["npm", "test"], r"#checkout\n.*?at +shop.e2e.js:\d+"),
+    "robot": (["robot", "--quiet", "shop.robot"], r"id:checkout\n.*?at +shop.resource:\d+"),
+}
 
 
-def heals(language: str, command: list[str]) -> None:
-    with tempfile.TemporaryDirectory() as home:
-        for release in ["old", "new"]:
-            settings = {"LOCUM_DIR": f"{home}/.locum", "LOCUM_RUN": release, "SHOP_RELEASE": release}
-            folder = ROOT / "examples" / language
-            run = [*rig.LOCUM, "run", "--", *command]
-            printed = subprocess.check_output(run, cwd=folder, env=os.environ | settings, text=True)
-        (signal,) = rig.signals(Path(home))
-    assert signal["outcome"] == "healed" and "checkout" in signal["tests"][0], signal
-    assert re.search(r"at +\S*shop\S*:\d+", printed), f"the report does not say where the locator is:\n{printed}"
+def heals_and_is_fixed(name: str, command: list[str], shown: str) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        home, example = Path(scratch, "examples", name), ROOT / "examples" / name
+        shutil.copytree(example, home, ignore=shutil.ignore_patterns("node_modules", ".locum"))
+        (home / "node_modules").symlink_to(example / "node_modules")
+        Path(scratch, "fixtures").symlink_to(ROOT / "fixtures")
+
+        def locum(*arguments: str, **variables: str) -> str:
+            environment = os.environ | variables
+            done = subprocess.run(
+                [*rig.LOCUM, *arguments], cwd=home, env=environment, text=True, stdout=subprocess.PIPE
+            )
+            assert done.returncode == 0, f"{name}: locum {arguments} failed:\n{done.stdout}"
+            return done.stdout
+
+        locum("run", "--", *command, SHOP_RELEASE="old")
+        report = locum("run", "--", *command, SHOP_RELEASE="new")
+        assert re.search(f"healed +\\*?{shown}", report, re.DOTALL), f"{name}: the report is not as expected:\n{report}"
+        locum("fix", "--write")
+        locum("run", "--", *command, SHOP_RELEASE="new", LOCUM_MODE="strict")
+        assert rig.signals(home) == [], f"{name}: a locator is still broken"
 
 
 def clicks_the_canvas() -> None:
@@ -36,6 +54,6 @@ def clicks_the_canvas() -> None:
 
 
 if __name__ == "__main__":
-    for language, command in SUITES.items():
-        heals(language, command)
+    for name, (command, shown) in SUITES.items():
+        heals_and_is_fixed(name, command, shown)
     clicks_the_canvas()

@@ -57,9 +57,12 @@ class Project:
     def show(self, body):
         self.site.pages = {"/": FRAME % body}
 
-    def record(self, tests, arguments=()):
+    def write(self, tests):
         self.suite.write_text(IMPORTS + textwrap.dedent(tests))
         self.written = self.suite.read_text()
+
+    def record(self, tests, arguments=()):
+        self.write(tests)
         done = self.locum(*self.suite_under("run", arguments=arguments), LOCUM_MODE="record")
         assert done.returncode == 0, done.stdout
 

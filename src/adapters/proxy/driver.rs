@@ -1,5 +1,7 @@
 //! A browser's driver, started for as long as one command needs it.
 
+use std::ffi::OsString;
+use std::fs::File;
 use std::io::{Read, Seek};
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
@@ -24,55 +26,88 @@ pub(crate) struct DriverArgs {
 }
 
 impl DriverArgs {
+    /// The upstream, or nothing if no driver is named or on the `PATH`, as a suite may bring its own.
+    pub async fn open_if_any(&self) -> Result<(Option<Upstream>, Option<Driver>), StartError> {
+        match self.open().await {
+            Ok((upstream, driver)) => Ok((Some(upstream), driver)),
+            Err(StartError::NoDriver) => Ok((None, None)),
+            Err(error) => Err(error),
+        }
+    }
+
     /// The upstream, with the driver if one had to be started.
     pub async fn open(&self) -> Result<(Upstream, Option<Driver>), StartError> {
         let program = match (&self.driver, self.upstream.as_deref().filter(|url| !url.is_empty())) {
             (Some(program), _) => program.clone(),
             (None, Some(url)) => return Ok((Upstream::new(url)?, None)),
-            (None, None) => KNOWN.into_iter().find_map(on_path).ok_or(StartError::NoDriver)?,
+            (None, None) => {
+                KNOWN.into_iter().find_map(|name| which::which(name).ok()).ok_or(StartError::NoDriver)?
+            }
         };
         let (upstream, driver) = Driver::start(&program).await?;
         Ok((upstream, Some(driver)))
     }
 }
 
-fn on_path(name: &str) -> Option<PathBuf> {
-    let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-    std::env::split_paths(&std::env::var_os("PATH")?).map(|dir| dir.join(&file)).find(|path| path.is_file())
-}
-
 /// Dropping it stops the driver, and on Unix any browser that a test left open.
 pub(crate) struct Driver {
     pub program: PathBuf,
     child: Child,
+    /// Whether it has a process group of its own, with its browsers.
+    #[cfg_attr(not(unix), expect(dead_code))]
+    leads_group: bool,
 }
 
 impl Driver {
     async fn start(program: &Path) -> Result<(Upstream, Self), StartError> {
-        let failed = |cause: String| StartError::Driver { program: program.to_owned(), cause };
-        let spawn = || {
+        let log = tempfile::tempfile().map_err(|error| failure(program, error))?;
+        let mut command = Command::new(program);
+        // Its default is one fixed port, which two runs would fight over.
+        if program.file_stem().is_some_and(|name| name == "geckodriver") {
+            command.arg("--websocket-port=0");
+        }
+        // Ctrl-C then reaches the tests alone, and they can still quit their browsers.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let errors = log.try_clone().map_err(|error| failure(program, error))?;
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(errors);
+        Self::listen(command, Some(log)).await
+    }
+
+    /// Starts it as a client meant to, with its arguments and its output, on another port.
+    pub async fn start_for_a_client(
+        program: &Path,
+        arguments: &[OsString],
+    ) -> Result<(Upstream, Self), StartError> {
+        let mut command = Command::new(program);
+        command.args(arguments);
+        Self::listen(command, None).await
+    }
+
+    /// Waits until it has stopped, as chromedriver does when it is asked to.
+    pub async fn ended(&mut self) {
+        while matches!(self.child.try_wait(), Ok(None)) {
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+    }
+
+    async fn listen(mut command: Command, log: Option<File>) -> Result<(Upstream, Self), StartError> {
+        let program = PathBuf::from(command.get_program());
+        let failed = |cause: String| failure(&program, cause);
+        let mut spawn = || {
             let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port();
-            let log = tempfile::tempfile()?;
-            let mut command = Command::new(program);
-            command.arg(format!("--port={port}"));
-            // Its default is one fixed port, which two runs would fight over.
-            if program.file_stem().is_some_and(|name| name == "geckodriver") {
-                command.arg("--websocket-port=0");
-            }
-            // Ctrl-C then reaches the tests alone, and they can still quit their browsers.
-            #[cfg(unix)]
-            std::os::unix::process::CommandExt::process_group(&mut command, 0);
-            let child =
-                command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(log.try_clone()?).spawn()?;
-            std::io::Result::Ok((port, log, Self { program: program.to_owned(), child }))
+            let child = command.arg(format!("--port={port}")).spawn()?;
+            std::io::Result::Ok((port, Self { program: program.clone(), child, leads_group: log.is_some() }))
         };
-        let (port, mut log, mut driver) = spawn().map_err(|error| failed(error.to_string()))?;
+        let (port, mut driver) = spawn().map_err(|error| failed(error.to_string()))?;
         let upstream = Upstream::new(&format!("http://127.0.0.1:{port}"))?;
         let started = Instant::now();
         while tokio::net::TcpStream::connect((Ipv4Addr::LOCALHOST, port)).await.is_err() {
             if let Ok(Some(status)) = driver.child.try_wait() {
                 let mut said = String::new();
-                let _ = log.rewind().and_then(|()| log.take(2000).read_to_string(&mut said));
+                if let Some(mut log) = log {
+                    let _ = log.rewind().and_then(|()| log.take(2000).read_to_string(&mut said));
+                }
                 return Err(failed(format!("it ended with {status} and said {:?}", said.trim())));
             }
             if started.elapsed() > PATIENCE {
@@ -84,11 +119,15 @@ impl Driver {
     }
 }
 
+fn failure(program: &Path, cause: impl ToString) -> StartError {
+    StartError::Driver { program: program.to_owned(), cause: cause.to_string() }
+}
+
 impl Drop for Driver {
     fn drop(&mut self) {
         #[cfg(unix)]
-        if let Ok(group) = i32::try_from(self.child.id()) {
-            // SAFETY: `kill` takes no pointers, and the group is the one that `start` made.
+        if let (Ok(group), true) = (i32::try_from(self.child.id()), self.leads_group) {
+            // SAFETY: `kill` takes no pointers, and no group has this id but the one that `start` made.
             unsafe { libc::kill(-group, libc::SIGTERM) };
         }
         let _ = self.child.kill();

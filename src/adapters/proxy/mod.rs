@@ -2,11 +2,13 @@
 //!
 //! It carries commands to the [middleware](crate::middleware), and holds no rule of healing.
 
+mod bidi;
 mod driver;
 mod guard;
 mod relay;
 mod route;
 mod sessions;
+mod uploads;
 mod upstream;
 
 use std::convert::Infallible;
@@ -26,7 +28,7 @@ use tokio::task::JoinSet;
 
 use crate::Config;
 use crate::middleware::Participant;
-pub(crate) use driver::DriverArgs;
+pub(crate) use driver::{Driver, DriverArgs};
 use guard::Guard;
 use relay::Relay;
 use sessions::Sessions;
@@ -46,14 +48,26 @@ pub(crate) struct ProxyLimits {
     #[arg(long, value_name = "ORIGIN", value_parser = guard::origin)]
     allow_origin: Vec<String>,
     /// Refuse a request whose body is larger
-    #[arg(long, value_name = "MEGABYTES", default_value_t = 256, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "MEGABYTES", default_value_t = ProxyLimits::default().max_body, value_parser = clap::value_parser!(u32).range(1..))]
     max_body: u32,
     /// Follow this many browsers at once. Past that, the one idle longest is no longer healed
-    #[arg(long, value_name = "COUNT", default_value_t = 128, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "COUNT", default_value_t = ProxyLimits::default().max_sessions, value_parser = clap::value_parser!(u32).range(1..))]
     max_sessions: u32,
     /// Give up on a command of locum's own after this long. The test's commands have no limit
-    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "SECONDS", default_value_t = ProxyLimits::default().own_timeout, value_parser = clap::value_parser!(u32).range(1..))]
     own_timeout: u32,
+}
+
+impl Default for ProxyLimits {
+    fn default() -> Self {
+        Self {
+            allow_host: Vec::new(),
+            allow_origin: Vec::new(),
+            max_body: 256,
+            max_sessions: 128,
+            own_timeout: 30,
+        }
+    }
 }
 
 /// Why the proxy did not start.
@@ -108,6 +122,7 @@ impl Proxy {
             guard: Guard { hosts, origins: limits.allow_origin, megabytes: limits.max_body },
             sessions: Sessions::new(Participant::join(config), limits.max_sessions as usize),
             own_timeout: Duration::from_secs(limits.own_timeout.into()),
+            uploads: uploads::Uploads::new(limits.max_body),
             upstream,
         };
         Ok(Self { listener, address, relay: Arc::new(relay) })

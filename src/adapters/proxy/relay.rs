@@ -4,7 +4,10 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use bytes::Bytes;
-use http::header::{CACHE_CONTROL, CONNECTION, CONTENT_TYPE, HeaderValue, LOCATION, UPGRADE};
+use http::header::{
+    CACHE_CONTROL, CONNECTION, CONTENT_TYPE, HeaderValue, LOCATION, SEC_WEBSOCKET_ACCEPT, SEC_WEBSOCKET_KEY,
+    UPGRADE,
+};
 use http::request::Parts;
 use http::{HeaderMap, Method, Request, Response, StatusCode};
 use http_body_util::Full;
@@ -12,12 +15,15 @@ use hyper::body::Incoming;
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
 use serde_json::Value;
+use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 
+use super::bidi;
 use super::guard::Guard;
 use super::route::Route;
 use super::sessions::Sessions;
+use super::uploads::{self, Uploads};
 use super::upstream::{JSON, SessionWire, Upstream, cause, shared_headers};
-use crate::wire::{Answer, Caller, Command};
+use crate::wire::{Answer, Caller, Command, Wire};
 
 /// A larger body is an upload, which the middleware has no use for.
 const LARGEST_COMMAND: usize = 4_000_000;
@@ -43,6 +49,7 @@ pub(super) struct Relay {
     pub upstream: Upstream,
     pub sessions: Sessions,
     pub own_timeout: Duration,
+    pub uploads: Uploads,
 }
 
 /// An answer, with its headers.
@@ -76,15 +83,30 @@ impl Relay {
         // Java's client offers an upgrade to HTTP/2 with ordinary commands. That one is ignored.
         let is_websocket =
             head.headers.get(UPGRADE).is_some_and(|to| to.as_bytes().eq_ignore_ascii_case(b"websocket"));
+        let as_sent = head.headers.clone();
         keep_end_to_end(&mut head.headers);
         // The middleware has to read the answers.
         head.headers.remove("accept-encoding");
         let caller = head.headers.remove(Caller::HEADER).and_then(|header| Caller::parse(header.as_bytes()));
         if let Some(client) = head.extensions.remove::<OnUpgrade>().filter(|_| is_websocket) {
-            return self.tunnel(head, client).await;
+            return match head.uri.path().strip_prefix(bidi::ROUTE) {
+                Some(id) => self.bidi(id, &head, client).await,
+                None => self.tunnel(head, client).await,
+            };
         }
         match Route::of(head.uri.path()) {
-            Route::Sessions if head.method == Method::POST => self.new_session(&head, body).await,
+            Route::Sessions if head.method == Method::POST => self.new_session(&head, body, &as_sent).await,
+            Route::Session { root, command, .. } if uploads::COMMANDS.contains(&command) => {
+                let reply = self.forward(&head, body.clone()).await?;
+                let is_unknown = matches!(reply.answer.status, 404 | 405)
+                    && !ends_session(&head.method, command, &reply.answer);
+                // A driver on another machine could not read the file.
+                Ok(if is_unknown && self.wire(root, &head).is_local() {
+                    self.uploads.take(&body).into()
+                } else {
+                    reply
+                })
+            }
             Route::Session { root, id, command } => {
                 let reply = self.command(&head, body, root, id, command, caller.as_ref()).await;
                 if reply.as_ref().is_ok_and(|reply| ends_session(&head.method, command, &reply.answer)) {
@@ -100,7 +122,7 @@ impl Relay {
         }
     }
 
-    async fn new_session(&self, head: &Parts, body: Bytes) -> Result<Reply, Answer> {
+    async fn new_session(&self, head: &Parts, body: Bytes, as_sent: &HeaderMap) -> Result<Reply, Answer> {
         let mut reply = self.forward(head, body.clone()).await?;
         // A grid answers so while the session waits in its queue. The client would follow, and be unseen.
         for _ in 0..MOST_REDIRECTS {
@@ -117,6 +139,12 @@ impl Relay {
             if let Some((id, session)) = self.sessions.open(&body, &reply.answer).await {
                 let root = format!("{}/{id}", head.uri.path().trim_end_matches('/'));
                 session.connect(&self.wire(&root, head)).await;
+                if let Some(socket) =
+                    (!session.is_off()).then(|| bidi::lead_through(&mut reply.answer, &id, as_sent)).flatten()
+                {
+                    self.sessions.set_bidi_socket(&id, socket);
+                    reply = reply.answer.into();
+                }
             }
         } else {
             self.sessions.warn_of_no_session(&self.upstream, &reply.answer);
@@ -191,6 +219,31 @@ impl Relay {
         tokio::spawn(async move {
             if let (Ok(client), Ok(mut server)) = tokio::join!(client, response.upgrade()) {
                 let _ = tokio::io::copy_bidirectional(&mut TokioIo::new(client), &mut server).await;
+            }
+        });
+        Ok(Reply { answer: Answer { status: 101, body: Bytes::new() }, headers })
+    }
+
+    async fn bidi(&self, id: &str, head: &Parts, client: OnUpgrade) -> Result<Reply, Answer> {
+        let failure = |cause: &str| {
+            Answer::failure(
+                502,
+                "unknown error",
+                &format!("locum proxy cannot reach the session's BiDi socket: {cause}"),
+            )
+        };
+        let url = self.sessions.bidi_socket(id).ok_or_else(|| failure("the session is over"))?;
+        let driver = bidi::connect(&url).await.map_err(|error| failure(&error.to_string()))?;
+        let key = head.headers.get(SEC_WEBSOCKET_KEY).map(HeaderValue::as_bytes).unwrap_or_default();
+        let mut headers = HeaderMap::new();
+        headers.insert(CONNECTION, HeaderValue::from_static("Upgrade"));
+        headers.insert(UPGRADE, HeaderValue::from_static("websocket"));
+        headers.extend(
+            derive_accept_key(key).parse().ok().map(|accept: HeaderValue| (SEC_WEBSOCKET_ACCEPT, accept)),
+        );
+        tokio::spawn(async move {
+            if let Ok(client) = client.await {
+                let _ = bidi::carry(TokioIo::new(client), driver).await;
             }
         });
         Ok(Reply { answer: Answer { status: 101, body: Bytes::new() }, headers })

@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use url::Url;
 
 use super::upstream::Upstream;
 use crate::middleware::{Participant, Session};
@@ -26,6 +27,8 @@ pub(super) struct Sessions {
 struct Followed {
     session: Arc<Session>,
     used: Instant,
+    /// The driver's BiDi socket, where the client was given the proxy's.
+    bidi_socket: Option<Url>,
 }
 
 #[derive(Deserialize)]
@@ -60,8 +63,10 @@ impl Sessions {
         let session = Arc::new(self.participant.session(&Value::Object(capabilities), None));
         let dropped = {
             let mut open = self.lock();
-            let replaced = open
-                .insert(session_id.clone(), Followed { session: Arc::clone(&session), used: Instant::now() });
+            let replaced = open.insert(
+                session_id.clone(),
+                Followed { session: Arc::clone(&session), used: Instant::now(), bidi_socket: None },
+            );
             let idlest = open.iter().min_by_key(|(_, one)| one.used).map(|(id, _)| id.clone());
             idlest.filter(|_| open.len() > self.most).and_then(|id| open.remove(&id)).or(replaced)
         };
@@ -91,7 +96,7 @@ impl Sessions {
         } else if is(&self.has_failed) {
             "the driver started no browser"
         } else {
-            "give the test's client the address in LOCUM_URL"
+            "if the suite starts a browser that locum did not see, give its client the address in LOCUM_URL"
         }
     }
 
@@ -100,6 +105,16 @@ impl Sessions {
             followed.used = Instant::now();
             Arc::clone(&followed.session)
         })
+    }
+
+    pub fn set_bidi_socket(&self, id: &str, socket: Url) {
+        if let Some(followed) = self.lock().get_mut(id) {
+            followed.bidi_socket = Some(socket);
+        }
+    }
+
+    pub fn bidi_socket(&self, id: &str) -> Option<Url> {
+        self.lock().get(id)?.bidi_socket.clone()
     }
 
     /// Why a test's finds have failed, in any of its browsers.

@@ -86,7 +86,7 @@ fn card(group: &Group<'_>, evidence: &mut impl Iterator<Item = Result<CardEviden
     let first = group.first;
     context! {
         outcome => first.outcome,
-        locator => first.key.locator.to_string(),
+        locator => first.name(),
         suggestion => first.suggestion.as_ref().map(ToString::to_string),
         grade => first.grade(),
         copied => first.suggestion.as_ref().and_then(|suggestion| serde_json::to_string(&suggestion.value).ok()),

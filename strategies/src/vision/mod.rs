@@ -35,6 +35,13 @@ pub use template::match_template;
 
 use crate::model::geometry::Rect;
 
+static LANGUAGE_FOLDER: std::sync::OnceLock<String> = std::sync::OnceLock::new();
+
+/// Has Tesseract look for its data in this folder, before its own. Only the first call counts.
+pub fn prefer_languages_in(folder: &str) {
+    LANGUAGE_FOLDER.get_or_init(|| folder.to_owned());
+}
+
 /// A word that was read.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Word {

@@ -1,6 +1,6 @@
 //! A pool of Tesseract engines. One is slow to start, and serves one thread at a time.
 
-use std::ffi::CString;
+use std::ffi::{CStr, CString};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use image::GrayImage;
@@ -8,7 +8,7 @@ use tesseract::plumbing::TessBaseApi;
 use tesseract::plumbing::tesseract_sys::{TessOcrEngineMode_OEM_LSTM_ONLY, TessPageSegMode_PSM_RAW_LINE};
 
 use crate::model::geometry::Rect;
-use crate::vision::{ReadError, Word};
+use crate::vision::{LANGUAGE_FOLDER, ReadError, Word};
 
 static IDLE: Mutex<Vec<Engine>> = Mutex::new(Vec::new());
 
@@ -36,11 +36,17 @@ impl Engine {
     }
 
     fn start(languages: &[String]) -> Result<Self, ReadError> {
+        let preferred = LANGUAGE_FOLDER.get().and_then(|folder| CString::new(folder.as_str()).ok());
+        let started = preferred.and_then(|folder| Self::start_from(Some(&folder), languages).ok());
+        started.map_or_else(|| Self::start_from(None, languages), Ok)
+    }
+
+    fn start_from(folder: Option<&CStr>, languages: &[String]) -> Result<Self, ReadError> {
         // Given several languages, Tesseract skips a missing one in silence.
         if languages.len() > 1 {
-            languages.iter().try_for_each(|language| load(language).map(drop))?;
+            languages.iter().try_for_each(|language| load(folder, language).map(drop))?;
         }
-        let mut api = load(&if languages.is_empty() { "eng".into() } else { languages.join("+") })?;
+        let mut api = load(folder, &if languages.is_empty() { "eng".into() } else { languages.join("+") })?;
         api.set_page_seg_mode(TessPageSegMode_PSM_RAW_LINE);
         // Every line arrives dark on white, so a second try in negative is wasted.
         api.set_variable(c"tessedit_do_invert", c"0").map_err(failed)?;
@@ -59,13 +65,13 @@ impl Engine {
     }
 }
 
-fn load(language: &str) -> Result<TessBaseApi, ReadError> {
+fn load(folder: Option<&CStr>, language: &str) -> Result<TessBaseApi, ReadError> {
     let missing = || ReadError::Language(language.into());
     let name = CString::new(language).ok().filter(|name| !name.is_empty()).ok_or_else(missing)?;
     let mut api = TessBaseApi::create();
     // Tesseract knows this name on Windows too.
     api.set_variable(c"debug_file", c"/dev/null").map_err(failed)?;
-    api.init_4(None, Some(&name), TessOcrEngineMode_OEM_LSTM_ONLY).map_err(|_| missing())?;
+    api.init_4(folder, Some(&name), TessOcrEngineMode_OEM_LSTM_ONLY).map_err(|_| missing())?;
     Ok(api)
 }
 

@@ -1,0 +1,63 @@
+"""Suites that start their own driver, and know nothing of locum."""
+
+import json
+import os
+import shlex
+import shutil
+
+import pytest
+from conftest import CONFTEST, PYTEST
+from test_repair import BEFORE, REWORDED, SAVES
+
+REMOTE = 'webdriver.Remote(os.environ["LOCUM_URL"], options=options)'
+LOCAL = "webdriver.Chrome(options=options)"
+SPELLED_OUT = f"webdriver.Chrome(options, webdriver.ChromeService({shutil.which('chromedriver')!r}))"
+FIREFOX = "webdriver.Firefox(options=(lambda it: it.add_argument('-headless') or it)(webdriver.FirefoxOptions()))"
+
+
+def start_with(project, browser):
+    (project.home / "conftest.py").write_text(CONFTEST.replace(REMOTE, browser))
+
+
+@pytest.mark.parametrize("browser", [LOCAL, SPELLED_OUT, FIREFOX], ids=["chrome", "spelled_out", "firefox"])
+def test_a_suite_with_its_own_driver_is_repaired(project, browser):
+    start_with(project, browser)
+    project.upgrade(BEFORE, REWORDED, SAVES)
+    done = project.repair("--write")
+    assert done.returncode == 0 and "the pass of test_shop.py::test_saves" in done.stdout, done.stdout
+    assert project.suite.read_text() == project.written.replace('"keep"', '"store"')
+
+
+def test_the_driver_is_the_one_that_selenium_manager_names_though_none_is_on_the_path(project, tmp_path):
+    real, browser = shutil.which("chromedriver"), shutil.which("chromium") or shutil.which("google-chrome")
+    tools = tmp_path / "it's here"
+    tools.mkdir()
+    answer = {"logs": [], "result": {"driver_path": str(tools / "downloaded"), "browser_path": browser}}
+    scripts = {
+        "downloaded": f'echo > started; PATH="{os.environ["PATH"]}" exec {real} "$@"',
+        "manager": f"echo {shlex.quote(json.dumps(answer))}",
+    }
+    for name, text in scripts.items():
+        (tools / name).write_text(f"#!/bin/sh\n{text}\n")
+        (tools / name).chmod(0o700)
+    start_with(project, LOCAL)
+    project.show(BEFORE)
+    project.write(SAVES)
+    done = project.locum(
+        "run", "--", *PYTEST, PATH=str(tools), SE_MANAGER_PATH=str(tools / "manager"), LOCUM_MODE="record"
+    )
+    assert done.returncode == 0 and "recorded 2 locators" in done.stdout, done.stdout
+    assert (project.home / "started").exists()
+
+
+@pytest.mark.parametrize("browser", [LOCAL, REMOTE], ids=["own_driver", "locum_url"])
+def test_a_file_is_uploaded(project, browser):
+    start_with(project, browser)
+    (project.home / "list.csv").write_text("tea,rice")
+    project.show("<input type=file onchange='files[0].text().then(text => document.title = files[0].name + text)'>")
+    project.record("""
+    def test_uploads(page):
+        page.find_element(By.TAG_NAME, "input").send_keys(os.path.abspath("list.csv"))
+        WebDriverWait(page, 5).until(lambda _: page.title == "list.csvtea,rice")
+    """)
+    assert list(project.home.glob(".locum/baselines/*/*.json"))
