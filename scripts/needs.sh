@@ -85,16 +85,25 @@ need_node() {
     install_missing
 }
 
-# need_packages FOLDER: what its package.json names.
+# need_packages FOLDER [NPM_OPTION...]: what its package.json names.
 need_packages() {
     need_node
-    npm install --silent --no-audit --no-fund --no-package-lock --prefix "$1"
+    npm install --silent --no-audit --no-fund --no-package-lock --prefix "$@"
 }
 
 need_firefox() {
     want firefox-esr has firefox
     install_missing
     need_tool geckodriver
+}
+
+# PyPI's PyTorch brings gigabytes for graphics cards, and conda-forge's does not.
+need_training() {
+    cmp -s training/environment.yml "$tools/training/environment.yml" && return
+    has micromamba || fail "Install micromamba, which fetches PyTorch, and run this again."
+    step "Installing PyTorch"
+    micromamba create --yes --quiet --prefix "$tools/training" --file training/environment.yml
+    cp training/environment.yml "$tools/training"
 }
 
 need_actionlint() {

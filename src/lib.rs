@@ -40,6 +40,7 @@ mod capture;
 #[doc(hidden)]
 pub mod cli;
 mod config;
+mod detection;
 mod doctor;
 mod error;
 mod files;

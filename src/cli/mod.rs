@@ -2,9 +2,11 @@
 
 mod completions;
 mod config;
+mod detect;
 mod doctor;
 mod explain;
 mod fix;
+mod image_file;
 mod init;
 mod proxy;
 mod prune;
@@ -72,6 +74,7 @@ enum Command {
     Tune(tune::Args),
     Config(config::Args),
     Read(read::Args),
+    Detect(detect::Args),
     #[command(hide = true)]
     StandIn(stand_in::Args),
     #[command(hide = true)]
@@ -88,6 +91,7 @@ impl Command {
             Self::Doctor(args) => args.run(),
             Self::Completions(args) => args.run(),
             Self::Read(args) => read::run(args),
+            Self::Detect(args) => args.run(),
             Self::Report(args) => report::run(args),
             Self::Review(args) => review::run(&args),
             Self::Accept(args) => verdict::run(&args, crate::signals::Verdict::Accepted),

@@ -1,20 +1,16 @@
 //! `locum read`: the words in an image.
 
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use image::RgbImage;
 use locum_strategies::model::geometry::Rect;
 use locum_strategies::vision::{self, Phrase, Reading};
 use serde_json::{Value, json};
 
 use super::CommandResult;
+use super::image_file::{ImageArgs, found_json};
 use super::settings::OutputFormat;
 use super::signals::print;
-use crate::{Config, files};
-
-/// The largest file that is opened. No screenshot comes near it.
-const MOST_MEGABYTES: u64 = 300;
+use crate::Config;
 
 /// Read the words in a screenshot
 ///
@@ -25,14 +21,11 @@ const MOST_MEGABYTES: u64 = 300;
   locum read screen.png --find 'Save as' --highlight found.png
   locum read screen.png --format json")]
 pub(super) struct Args {
-    /// A PNG, a JPEG or a WebP
-    image: PathBuf,
+    #[command(flatten)]
+    image: ImageArgs,
     /// Print only the places where this text stands
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = some_text)]
     find: Option<String>,
-    /// Write a copy of the image, with a frame around each word or match
-    #[arg(long, value_name = "OUT.png")]
-    highlight: Option<PathBuf>,
     /// How to print them
     #[arg(long, value_enum, default_value_t)]
     format: OutputFormat,
@@ -48,19 +41,10 @@ struct Item {
 }
 
 pub(super) fn run(args: Args) -> CommandResult {
-    let mut image = open(&args.image).map_err(|cause| format!("{}: {cause}", args.image.display()))?;
-    if let Some(out) = &args.highlight
-        && out.canonicalize().is_ok_and(|out| args.image.canonicalize().is_ok_and(|image| image == out))
-    {
-        return Err("--highlight would overwrite the image; name another file".into());
-    }
+    let image = args.image.open()?;
     let reading = vision::read_screen(&image, &Config::load()?.settings().strategies.ocr.languages)?;
     let items = items(&reading, args.find.as_deref());
-    if let Some(out) = &args.highlight {
-        vision::mark(&mut image, items.iter().map(|item| item.rect));
-        std::fs::write(out, files::png(&image, files::Compression::Fast))
-            .map_err(|error| format!("cannot write {}: {error}", out.display()))?;
-    }
+    args.image.highlight(image, items.iter().map(|item| item.rect))?;
     let output = match (args.format, &args.find) {
         (OutputFormat::Json, _) => {
             format!("{}\n", json!({ "words": items.iter().map(Item::json).collect::<Vec<_>>() }))
@@ -86,17 +70,6 @@ fn some_text(text: &str) -> Result<String, &'static str> {
     if text.trim().is_empty() { Err("the text to find is empty") } else { Ok(text.into()) }
 }
 
-fn open(path: &Path) -> Result<RgbImage, Box<dyn std::error::Error>> {
-    use std::io::Read;
-    let (file, most) = (std::fs::File::open(path)?, MOST_MEGABYTES << 20);
-    let mut bytes = Vec::new();
-    // A pipe has no length, so the read is limited too.
-    if file.metadata()?.len() > most || file.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
-        return Err(format!("the file is over {MOST_MEGABYTES} MB: crop the image").into());
-    }
-    Ok(vision::flatten(&vision::decode(&bytes)?))
-}
-
 fn items(reading: &Reading, wanted: Option<&str>) -> Vec<Item> {
     let word = |word: &vision::Word| Item {
         text: word.text.clone(),
@@ -118,10 +91,8 @@ fn items(reading: &Reading, wanted: Option<&str>) -> Vec<Item> {
 
 impl Item {
     fn json(&self) -> Value {
-        let [x, y, width, height] =
-            [self.rect.x, self.rect.y, self.rect.width, self.rect.height].map(|at| at as i64);
-        let confidence = (f64::from(self.confidence) * 100.0).round() / 100.0;
-        let mut item = json!({ "text": self.text, "x": x, "y": y, "width": width, "height": height, "confidence": confidence });
+        let mut item = found_json(self.rect, self.confidence);
+        item["text"] = self.text.as_str().into();
         if let Some(whole) = self.whole {
             item["whole"] = whole.into();
         }

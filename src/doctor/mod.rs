@@ -6,7 +6,9 @@ use std::path::Path;
 
 use locum_strategies::model::scene::Secrets;
 use locum_strategies::model::settings::Settings;
+use locum_strategies::vision::ReadError;
 
+use crate::detection::Detection;
 use crate::store::Store;
 use crate::{Config, Error};
 pub(crate) use driver::examine as examine_driver;
@@ -34,6 +36,7 @@ pub(crate) fn examine_project() -> Vec<(&'static str, Health)> {
         ],
     };
     checks.extend([("opencv", opencv()), ("tesseract", tesseract(&settings))]);
+    checks.extend(config.iter().map(|config| ("detector", detector(config))));
     checks
 }
 
@@ -104,6 +107,17 @@ fn try_writing(dir: &Path) -> Result<(), Error> {
     let written =
         tempfile::tempfile_in(nearest).and_then(|mut file| std::io::Write::write_all(&mut file, &[0; 4096]));
     written.map_err(Error::file(dir))
+}
+
+fn detector(config: &Config) -> Health {
+    match Detection::of(config) {
+        Ok(detection) => Health::Fine(format!("finds {}", detection.detector.classes().join(", "))),
+        Err(ReadError::NotBuilt(_)) => Health::Lacking(
+            "not in this build; to find controls by their look, install locum with the feature `detector`"
+                .into(),
+        ),
+        Err(error) => Health::Failed(error.to_string()),
+    }
 }
 
 #[cfg(feature = "opencv")]

@@ -1,4 +1,4 @@
-//! The locator strategies `-locum text` and `-locum image`, and the elements that they return.
+//! The locator strategies that search the screen, and the elements that they return.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -37,7 +37,7 @@ impl ScreenCommands {
         let using = body["using"].as_str().and_then(Using::named).filter(|_| posts);
         let outcome = match (&command.path.split('/').collect::<Vec<_>>()[..], using) {
             (["element", id, verb @ ..], _) if id.starts_with(PREFIX) => {
-                self.ask(wire, id, command.method, verb).await
+                self.ask(wire, id, command.method, verb, body).await
             }
             ([verb @ ("element" | "elements")], Some(using)) => {
                 self.find(wire, using, body, None, verb).await
@@ -49,7 +49,7 @@ impl ScreenCommands {
                 let id = body["args"].as_array()?.iter().find_map(own_id)?;
                 // Selenium's clients ask this with a script, which starts with a comment that names it.
                 if body["script"].as_str()?.starts_with("/* isDisplayed */") {
-                    self.ask(wire, id, &Method::GET, &["displayed"]).await
+                    self.ask(wire, id, &Method::GET, &["displayed"], body).await
                 } else {
                     Err(unsupported())
                 }
@@ -95,10 +95,17 @@ impl ScreenCommands {
         id: &str,
         method: &Method,
         verb: &[&str],
+        body: &Value,
     ) -> Result<Value, ScreenError> {
         let found_match = self.recall(id)?;
         match (verb, method.as_str()) {
             (["click"], "POST") => self.finder.click(wire, &found_match).await.map(|()| Value::Null),
+            (["value"], "POST") => {
+                let text = body["text"]
+                    .as_str()
+                    .ok_or_else(|| ScreenError::Invalid("the keys to send need a `text`".into()))?;
+                self.finder.send_keys(wire, &found_match, text).await.map(|()| Value::Null)
+            }
             (["displayed"], "GET") => self.finder.is_displayed(wire, &found_match).await.map(Value::Bool),
             (["text"], "GET") => Ok(json!(found_match.occurrence.text)),
             (["rect"], "GET") => Ok(json!(found_match.occurrence.rect)),
@@ -165,7 +172,7 @@ async fn implicit_wait(wire: &dyn Wire) -> Duration {
 }
 
 fn unsupported() -> ScreenError {
-    let message = "this element was found on the screen and is not in the page: it answers click, text, rect and \
+    let message = "this element was found on the screen and is not in the page: it answers click, send keys, text, rect and \
                    displayed, and can be the origin of a pointer action";
     ScreenError::Driver { code: "unsupported operation".into(), message: message.into() }
 }

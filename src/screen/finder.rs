@@ -7,10 +7,10 @@ use locum_strategies::model::geometry::Rect;
 use locum_strategies::vision::mark;
 use serde_json::Value;
 
-use super::ScreenError;
 use super::matching::{Occurrence, SearchResult};
 use super::pointer::{self, Pointer};
 use super::search::ScreenSearch;
+use super::{ScreenError, keyboard};
 use crate::capture::{DriverKind, EncodedPageImage, Viewport};
 use crate::wire::Wire;
 use crate::{Config, files};
@@ -126,6 +126,24 @@ impl Finder {
         Ok(())
     }
 
+    /// Clicks a match, so that it has the focus, and types.
+    pub async fn send_keys(
+        &self,
+        wire: &dyn Wire,
+        found_match: &FoundMatch,
+        text: &str,
+    ) -> Result<(), ScreenError> {
+        self.click(wire, found_match).await?;
+        // The click left the caret in the middle of any text. A phone's keyboard has no key to move it.
+        let to_end = (!self.driver.shows_app(wire).await).then_some(keyboard::END);
+        wire.post::<Value>(
+            "actions",
+            &keyboard::typing(&String::from_iter(to_end.into_iter().chain(text.chars()))),
+        )
+        .await?;
+        Ok(())
+    }
+
     async fn run_search(
         &self,
         wire: &dyn Wire,
@@ -137,10 +155,9 @@ impl Finder {
             None => None,
         };
         let encoded = EncodedPageImage::take(wire, self.driver).await?;
-        let (search, languages) =
-            (Arc::clone(search), self.config.settings().strategies.ocr.languages.clone());
+        let (search, config) = (Arc::clone(search), self.config.clone());
         let work = tokio::task::spawn_blocking(move || {
-            SearchResult::new(encoded.decode()?, &search, container, &languages)
+            SearchResult::new(encoded.decode()?, &search, container, &config)
         });
         work.await.map_err(|error| ScreenError::Unreadable(error.to_string()))?
     }

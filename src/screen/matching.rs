@@ -2,12 +2,14 @@
 
 use std::sync::LazyLock;
 
-use locum_strategies::model::geometry::Rect;
-use locum_strategies::vision::{self, Memory, Reading};
+use locum_strategies::model::geometry::{Rect, in_reading_order};
+use locum_strategies::vision::{self, Control, Detector, Memory, Reading};
 
-use super::ScreenError;
-use super::search::{ScreenSearch, Sought, Target};
+use super::search::{ScreenSearch, Side, Sought, Target};
+use super::{ScreenError, captions};
+use crate::Config;
 use crate::capture::PageImage;
+use crate::detection::Detection;
 
 /// The pixel ratios that a picture is taken to come from, when its own is not given.
 const USUAL_RATIOS: [f32; 5] = [1.0, 1.25, 1.5, 2.0, 3.0];
@@ -17,10 +19,15 @@ const OVERHANG: f32 = 2.0;
 /// Little changes between two looks at a screen, so most lines need not be read again.
 static MEMORY: LazyLock<Memory> = LazyLock::new(Memory::default);
 
+/// The words on a screenshot.
+pub(crate) fn read(page: &PageImage, config: &Config) -> Result<Reading, ScreenError> {
+    Ok(MEMORY.read_screen(&page.image, &config.settings().strategies.ocr.languages)?)
+}
+
 /// One place that matches, in page coordinates.
 #[derive(Clone, Debug)]
 pub(super) struct Occurrence {
-    /// Empty for a picture.
+    /// Empty for a picture or a control.
     pub text: String,
     pub rect: Rect,
     /// The part to click. The middle of a text that wraps may lie between its lines.
@@ -46,9 +53,9 @@ impl SearchResult {
         page: PageImage,
         search: &ScreenSearch,
         container: Option<Rect>,
-        languages: &[String],
+        config: &Config,
     ) -> Result<Self, ScreenError> {
-        let mut matcher = Matcher { page: &page, search, languages, reading: None };
+        let mut matcher = Matcher { page: &page, search, config, reading: None, controls: None };
         let (scroll, visible) = (page.viewport.scroll, page.viewport.visible());
         let region = search.region.map(|region| region.shifted(scroll.0, scroll.1));
         let in_bounds = |place: Rect| {
@@ -77,17 +84,23 @@ impl SearchResult {
         }
         let allowed =
             |place| in_bounds(place) && landmarks.iter().all(|&(side, landmark)| side.holds(place, landmark));
-        let (places, nearest) = matcher.find(&search.target, &allowed)?;
+        let (mut places, nearest) = matcher.find(&search.target, &allowed)?;
+        if matches!(&search.target.0, Sought::Control(class) if captions::is_captioned(class)) {
+            for &(_, caption) in landmarks.iter().filter(|(side, _)| *side != Side::Near) {
+                places.retain(|place| matcher.adjoins(place.rect, caption));
+            }
+        }
         Ok(Self { page, subject: search.to_string(), places, nearest, undecided: false })
     }
 }
 
-/// Reads the screen once, and only if a text is sought.
+/// Reads the screen and detects its controls once each, and only where they are sought.
 struct Matcher<'a> {
     page: &'a PageImage,
     search: &'a ScreenSearch,
-    languages: &'a [String],
+    config: &'a Config,
     reading: Option<Reading>,
+    controls: Option<Vec<Control>>,
 }
 
 impl Matcher<'_> {
@@ -101,23 +114,52 @@ impl Matcher<'_> {
         let allowed = |in_image| allowed(page.page_rect(in_image));
         let place =
             |text, rect, core| Occurrence { text, rect: page.page_rect(rect), core: page.page_rect(core) };
-        match &target.0 {
+        let boxes = match &target.0 {
             Sought::Text(text) => {
                 let reading = match &mut self.reading {
                     Some(reading) => reading,
-                    unread => unread.insert(MEMORY.read_screen(&page.image, self.languages)?),
+                    unread => unread.insert(read(page, self.config)?),
                 };
                 let mut found = reading.find(text);
                 found.retain(|found| (found.whole || self.search.partial) && allowed(found.rect));
                 let nearest = found.is_empty().then(|| reading.nearest(text, allowed)).flatten();
                 let places = found.into_iter().map(|found| place(found.text, found.rect, found.core));
-                Ok((places.collect(), nearest.map(vision::Phrase::text)))
+                return Ok((places.collect(), nearest.map(vision::Phrase::text)));
             }
-            Sought::Image(bytes) => {
-                let found = self.pictures(bytes)?.into_iter().filter(|&rect| allowed(rect));
-                Ok((found.map(|rect| place(String::new(), rect, rect)).collect(), None))
+            Sought::Image(bytes) => self.pictures(bytes)?,
+            Sought::Control(class) => {
+                known("control", class, Detection::of(self.config)?.detector.classes())?;
+                self.controls(|control| control.class == *class)?
             }
-        }
+            Sought::Icon(name) => {
+                known("icon", name, &Detector::icon_names()?)?;
+                self.controls(|control| control.name.as_ref() == Some(name))?
+            }
+        };
+        let found = in_reading_order(boxes, |&rect| rect).into_iter().filter(|&rect| allowed(rect));
+        Ok((found.map(|rect| place(String::new(), rect, rect)).collect(), None))
+    }
+
+    fn controls(&mut self, is_wanted: impl Fn(&Control) -> bool) -> Result<Vec<Rect>, ScreenError> {
+        let controls = match &mut self.controls {
+            Some(controls) => controls,
+            unseen => {
+                unseen.insert(Detection::of(self.config)?.controls(&self.page.image, self.page.density())?)
+            }
+        };
+        Ok(controls.iter().filter(|control| is_wanted(control)).map(|control| control.rect).collect())
+    }
+
+    fn adjoins(&self, control: Rect, caption: Rect) -> bool {
+        let others = self
+            .controls
+            .iter()
+            .flatten()
+            .filter(|other| other.class != vision::ICON)
+            .map(|other| other.rect);
+        let words = self.reading.iter().flat_map(Reading::words).filter(|word| captions::is_wording(word));
+        let obstacles = others.chain(words.map(|word| word.rect)).map(|rect| self.page.page_rect(rect));
+        captions::adjoins(control, caption, obstacles)
     }
 
     fn pictures(&self, bytes: &[u8]) -> Result<Vec<Rect>, ScreenError> {
@@ -135,14 +177,17 @@ impl Matcher<'_> {
         zooms.sort_by(f32::total_cmp);
         zooms.dedup_by(|one, other| (*one - *other).abs() < 0.01);
         let found = vision::find_picture(&self.page.image, &picture, &zooms)?;
-        Ok(in_reading_order(found.into_iter().map(|(rect, _)| rect).collect()))
+        Ok(found.into_iter().map(|(rect, _)| rect).collect())
     }
 }
 
-fn in_reading_order(mut places: Vec<Rect>) -> Vec<Rect> {
-    places.sort_by(|one, other| one.y.total_cmp(&other.y));
-    for row in places.chunk_by_mut(|upper, lower| lower.y - upper.y < upper.height / 2.0) {
-        row.sort_by(|one, other| one.x.total_cmp(&other.x));
+/// A search for what the detector does not know would pass every check for absence.
+fn known(what: &str, given: &str, names: &[impl std::borrow::Borrow<str>]) -> Result<(), ScreenError> {
+    if names.iter().any(|name| name.borrow() == given) {
+        return Ok(());
     }
-    places
+    Err(ScreenError::Invalid(format!(
+        "the detector knows no {what} {given:?}; it knows {}",
+        names.join(", ")
+    )))
 }

@@ -87,7 +87,7 @@ pub(super) fn curve(seed: u64, target: Rect, bounds: Rect) -> Vec<Point> {
 
 /// How many points of `path` come before it is close to `target`.
 pub(super) fn approach(path: &[Point], target: Rect) -> usize {
-    path.iter().take_while(|&&(x, y)| !target.grown(HOVER_REACH).contains(Rect::new(x, y, 0.0, 0.0))).count()
+    path.iter().take_while(|&&point| !target.grown(HOVER_REACH).holds(point)).count()
 }
 
 /// SplitMix64. A seed must give the same path in every release, which no crate's default promises.

@@ -10,7 +10,7 @@ use serde_json::Value;
 use thirtyfour::common::command::FormatRequestData;
 use thirtyfour::extensions::query::{ElementPollerNoWait, ElementPollerWithTimeout, IntoElementPoller};
 use thirtyfour::session::handle::SessionHandle;
-use thirtyfour::{RequestData, SessionId, WebDriver, WebElement};
+use thirtyfour::{RequestData, SessionId, TypingData, WebDriver, WebElement};
 
 use super::ScreenError;
 use super::finder::{Finder, FoundMatch, Pick};
@@ -20,7 +20,7 @@ use crate::wire::{Answer, Fault, Wire};
 
 /// Adds [`on_screen`](Self::on_screen) to a driver, wrapped or not, and to its elements.
 pub trait ScreenQueryable {
-    /// Starts a search for a text or a picture. On an element, it keeps within the element's box.
+    /// Starts a search for a text, a picture or a control. On an element, it keeps within the element's box.
     fn on_screen(&self, target: impl Into<Target>) -> ScreenQuery;
 }
 
@@ -118,7 +118,7 @@ impl ScreenQuery {
         self
     }
 
-    /// Takes the languages to read, and locum's folder, from `config` in place of `locum.toml`.
+    /// Takes the languages to read, the detector and locum's folder, from `config` in place of `locum.toml`.
     pub fn config(self, config: Config) -> Self {
         Self { config: Some(config), ..self }
     }
@@ -168,6 +168,12 @@ impl ScreenQuery {
         self.poll(|| async { self.look_for_one().await?.click().await }).await
     }
 
+    /// [Clicks](Self::click) a match, and types after what it holds.
+    pub async fn send_keys(&self, keys: impl Into<TypingData>) -> Result<(), ScreenError> {
+        let keys = keys.into().to_string();
+        self.poll(|| async { self.look_for_one().await?.send_keys(&keys).await }).await
+    }
+
     async fn look_for_one(&self) -> Result<ScreenMatch, ScreenError> {
         Ok(self.look(Pick::Single).await?.swap_remove(0))
     }
@@ -215,7 +221,7 @@ pub struct ScreenMatch {
 }
 
 impl ScreenMatch {
-    /// The words as they were read. A picture has none.
+    /// The words as they were read. A picture or a control has none.
     pub fn text(&self) -> &str {
         &self.found_match.occurrence.text
     }
@@ -233,6 +239,11 @@ impl ScreenMatch {
     /// Clicks its middle, if it still shows in the same place on the page.
     pub async fn click(&self) -> Result<(), ScreenError> {
         self.finder.click(&*self.session, &self.found_match).await
+    }
+
+    /// [Clicks](Self::click) it, and types after what it holds.
+    pub async fn send_keys(&self, keys: impl Into<TypingData>) -> Result<(), ScreenError> {
+        self.finder.send_keys(&*self.session, &self.found_match, &keys.into().to_string()).await
     }
 }
 

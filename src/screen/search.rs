@@ -12,7 +12,7 @@ const LONGEST_TEXT: usize = 1000;
 /// How far `near` reaches, as in Selenium's relative locators.
 const NEAR: f32 = 50.0;
 
-/// A text or a picture to look for. A string converts into one.
+/// A text, a picture or a kind of control to look for. A string converts into a text.
 #[derive(Clone, Debug)]
 pub struct Target(pub(super) Sought);
 
@@ -20,6 +20,8 @@ pub struct Target(pub(super) Sought);
 pub(super) enum Sought {
     Text(String),
     Image(Arc<[u8]>),
+    Control(String),
+    Icon(String),
 }
 
 impl Target {
@@ -31,6 +33,19 @@ impl Target {
     /// The bytes of a PNG or a JPEG, cut from a screenshot at any usual pixel ratio.
     pub fn image(bytes: impl AsRef<[u8]>) -> Self {
         Self(Sought::Image(bytes.as_ref().into()))
+    }
+
+    /// What looks like a `button`, `field`, `dropdown`, `checkbox`, `radio`, `switch` or `icon`.
+    ///
+    /// All but a button and an icon must be next to their landmark, with no other words or control between.
+    pub fn control(class: impl Into<String>) -> Self {
+        Self(Sought::Control(class.into()))
+    }
+
+    /// An icon in any style, by what it shows: `search`, `close`, `delete` and so on. An unknown name is an
+    /// error that lists them.
+    pub fn icon(name: impl Into<String>) -> Self {
+        Self(Sought::Icon(name.into()))
     }
 
     fn check(&self) -> Result<(), String> {
@@ -55,12 +70,14 @@ impl fmt::Display for Target {
         match &self.0 {
             Sought::Text(text) => write!(out, "the text {text:?}"),
             Sought::Image(_) => write!(out, "the picture"),
+            Sought::Control(class) => write!(out, "the {class}"),
+            Sought::Icon(name) => write!(out, "the {name} icon"),
         }
     }
 }
 
 /// Where a match stands in relation to a landmark.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Side {
     Near,
     LeftOf,

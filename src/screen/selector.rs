@@ -1,4 +1,4 @@
-//! The value of a `-locum text` or `-locum image` locator.
+//! The value of a locator that searches the screen.
 
 use locum_strategies::model::geometry::Rect;
 use serde::Deserialize;
@@ -12,6 +12,8 @@ use crate::capture::from_base64;
 pub(super) enum Using {
     Text,
     Image,
+    Control,
+    Icon,
 }
 
 impl Using {
@@ -19,6 +21,8 @@ impl Using {
         match name {
             "-locum text" => Some(Self::Text),
             "-locum image" => Some(Self::Image),
+            "-locum control" => Some(Self::Control),
+            "-locum icon" => Some(Self::Icon),
             _ => None,
         }
     }
@@ -30,6 +34,8 @@ impl Using {
 struct Options {
     text: Option<String>,
     image: Option<String>,
+    control: Option<String>,
+    icon: Option<String>,
     partial: bool,
     image_ratio: Option<f32>,
     region: Option<Rect>,
@@ -43,29 +49,43 @@ struct Options {
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, deny_unknown_fields, expecting = r#"a landmark is a text, or {"image": BASE64}"#)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = r#"a landmark is a text, {"image": BASE64} or {"icon": NAME}"#
+)]
 enum Landmark {
     Text(String),
     Image { image: String },
+    Icon { icon: String },
 }
 
 /// The search, and which of its matches is wanted. A value that starts with `{"` is JSON.
 pub(super) fn parse(using: Using, value: &str) -> Result<(ScreenSearch, Option<usize>), ScreenError> {
     let is_json = value.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
-    let options = match (is_json, using) {
-        (true, _) => serde_json::from_str(value)
-            .map_err(|error| ScreenError::Invalid(format!("the locator's JSON is not valid: {error}")))?,
-        (false, Using::Text) => Options { text: Some(value.into()), ..Options::default() },
-        (false, Using::Image) => Options { image: Some(value.into()), ..Options::default() },
+    let mut options = if is_json {
+        serde_json::from_str(value)
+            .map_err(|error| ScreenError::Invalid(format!("the locator's JSON is not valid: {error}")))?
+    } else {
+        Options::default()
     };
-    let target = match (using, options.text, options.image) {
-        (Using::Text, Some(text), None) => Target::text(text),
-        (Using::Image, None, Some(base64)) => image(&base64)?,
-        _ => {
-            return Err(ScreenError::Invalid(
-                "-locum text takes the key `text`, and -locum image the key `image`".into(),
-            ));
-        }
+    let (key, given) = match using {
+        Using::Text => ("text", options.text.take()),
+        Using::Image => ("image", options.image.take()),
+        Using::Control => ("control", options.control.take()),
+        Using::Icon => ("icon", options.icon.take()),
+    };
+    let has_another =
+        [&options.text, &options.image, &options.control, &options.icon].iter().any(|it| it.is_some());
+    let sought = if is_json { given.filter(|_| !has_another) } else { Some(value.to_owned()) };
+    let sought = sought.ok_or_else(|| {
+        ScreenError::Invalid(format!("-locum {key} takes the key `{key}`, and no other strategy's"))
+    })?;
+    let target = match using {
+        Using::Text => Target::text(sought),
+        Using::Image => image(&sought)?,
+        Using::Control => Target::control(sought),
+        Using::Icon => Target::icon(sought),
     };
     let mut landmarks = Vec::new();
     for (side, landmark) in [
@@ -78,6 +98,7 @@ pub(super) fn parse(using: Using, value: &str) -> Result<(ScreenSearch, Option<u
         match landmark {
             Some(Landmark::Text(text)) => landmarks.push((side, Target::text(text))),
             Some(Landmark::Image { image: base64 }) => landmarks.push((side, image(&base64)?)),
+            Some(Landmark::Icon { icon }) => landmarks.push((side, Target::icon(icon))),
             None => {}
         }
     }

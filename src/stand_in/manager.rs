@@ -45,7 +45,7 @@ impl Manager {
                     Err(_) => return io::stdout().write_all(&output.stdout).map(|()| code),
                 }
             }
-            None => (self.from_the_path()?, 0),
+            None => (self.answer_by_the_path()?, 0),
         };
         let named = answer.pointer("/result/driver_path").and_then(Value::as_str).map(PathBuf::from);
         if let Some(driver) = named.filter(|driver| driver.is_file()) {
@@ -84,7 +84,7 @@ impl Manager {
     }
 
     /// What Selenium Manager would say with nothing to download.
-    fn from_the_path(&self) -> io::Result<Value> {
+    fn answer_by_the_path(&self) -> io::Result<Value> {
         let browser = self.option("--browser").unwrap_or_default().to_lowercase();
         let known = BROWSERS.iter().find(|(name, ..)| browser.contains(name));
         let found = known.and_then(|(_, driver, programs)| Some((which::which(driver).ok()?, programs)));

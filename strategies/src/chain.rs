@@ -59,9 +59,14 @@ fn run(observer: &Observer<'_>, which: usize, screenshots: &mut dyn PageReader) 
     // A find that worked is not held up for a screenshot.
     let is_wanted = |sees| sees == Sees::Tree || (case.matched.is_none() && !case.worked_here);
     let mut skipped = BTreeMap::new();
-    for link in links::CHAIN.iter() {
+    let is_on = |link: Descriptor| is_wanted(link.sees) && settings.strategies.link(link.name).weight > 0.0;
+    let mut accepted = None;
+    for link in links::CHAIN.iter().filter(|link| is_on(link.descriptor())) {
         let descriptor = link.descriptor();
-        if !is_wanted(descriptor.sees) || settings.strategies.link(descriptor.name).weight <= 0.0 {
+        // Once the gate is satisfied, only a redrawn icon can still forbid the heal.
+        let is_due =
+            if descriptor.sees == Sees::Icon { gate.asks_what_icons_show() } else { accepted.is_none() };
+        if !is_due {
             continue;
         }
         let candidates = gate.standing();
@@ -80,11 +85,10 @@ fn run(observer: &Observer<'_>, which: usize, screenshots: &mut dyn PageReader) 
             Ok(scores) => gate.take_scores(descriptor, &scores),
             Err(cause) => drop(skipped.insert(descriptor.name, cause)),
         }
-        if let Some(accepted) = gate.accept(descriptor.name) {
-            return Decision { skipped, ..accepted };
-        }
+        let satisfied_at = accepted.and_then(|earlier: Decision| earlier.strategy);
+        accepted = gate.accept(satisfied_at.unwrap_or(descriptor.name));
     }
-    Decision { skipped, ..gate.refuse() }
+    Decision { skipped, ..accepted.unwrap_or_else(|| gate.refuse()) }
 }
 
 /// One link's scores for one variant, or why it could not run.

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 
 import pytest
 from PIL import Image
@@ -14,6 +15,10 @@ from sketch import basket, button, icon, log, screen, show, text, widget
 def painted(*widgets):
     """Widgets that are on the screen and in no page source."""
     return widget("canvas", *widgets)
+
+
+def field(hint):
+    return painted(widget("field", text=hint, key=hint))
 
 
 def test_a_tap_by_text_lands(project):
@@ -43,3 +48,12 @@ def test_a_wait_by_text_ends_when_it_is_painted(project):
         shown = expected_conditions.visibility_of_element_located(("-locum text", "Order placed"))
         assert WebDriverWait(driver, 60, poll_frequency=0.05).until(shown).text == "Order placed"
         assert driver.find_elements("-locum text", "Saving") == []
+
+
+def test_a_field_and_an_icon_are_found_by_their_look(project):
+    form = [painted(text("Street")), field("street"), painted(text("Town")), field("optional")]
+    with project.run(screen("Address", *form, painted(icon("star"), icon("heart")))) as driver:
+        driver.find_element("-locum control", json.dumps({"control": "field", "below": "Town"})).send_keys("York")
+        driver.find_element("-locum icon", "heart").click()
+        assert log(driver)["typed"] == {"optional": "York"}
+        assert [tap["on"] for tap in log(driver)["taps"]] == ["optional", "heart"]

@@ -4,6 +4,7 @@ pub mod harness;
 
 mod changes;
 mod commands;
+mod controls;
 mod css_claims;
 mod dialogs;
 mod finds;

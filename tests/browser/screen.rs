@@ -6,10 +6,10 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use locum::screen::{ScreenError, ScreenQuery, ScreenQueryable, Target};
 use locum::{Config, Mode};
-use serde_json::{Value, json};
+use serde_json::json;
 use thirtyfour::prelude::*;
 
-use crate::harness::{Browser, Outcome, Rig, Site, capabilities, fixture, script};
+use crate::harness::{Browser, Outcome, Rig, Site, capabilities, fixture, script, send};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 const INTERVAL: Duration = Duration::from_millis(50);
@@ -212,13 +212,6 @@ async fn a_click_lands_in_scrolled_and_scaled_frames_of_any_origin() -> Outcome 
     Ok(driver.quit().await?)
 }
 
-/// Sends a command as any client would, and gives the answer's value.
-async fn send(driver: &WebDriver, path: &str, body: Value) -> Outcome<Value> {
-    let url = driver.server_url().join(&format!("session/{}/{path}", driver.session_id()))?;
-    let answer = reqwest::Client::new().post(url).body(body.to_string()).send().await?;
-    Ok(serde_json::from_slice::<Value>(&answer.bytes().await?)?["value"].take())
-}
-
 #[tokio::test]
 async fn the_proxy_answers_the_two_strategies() -> Outcome {
     let rig = Rig::new();
@@ -246,7 +239,7 @@ async fn the_proxy_answers_the_two_strategies() -> Outcome {
     assert_eq!(find("element", "-locum text", "Quit".into()).await?["error"], "no such element");
     assert_eq!(find("elements", "-locum text", "Quit".into()).await?, json!([]));
     assert_eq!(find("elements", "-locum image", "AAAA".into()).await?["error"], "invalid selector");
-    assert!(save.send_keys("x").await.unwrap_err().to_string().contains("found on the screen"));
+    assert!(save.clear().await.unwrap_err().to_string().contains("found on the screen"));
 
     script(&driver, "sketch.shuffle(1, ['Save as']); setTimeout(sketch.shuffle, 3000, 2)").await?;
     let as_selenium_asks = json!({ "script": "/* isDisplayed */return true", "args": [save.to_json()?] });

@@ -5,6 +5,7 @@ pub mod harness;
 #[path = "../support/mock/mod.rs"]
 pub mod mock;
 
+mod detect;
 mod fixes;
 mod proxy;
 mod read;

@@ -22,7 +22,7 @@ impl Observer<'_> {
     pub fn singles_out(&self, score: Score) -> bool {
         let twin = self.variant.picture.as_ref().map_or(0.0, |picture| picture.lookalike);
         match score.sees {
-            Sees::Tree => false,
+            Sees::Tree | Sees::Icon => false,
             Sees::Text => score.agrees,
             Sees::Place | Sees::Picture => score.agrees && score.value > twin,
         }
@@ -32,7 +32,7 @@ impl Observer<'_> {
         // A field's picture is blank, so only its caption says which it is.
         let is_witness = |score: &&Score| match evidence.kind {
             Kind::Blank => score.sees == Sees::Text,
-            Kind::Icon => score.sees != Sees::Tree,
+            Kind::Icon => matches!(score.sees, Sees::Place | Sees::Picture | Sees::Text),
             _ => matches!(score.sees, Sees::Place | Sees::Picture) && self.is_known_by_looks(seen.node),
         };
         let mut witnesses = scores.iter().filter(is_witness).peekable();
@@ -40,6 +40,10 @@ impl Observer<'_> {
             let is_same =
                 witnesses.any(|&score| self.singles_out(score) || (score.agrees && score.value >= IDENTICAL));
             evidence.picture = if is_same { Picture::Same } else { Picture::Different };
+        }
+        if let Some(score) = scores.iter().find(|score| score.sees == Sees::Icon && evidence.may_be_redrawn())
+        {
+            evidence.icon = if score.agrees { Picture::Same } else { Picture::Different };
         }
         let is_redrawn = scores.iter().any(|score| score.sees == Sees::Picture && !score.agrees);
         evidence.looks_changed = is_redrawn && self.target.label == seen.prepared.label;

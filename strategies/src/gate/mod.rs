@@ -70,6 +70,14 @@ impl<'a> Gate<'a> {
         self.contenders.iter().filter(|one| one.is_open).map(|one| one.seen).collect()
     }
 
+    /// Whether the winner, or with none any candidate that stands, may be a redrawn icon.
+    pub fn asks_what_icons_show(&self) -> bool {
+        match self.choose() {
+            Ok(winner) => winner.evidence.may_be_redrawn(),
+            Err(_) => self.contenders.iter().any(|one| one.is_open && one.evidence.may_be_redrawn()),
+        }
+    }
+
     /// Takes in one link's scores.
     pub fn take_scores(&mut self, link: Descriptor, scores: &[(usize, f32)]) {
         let threshold = self.observer.describer.settings.strategies.link(link.name).threshold;

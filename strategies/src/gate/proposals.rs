@@ -56,7 +56,7 @@ fn plausibility(one: &Contender<'_>) -> f32 {
         evidence.label == Label::Same,
         evidence.label <= Label::Synonym,
         evidence.label <= Label::Reworded,
-        evidence.picture == Picture::Same,
+        evidence.picture == Picture::Same || evidence.icon == Picture::Same,
         evidence.place >= Place::Near,
         evidence.other_role.is_none(),
         one.effect < Some(Effect::Contradicted),

@@ -20,7 +20,7 @@ pub(crate) enum Effect {
 
 type Check = fn(&Evidence) -> Option<String>;
 
-const RULES: [(Rule, Effect, Check); 19] = [
+const RULES: [(Rule, Effect, Check); 20] = [
     (Rule::Likeness, Effect::Excluded, is_implausible),
     (Rule::Rejected, Effect::Excluded, |evidence| evidence.rejected.clone()),
     (Rule::State, Effect::Excluded, |evidence| evidence.hidden.clone()),
@@ -32,6 +32,7 @@ const RULES: [(Rule, Effect, Check); 19] = [
     (Rule::Owner, Effect::Contradicted, |evidence| evidence.changed_record.clone()),
     (Rule::Screen, Effect::Contradicted, |evidence| evidence.other_view.clone()),
     (Rule::Meaning, Effect::Contradicted, |evidence| evidence.other_key.clone()),
+    (Rule::Picture, Effect::Contradicted, shows_another_icon),
     (Rule::Role, Effect::Unproved, |evidence| evidence.other_role.clone()),
     (Rule::Reworded, Effect::Unproved, has_unsupported_label),
     (Rule::Picture, Effect::Unproved, has_unsupported_picture),
@@ -69,6 +70,7 @@ fn is_implausible(evidence: &Evidence) -> Option<String> {
             (is_near || evidence.markup.is_some())
                 && is_alike
                 && (evidence.picture != Picture::Different
+                    || evidence.icon == Picture::Same
                     || (evidence.place, evidence.likeness) == (Place::Same, Likeness::High))
         }
         Label::Other | Label::Opposed(_) => {
@@ -129,12 +131,22 @@ fn has_unsupported_picture(evidence: &Evidence) -> Option<String> {
     let reason = match evidence.picture {
         Picture::Same => return None,
         _ if evidence.key.is_some() => return None,
+        _ if evidence.icon == Picture::Same && stands_where_it_did(evidence) => return None,
         Picture::Unseen if is_placed => return None,
         Picture::Unseen => "it has no label, and its picture could not be compared",
         Picture::Different if evidence.kind == Kind::Blank => "it stands beside another caption",
         Picture::Different => "it has no label, and looks different",
     };
     Some(reason.to_owned())
+}
+
+/// Every page has more than one cross or arrow, so what an icon shows needs a second witness.
+fn stands_where_it_did(evidence: &Evidence) -> bool {
+    evidence.place == Place::Same || (evidence.place == Place::Near && evidence.markup.is_some())
+}
+
+fn shows_another_icon(evidence: &Evidence) -> Option<String> {
+    (evidence.icon == Picture::Different).then(|| "its icon shows something else".to_owned())
 }
 
 /// A label alone proves nothing: every view has its "Save".

@@ -1,5 +1,6 @@
 //! The links of the chain. Each only scores the candidates: the gate decides.
 
+mod detector;
 mod lcs;
 mod ocr;
 mod pixel;
@@ -23,6 +24,7 @@ pub(crate) static CHAIN: LazyLock<Vec<Box<dyn Link>>> = LazyLock::new(|| {
         Box::new(template::Template),
         Box::new(ocr::Ocr),
         Box::new(lcs::Lcs),
+        Box::new(detector::IconNames),
     ]
 });
 

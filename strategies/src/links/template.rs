@@ -71,6 +71,6 @@ fn best_peak(drawing: &GrayImage, ink: &Ink, screen: &Screenshot, rect: Rect) ->
     let peaks =
         match_template(&ink.map_of(&around), &needle, FAINTEST_PEAK).map_err(|error| error.to_string())?;
     let inside = Rect::new(SLACK, SLACK, rect.width, rect.height);
-    let centred = |peak: &Rect| inside.contains(Rect::new(peak.centre().0, peak.centre().1, 0.0, 0.0));
+    let centred = |peak: &Rect| inside.holds(peak.centre());
     Ok(peaks.iter().filter(|(peak, _)| centred(peak)).map(|&(_, score)| score).fold(0.0, f32::max))
 }

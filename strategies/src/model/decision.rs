@@ -66,6 +66,8 @@ pub enum Sees {
     Picture,
     /// The same words, read from the screen.
     Text,
+    /// What an icon shows, however it is drawn. It is asked only of an element with no name that looks different.
+    Icon,
 }
 
 /// What a link says of itself.

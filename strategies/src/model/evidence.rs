@@ -22,6 +22,9 @@ pub struct Evidence {
     pub meets_locator: bool,
     /// How its icon or picture compares. A picture of words is no second witness to them.
     pub picture: Picture,
+    /// Whether a redrawn icon shows the same thing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub icon: Picture,
     /// How far its neighbours are the recorded ones.
     pub place: Place,
     /// How alike the two are in the tree, against the bars in the settings.
@@ -181,6 +184,11 @@ impl Evidence {
         self.key.as_ref().is_some_and(|key| key.is_purpose && !key.is_local)
     }
 
+    /// Whether it has no name, and is not known to look as it did.
+    pub(crate) fn may_be_redrawn(&self) -> bool {
+        self.kind == Kind::Icon && self.picture != Picture::Same
+    }
+
     /// The witnesses that agree, in plain words.
     pub fn agreed(&self) -> Vec<String> {
         let label = match self.label {
@@ -198,7 +206,8 @@ impl Evidence {
         let markup = self.markup.as_ref().map(|markup| format!("the same {markup}"));
         let locator = self.meets_locator.then_some("all else that the locator names");
         let picture = (self.picture == Picture::Same).then_some("the same picture");
-        let phrases = [label, locator, picture, place].into_iter().flatten().map(str::to_owned);
+        let icon = (self.icon == Picture::Same).then_some("an icon that shows the same thing");
+        let phrases = [label, locator, picture, icon, place].into_iter().flatten().map(str::to_owned);
         key.into_iter().chain(phrases).chain(markup).collect()
     }
 }

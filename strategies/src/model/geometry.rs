@@ -89,6 +89,11 @@ impl Rect {
             && self.bottom() >= other.bottom()
     }
 
+    /// Whether a point lies in this box.
+    pub fn holds(self, (x, y): (f32, f32)) -> bool {
+        self.contains(Self::new(x, y, 0.0, 0.0))
+    }
+
     /// Intersection over union: 1 for equal boxes, 0 for boxes apart.
     pub fn iou(self, other: Self) -> f32 {
         self.intersection(other).map_or(0.0, |both| both.area() / (self.area() + other.area() - both.area()))
@@ -107,6 +112,16 @@ pub fn suppress_overlaps<T>(mut items: Vec<T>, iou: f32, place: impl Fn(&T) -> (
         }
     }
     kept
+}
+
+/// Row by row from the top, and each row from the left.
+pub fn in_reading_order<T>(mut items: Vec<T>, place: impl Fn(&T) -> Rect) -> Vec<T> {
+    items.sort_by(|one, other| place(one).y.total_cmp(&place(other).y));
+    for row in items.chunk_by_mut(|upper, lower| place(lower).y - place(upper).y < place(upper).height / 2.0)
+    {
+        row.sort_by(|one, other| place(one).x.total_cmp(&place(other).x));
+    }
+    items
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Seeing: comparing pictures, finding one on a screen, and reading the words there.
+//! Seeing: comparing pictures, finding one on a screen, and reading the words and controls there.
 //!
 //! Tesseract is made for pages of black print, and misses much of a screen. So the reader finds
 //! each line of text by its edges, redraws it dark on white at the size that Tesseract's network
@@ -7,6 +7,7 @@
 #[cfg(not(all(feature = "opencv", feature = "tesseract")))]
 mod absent;
 pub(crate) mod compare;
+mod detector;
 mod layout;
 mod matching;
 #[cfg(feature = "tesseract")]
@@ -22,6 +23,7 @@ mod template;
 pub use absent::{Memory, read_crop, read_screen};
 #[cfg(not(feature = "opencv"))]
 pub use absent::{find_picture, match_template};
+pub use detector::{Control, Detector, ICON};
 pub use layout::{Line, Phrase, Reading};
 pub(crate) use matching::reads_as;
 #[cfg(feature = "tesseract")]
@@ -63,6 +65,11 @@ pub enum ReadError {
     /// The bytes are no usable image. The text says why.
     #[error("the image cannot be used: {0}")]
     Image(String),
+    /// The file is no detector. The text says why.
+    #[error(
+        "the detector's model cannot be used: {0}. Set detector.model to a file that `training/run tune` wrote, or leave it out"
+    )]
+    Model(String),
     /// The library that is needed was left out of this build.
     #[error("this locum was built without its `{0}` feature; build it with the default features")]
     NotBuilt(&'static str),

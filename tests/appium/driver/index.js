@@ -145,12 +145,18 @@ export class SketchDriver extends BaseDriver {
     for (const { actions, parameters } of sources) {
       let point = {};
       for (const action of actions) {
+        if (action.type === "keyDown" && this.focused) {
+          this.focused.typed = (this.focused.typed ?? "") + action.value;
+          this.notes.typed = { [this.focused.key]: this.focused.typed };
+          this.picture = null;
+        }
         if (action.type === "pointerMove") point = action;
         if (action.type !== "pointerUp") continue;
         const [x, y] = [point.x / this.dialect.unit, point.y / this.dialect.unit];
         const isUnder = ({ box }) =>
           x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;
-        this.notes.taps.push({ on: this.widgets.findLast(isUnder)?.key, by: parameters.pointerType });
+        this.focused = this.widgets.findLast(isUnder);
+        this.notes.taps.push({ on: this.focused?.key, by: parameters.pointerType });
       }
     }
   }

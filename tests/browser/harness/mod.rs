@@ -137,6 +137,13 @@ pub async fn script(driver: &WebDriver, source: &str) -> Outcome<Value> {
     Ok(driver.execute(source, []).await?.json().clone())
 }
 
+/// Sends a command as any client would, and gives the answer's value.
+pub async fn send(driver: &WebDriver, path: &str, body: Value) -> Outcome<Value> {
+    let url = driver.server_url().join(&format!("session/{}/{path}", driver.session_id()))?;
+    let answer = reqwest::Client::new().post(url).body(body.to_string()).send().await?;
+    Ok(serde_json::from_slice::<Value>(&answer.bytes().await?)?["value"].take())
+}
+
 /// Asserts that `element` is the one that the page's own `querySelector(truth)` gives.
 pub async fn assert_is(driver: &WebDriver, element: &WebElement, truth: &str) -> Outcome {
     let wanted = driver.execute("return document.querySelector(arguments[0])", [truth.into()]).await?;

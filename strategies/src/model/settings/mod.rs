@@ -36,6 +36,9 @@ table! {
         gate: Gate,
         /// The links of the chain.
         strategies: Strategies,
+        /// What finds controls by their look.
+        #[serde(default = "default_detector")]
+        detector: Detector,
         /// What attributes mean.
         attributes: Attributes,
         /// How a new locator is chosen.
@@ -214,6 +217,20 @@ table! {
         /// Any other attribute.
         other: f32,
     }
+}
+
+table! {
+    /// What finds controls by their look.
+    Detector {
+        /// The path of a team's own model, or nothing for the built-in one.
+        model: String,
+        /// The least confidence of a control.
+        confidence: f32,
+    }
+}
+
+fn default_detector() -> Detector {
+    PARSED.detector.clone()
 }
 
 table! {

@@ -1,0 +1,92 @@
+"""Trains locum's detector from the start, or tunes it on your own screens. Run it through training/run."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from functools import partial
+from pathlib import Path
+
+import torch
+
+import dataset
+import measure
+import networks
+import render
+import sources
+from fitting import Icons, detector_loss, fit
+
+MODELS = sources.HERE.parent / "strategies/models"
+WORK = sources.HERE.parent / "target/training"
+
+
+def train(arguments: argparse.Namespace) -> None:
+    work, seed = arguments.work / f"seed-{arguments.seed}", arguments.seed
+    render.screens(work / "train", "train", arguments.screens, seed)
+    render.icon_sheet(work / "icons.npz", "train")
+
+    torch.manual_seed(seed)
+    names = [*sources.ICON_NAMES, ""]
+    namer = networks.IconNamer(len(names))
+    steps = arguments.icon_steps
+    fit(namer, partial(Icons(work / "icons.npz", names).loss, namer), steps, 1e-2, seed, work / f"icons-{steps}.pt")
+    networks.export(namer, names, arguments.output / "icons.onnx")
+
+    torch.manual_seed(seed)
+    classes, screens = dataset.read(work / "train")
+    detector = networks.pretrained(len(classes))
+    steps = arguments.steps
+    fit(detector, partial(detector_loss, detector, screens), steps, 8e-3, seed, work / f"controls-{steps}.pt")
+    networks.export(detector, classes, arguments.output / "controls.onnx")
+
+
+def tune(arguments: argparse.Namespace) -> None:
+    torch.manual_seed(arguments.seed)
+    classes, screens = dataset.read(arguments.folder)
+    detector = networks.imported(MODELS / "controls.onnx", classes)
+    fit(detector, partial(detector_loss, detector, screens), arguments.steps, 2e-3, arguments.seed, None)
+    networks.export(detector, classes, arguments.output)
+    print(f"Wrote {arguments.output}. Name it as `model` under [detector] in locum.toml.")
+
+
+def report(arguments: argparse.Namespace) -> None:
+    folder = arguments.work / f"seed-{arguments.seed}/held-out"
+    render.screens(folder, "held-out", arguments.screens, arguments.seed)
+    print(json.dumps(measure.accuracy(folder)))
+    print(json.dumps(measure.yardsticks(MODELS / "controls.onnx", sources.HERE.parent / "fixtures/canvas/controls.png")))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="training/run", description=__doc__)
+    parser.add_argument("--seed", type=int, default=0)
+    commands = parser.add_subparsers(required=True)
+
+    whole = commands.add_parser("train", help="draw the screens and train both networks; it resumes where it stopped")
+    whole.set_defaults(run=train)
+    whole.add_argument("--screens", type=int, default=2000)
+    whole.add_argument("--steps", type=int, default=10000)
+    whole.add_argument("--icon-steps", type=int, default=3000)
+    whole.add_argument("--work", type=Path, default=WORK)
+    whole.add_argument("--output", type=Path, default=MODELS, help="the folder for the two models")
+
+    own = commands.add_parser("tune", help="tune the detector on screens labelled in YOLO's text format")
+    own.set_defaults(run=tune)
+    own.add_argument("folder", type=Path, help="holds classes.txt, images/ and labels/")
+    own.add_argument("--steps", type=int, default=300)
+    own.add_argument("--output", type=Path, default=Path("detector.onnx"))
+
+    held_out = commands.add_parser("measure", help="score the locum in LOCUM_BIN on held-out libraries and icon sets")
+    held_out.set_defaults(run=report)
+    held_out.add_argument("--screens", type=int, default=120)
+    held_out.add_argument("--work", type=Path, default=WORK)
+
+    arguments = parser.parse_args()
+    try:
+        arguments.run(arguments)
+    except dataset.BadData as error:
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main()
