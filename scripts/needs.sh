@@ -106,13 +106,14 @@ need_training() {
     cp training/environment.yml "$tools/training"
 }
 
-need_actionlint() {
-    has actionlint || from_conda actionlint || fail "Install actionlint, or micromamba to fetch it, and run this again."
+# need_conda PROGRAM [PACKAGE]: a program that Debian lacks.
+need_conda() {
+    has "$1" || from_conda "$@" || fail "Install $1, or micromamba to fetch it, and run this again."
 }
 
 from_conda() {
     mkdir -p "$tools/bin"
-    has micromamba && micromamba create --yes --quiet --prefix "$tools/$1" --channel conda-forge "$1" &&
+    has micromamba && micromamba create --yes --quiet --prefix "$tools/$1" --channel conda-forge "${2:-$1}" &&
         ln -sf "$tools/$1/bin/$1" "$tools/bin/$1"
 }
 

@@ -45,9 +45,12 @@ mod doctor;
 mod error;
 mod files;
 mod fix;
+mod http_client;
 mod journal;
 mod key;
+mod language_model;
 mod middleware;
+mod operator;
 mod pattern;
 #[cfg(test)]
 mod properties;

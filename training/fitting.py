@@ -34,7 +34,7 @@ def orthogonal(gradient: Tensor) -> Tensor:
 
 
 def fit(
-    network: nn.Module, loss_of: Callable[[random.Random], Tensor], steps: int, rate: float, seed: int, saved: Path | None
+    network: nn.Module, loss_of: Callable[[random.Random, int], Tensor], steps: int, rate: float, seed: int, saved: Path | None
 ) -> None:
     """Muon for the filters, which needs far fewer steps than Adam, and Adam for the rest.
 
@@ -52,11 +52,11 @@ def fit(
         optimiser.load_state_dict(state["optimiser"])
         done, momenta = state["done"], state["momenta"]
     for step in range(done + 1, steps + 1):
-        now = rate * min(step / (steps * 0.01), 1, 1.5 * (1 - (step - 1) / steps))
+        now = rate * min(step / min(100, steps / 10), 1, 1.5 * (1 - (step - 1) / steps))
         optimiser.param_groups[0]["lr"] = now / 2
         dice = random.Random(f"{seed} {step}")
         torch.manual_seed(dice.getrandbits(32))
-        loss = loss_of(dice)
+        loss = loss_of(dice, step)
         network.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 5)

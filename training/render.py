@@ -71,9 +71,9 @@ def ink_within(image: Image.Image, box: list[float]) -> list[float] | None:
     return [left + columns.min(), top + rows.min(), left + columns.max() + 1, top + rows.max() + 1]
 
 
-def screens(folder: Path, split: str, count: int, seed: int) -> None:
+def screens(folder: Path, split: str, numbers: range, seed: int, *, has_dashboards: bool = False) -> None:
     """Draws those of the screens that the folder lacks."""
-    wanted = [number for number in range(count) if not (folder / f"labels/{number}.txt").exists()]
+    wanted = [number for number in numbers if not (folder / f"labels/{number}.txt").exists()]
     if not wanted:
         return
     for part in ("images", "labels", "names"):
@@ -91,7 +91,7 @@ def screens(folder: Path, split: str, count: int, seed: int) -> None:
             drawn, kept = dice.choice(RATIOS)
             resize(driver, width, height, drawn)
             css = sources.style_sheet(libraries[library][1], dice)
-            labels = driver.execute_script("return draw(...arguments)", dice.getrandbits(30), library, css)
+            labels = driver.execute_script("return draw(...arguments)", dice.getrandbits(30), library, css, has_dashboards)
             image = screenshot(driver).reduce(round(drawn / kept))
             lines, names = [], []
             for label in labels:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import argparse
 import json
+import random
 import sys
-from functools import partial
 from pathlib import Path
 
 import torch
@@ -19,25 +19,34 @@ from fitting import Icons, detector_loss, fit
 
 MODELS = sources.HERE.parent / "strategies/models"
 WORK = sources.HERE.parent / "target/training"
+# The detector learns what controls are for this share of its steps, and then also what only looks like one.
+PLAIN_SHARE = 0.4
 
 
 def train(arguments: argparse.Namespace) -> None:
-    work, seed = arguments.work / f"seed-{arguments.seed}", arguments.seed
-    render.screens(work / "train", "train", arguments.screens, seed)
+    work, seed, count = arguments.work / f"seed-{arguments.seed}", arguments.seed, arguments.screens
+    render.screens(work / "train", "train", range(count), seed)
+    render.screens(work / "dashboards", "train", range(count, count + count // 4), seed, has_dashboards=True)
     render.icon_sheet(work / "icons.npz", "train")
 
     torch.manual_seed(seed)
     names = [*sources.ICON_NAMES, ""]
     namer = networks.IconNamer(len(names))
     steps = arguments.icon_steps
-    fit(namer, partial(Icons(work / "icons.npz", names).loss, namer), steps, 1e-2, seed, work / f"icons-{steps}.pt")
+    icons = Icons(work / "icons.npz", names)
+    fit(namer, lambda dice, _: icons.loss(namer, dice), steps, 1e-2, seed, work / f"icons-{steps}.pt")
     networks.export(namer, names, arguments.output / "icons.onnx")
 
     torch.manual_seed(seed)
     classes, screens = dataset.read(work / "train")
     detector = networks.pretrained(len(classes))
     steps = arguments.steps
-    fit(detector, partial(detector_loss, detector, screens), steps, 8e-3, seed, work / f"controls-{steps}.pt")
+    harder = screens + 3 * dataset.read(work / "dashboards")[1]
+
+    def loss(dice: random.Random, step: int) -> torch.Tensor:
+        return detector_loss(detector, screens if step <= PLAIN_SHARE * steps else harder, dice)
+
+    fit(detector, loss, steps, 8e-3, seed, work / f"controls-{steps}.pt")
     networks.export(detector, classes, arguments.output / "controls.onnx")
 
 
@@ -45,14 +54,14 @@ def tune(arguments: argparse.Namespace) -> None:
     torch.manual_seed(arguments.seed)
     classes, screens = dataset.read(arguments.folder)
     detector = networks.imported(MODELS / "controls.onnx", classes)
-    fit(detector, partial(detector_loss, detector, screens), arguments.steps, 2e-3, arguments.seed, None)
+    fit(detector, lambda dice, _: detector_loss(detector, screens, dice), arguments.steps, 2e-3, arguments.seed, None)
     networks.export(detector, classes, arguments.output)
     print(f"Wrote {arguments.output}. Name it as `model` under [detector] in locum.toml.")
 
 
 def report(arguments: argparse.Namespace) -> None:
     folder = arguments.work / f"seed-{arguments.seed}/held-out"
-    render.screens(folder, "held-out", arguments.screens, arguments.seed)
+    render.screens(folder, "held-out", range(arguments.screens), arguments.seed)
     print(json.dumps(measure.accuracy(folder)))
     print(json.dumps(measure.yardsticks(MODELS / "controls.onnx", sources.HERE.parent / "fixtures/canvas/controls.png")))
 
@@ -65,7 +74,7 @@ def main() -> None:
     whole = commands.add_parser("train", help="draw the screens and train both networks; it resumes where it stopped")
     whole.set_defaults(run=train)
     whole.add_argument("--screens", type=int, default=2000)
-    whole.add_argument("--steps", type=int, default=10000)
+    whole.add_argument("--steps", type=int, default=8000)
     whole.add_argument("--icon-steps", type=int, default=3000)
     whole.add_argument("--work", type=Path, default=WORK)
     whole.add_argument("--output", type=Path, default=MODELS, help="the folder for the two models")

@@ -59,6 +59,11 @@ pub(crate) struct PageImage {
 }
 
 impl PageImage {
+    /// An image that is all of a page, at one pixel for each of the page's.
+    pub fn alone(image: RgbImage) -> Self {
+        Self { viewport: Viewport::of_app(image.width() as f32, image.height() as f32), image, ratio: 1.0 }
+    }
+
     /// The screenshot's pixels for one of the page's.
     pub fn density(&self) -> f32 {
         self.ratio * self.viewport.placement.scale

@@ -1,4 +1,4 @@
-//! The image that `read` and `detect` are given, and its marked copy.
+//! The image that a command is given, and its marked copy.
 
 use std::io::Read;
 use std::path::PathBuf;
@@ -56,9 +56,14 @@ impl ImageArgs {
     }
 }
 
-/// The fields that every found thing has in JSON.
-pub(super) fn found_json(rect: Rect, confidence: f32) -> Value {
+pub(super) fn box_json(rect: Rect) -> Value {
     let [x, y, width, height] = [rect.x, rect.y, rect.width, rect.height].map(|at| at.round() as i64);
-    let confidence = (f64::from(confidence) * 100.0).round() / 100.0;
-    json!({ "x": x, "y": y, "width": width, "height": height, "confidence": confidence })
+    json!({ "x": x, "y": y, "width": width, "height": height })
+}
+
+/// The fields that every word and control has.
+pub(super) fn found_json(rect: Rect, confidence: f32) -> Value {
+    let mut found = box_json(rect);
+    found["confidence"] = ((f64::from(confidence) * 100.0).round() / 100.0).into();
+    found
 }

@@ -8,6 +8,8 @@ mod explain;
 mod fix;
 mod image_file;
 mod init;
+mod locate;
+mod operate;
 mod proxy;
 mod prune;
 mod read;
@@ -75,6 +77,8 @@ enum Command {
     Config(config::Args),
     Read(read::Args),
     Detect(detect::Args),
+    Locate(locate::Args),
+    Operate(operate::Args),
     #[command(hide = true)]
     StandIn(stand_in::Args),
     #[command(hide = true)]
@@ -92,6 +96,8 @@ impl Command {
             Self::Completions(args) => args.run(),
             Self::Read(args) => read::run(args),
             Self::Detect(args) => args.run(),
+            Self::Locate(args) => args.run(),
+            Self::Operate(args) => args.run(),
             Self::Report(args) => report::run(args),
             Self::Review(args) => review::run(&args),
             Self::Accept(args) => verdict::run(&args, crate::signals::Verdict::Accepted),

@@ -66,7 +66,7 @@ pub(super) fn run(args: Args) -> CommandResult {
     Ok(ExitCode::FAILURE)
 }
 
-fn some_text(text: &str) -> Result<String, &'static str> {
+pub(super) fn some_text(text: &str) -> Result<String, &'static str> {
     if text.trim().is_empty() { Err("the text to find is empty") } else { Ok(text.into()) }
 }
 

@@ -72,6 +72,7 @@ pub(crate) fn range(key: &str) -> RangeInclusive<f64> {
         Some(Value::Integer(_)) => f64::from(key == "runs.keep")..=MOST,
         // Evidence adds up along the chain, so this bar can ask for more than one link gives.
         _ if key == "gate.confidence" => 0.0..=2.0,
+        _ if key == "model.dollars_per_million_tokens" => 0.0..=1000.0,
         Some(&Value::Float(default)) if default <= 1.0 && !is_weight(key) => 0.0..=1.0,
         _ => 0.0..=100.0,
     }

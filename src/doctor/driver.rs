@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use http::Method;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Health;
-use crate::adapters::proxy::{DriverArgs, Upstream};
+use crate::adapters::proxy::{DriverArgs, Upstream, start_headless};
 use crate::wire::{Fault, Wire};
 
 const STATUS_TIMEOUT: Duration = Duration::from_secs(20);
@@ -53,24 +53,8 @@ async fn status(upstream: &Upstream) -> Health {
 
 /// Starts and stops a headless browser, and gives its name and version.
 async fn browser(wire: &dyn Wire) -> Result<String, Fault> {
-    let mut flags = vec!["--headless", "--disable-background-networking", "--disable-component-update"];
-    flags.extend(is_root().then_some("--no-sandbox"));
-    let wanted = json!({
-        "goog:chromeOptions": { "args": flags },
-        "ms:edgeOptions": { "args": flags },
-        "moz:firefoxOptions": { "args": ["-headless"] },
-    });
-    let session: Value = wire.post("session", &json!({ "capabilities": { "alwaysMatch": wanted } })).await?;
-    let text = |pointer| session.pointer(pointer).and_then(Value::as_str).unwrap_or_default();
-    wire.send(Method::DELETE, &format!("session/{}", text("/sessionId")), None).await?;
-    Ok(format!("{} {}", text("/capabilities/browserName"), text("/capabilities/browserVersion")))
-}
-
-/// Chromium's sandbox refuses to start as root.
-fn is_root() -> bool {
-    // SAFETY: `geteuid` takes nothing and cannot fail.
-    #[cfg(unix)]
-    return unsafe { libc::geteuid() } == 0;
-    #[cfg(not(unix))]
-    false
+    let (id, capabilities) = start_headless(wire).await?;
+    wire.send(Method::DELETE, &format!("session/{id}"), None).await?;
+    let text = |name| capabilities[name].as_str().unwrap_or_default();
+    Ok(format!("{} {}", text("browserName"), text("browserVersion")))
 }

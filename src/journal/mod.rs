@@ -75,6 +75,9 @@ pub(crate) struct Finding {
     pub changes: Vec<String>,
     /// The name of its [saved case](saved), unless the bound on disk was reached.
     pub case: Option<String>,
+    /// In a repair, the model that put the guess first among the proposals.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ordered_by: Option<crate::language_model::Usage>,
 }
 
 impl Finding {

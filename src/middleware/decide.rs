@@ -155,6 +155,7 @@ impl Find<'_> {
         let (proposal, runners_up) = (proposed.next(), proposed.collect());
         let (case, changes) = (self.participant.save(decided.saved).await, decided.changes);
         let finding = Finding {
+            ordered_by: None,
             outcome,
             strategy,
             confidence,

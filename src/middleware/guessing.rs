@@ -11,8 +11,8 @@ use super::find::matches;
 use super::state::SessionState;
 use super::trial::{Observation, Trial};
 use crate::capture::FindRequest;
-use crate::journal::Event;
 use crate::journal::guess::RepairOrders;
+use crate::journal::{Event, Finding};
 use crate::key::Key;
 use crate::wire::{Answer, Command, Fault, Wire};
 
@@ -54,9 +54,10 @@ impl RepairFind<'_> {
             }
             // An element that this test has had, and that has gone, is not to be replaced.
             let has_gone = found.is_empty() && state.trial.was_answered(&key);
-            let offered = finding
-                .filter(|_| !has_gone)
-                .and_then(|finding| Some(((*self.orders.untried(&key, &finding).first()?).clone(), finding)));
+            let offered = match finding.filter(|_| !has_gone) {
+                Some(finding) => self.next_guess(state, &key, finding).await,
+                None => None,
+            };
             let Some((locator, finding)) = offered else {
                 let has_matched = state.history(&key).matched;
                 state.trial.answered(&key, &self.request.root, &found, has_matched);
@@ -79,6 +80,27 @@ impl RepairFind<'_> {
             drivers = self.wait(&drivers, if earlier.is_none() { LEAST_WAIT } else { QUIET }).await?;
             earlier = Some(locator);
         }
+    }
+
+    /// The first of the guesses that are left, or the one that a model prefers. A model is asked once for each test.
+    async fn next_guess(
+        &self,
+        state: &mut SessionState,
+        key: &Key,
+        mut finding: Finding,
+    ) -> Option<(Locator, Finding)> {
+        let untried = self.orders.untried(key, &finding);
+        if !state.trial.preferences.contains_key(key) {
+            state
+                .trial
+                .preferences
+                .insert(key.clone(), self.session.preferred(&key.locator, &finding, &untried).await);
+        }
+        let preferred =
+            state.trial.preferences.get(key)?.clone().filter(|one| untried.contains(&&one.locator));
+        let locator = preferred.as_ref().map(|one| &one.locator).or(untried.first().copied())?.clone();
+        finding.ordered_by = preferred.map(|one| one.usage);
+        Some((locator, finding))
     }
 
     /// The driver's answer to the same find, after `time`, or as soon as it finds something else.

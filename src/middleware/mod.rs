@@ -12,6 +12,7 @@ mod live_page;
 mod miss;
 mod operated;
 mod optional;
+mod ordering;
 mod participant;
 mod reasons;
 mod scopes;

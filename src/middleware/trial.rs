@@ -1,6 +1,6 @@
 //! The guesses that one test has been given, and what it does with them and after them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use http::Method;
 use locum_strategies::model::decision::Outcome;
@@ -8,6 +8,7 @@ use locum_strategies::model::locator::Locator;
 use serde_json::Value;
 
 use super::operated::operated_elements;
+use super::ordering::Preference;
 use crate::journal::Finding;
 use crate::journal::guess::{ElementUse, Guess};
 use crate::key::Key;
@@ -20,6 +21,8 @@ pub(super) struct Trial {
     pub observation: Option<Observation>,
     /// Whether the commands now come from the test's clean-up, which checks nothing.
     pub is_tearing_down: bool,
+    /// What a model said of each key's proposals, once it has been asked.
+    pub preferences: HashMap<Key, Option<Preference>>,
     guesses: Vec<OpenGuess>,
     /// The keys for which the test got an element from the driver or from a heal.
     answered: HashSet<Key>,

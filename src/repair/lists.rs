@@ -148,9 +148,13 @@ impl<'a> Lists<'a> {
 }
 
 fn mended<'a>(signal: &'a Signal, rounds: &Rounds) -> Item<'a> {
-    let by = match (signal.decided_by, rounds.confirmed(&signal.key), signal.strategy) {
+    let by = match (&signal.decided_by, rounds.confirmed(&signal.key), signal.strategy) {
         (Some(DecidedBy::Person), ..) => "a person".to_owned(),
-        (Some(DecidedBy::Test), Some((attempt, _)), _) => format!("the pass of {}", name(attempt)),
+        (Some(DecidedBy::Test(_)), Some((attempt, guess)), _) => {
+            let ordered =
+                guess.finding.ordered_by.as_ref().map(|model| format!(", after {model} put it first"));
+            format!("the pass of {}{}", name(attempt), ordered.unwrap_or_default())
+        }
         (_, _, link) => link.map_or_else(|| "a link".to_owned(), |link| format!("the link {link}")),
     };
     Item { signal, replacement: signal.suggestion.as_ref(), rows: vec![("by", by)] }

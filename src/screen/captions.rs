@@ -3,6 +3,8 @@
 use locum_strategies::model::geometry::Rect;
 use locum_strategies::vision::Word;
 
+use super::search::Side;
+
 /// The classes that a caption names. A button or an icon names itself.
 const CAPTIONED: [&str; 5] = ["field", "dropdown", "checkbox", "radio", "switch"];
 /// A caption is at most this far above or below its control.
@@ -12,6 +14,12 @@ const SLACK: f32 = 3.0;
 
 pub(crate) fn is_captioned(class: &str) -> bool {
     CAPTIONED.contains(&class)
+}
+
+/// Whether a control is on a side of a caption, by that side's name in a search.
+pub(crate) fn is_on(side: &str, control: Rect, caption: Rect) -> bool {
+    let sides = [("left_of", Side::LeftOf), ("right_of", Side::RightOf), ("below", Side::Below)];
+    sides.iter().any(|(name, known)| *name == side && known.holds(control, caption))
 }
 
 /// A colon, or the star of a required field, belongs to the caption beside it.

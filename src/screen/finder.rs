@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use image::RgbImage;
 use locum_strategies::digest;
 use locum_strategies::model::geometry::Rect;
 use locum_strategies::vision::mark;
@@ -10,8 +11,9 @@ use serde_json::Value;
 use super::matching::{Occurrence, SearchResult};
 use super::pointer::{self, Pointer};
 use super::search::ScreenSearch;
+use super::selector::{self, Using};
 use super::{ScreenError, keyboard};
-use crate::capture::{DriverKind, EncodedPageImage, Viewport};
+use crate::capture::{DriverKind, EncodedPageImage, PageImage, Viewport};
 use crate::wire::Wire;
 use crate::{Config, files};
 
@@ -39,6 +41,19 @@ pub(super) struct Finder {
     driver: DriverKind,
 }
 
+/// The box of the one place in an image that fits a search, which is JSON as the proxy takes it.
+pub(crate) fn locate(image: RgbImage, json: &str, config: Config) -> Result<Rect, ScreenError> {
+    let (search, nth) = selector::parse(Using::of_search(json)?, json)?;
+    search.check()?;
+    let result = SearchResult::new(PageImage::alone(image), &search, None, &config)?;
+    let found = Finder::new(config, &Value::Null).pick(
+        result,
+        &Arc::new(search),
+        nth.map_or(Pick::Single, Pick::Nth),
+    )?;
+    Ok(found.first().map(|one| one.occurrence.core).unwrap_or_default())
+}
+
 impl Finder {
     pub fn new(config: Config, capabilities: &Value) -> Self {
         Self { config, driver: DriverKind::of(capabilities) }
@@ -51,7 +66,15 @@ impl Finder {
         search: &Arc<ScreenSearch>,
         pick: Pick,
     ) -> Result<Vec<FoundMatch>, ScreenError> {
-        let result = self.run_search(wire, search).await?;
+        self.pick(self.run_search(wire, search).await?, search, pick)
+    }
+
+    fn pick(
+        &self,
+        result: SearchResult,
+        search: &Arc<ScreenSearch>,
+        pick: Pick,
+    ) -> Result<Vec<FoundMatch>, ScreenError> {
         let count = result.places.len();
         if result.undecided || pick == Pick::Single && count > 1 {
             return Err(self.ambiguous(result));

@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
+use image::RgbImage;
 use locum_strategies::model::geometry::{Rect, in_reading_order};
-use locum_strategies::vision::{self, Control, Detector, Memory, Reading};
+use locum_strategies::vision::{self, Control, Detector, Memory, ReadError, Reading};
 
 use super::search::{ScreenSearch, Side, Sought, Target};
 use super::{ScreenError, captions};
@@ -20,8 +21,8 @@ const OVERHANG: f32 = 2.0;
 static MEMORY: LazyLock<Memory> = LazyLock::new(Memory::default);
 
 /// The words on a screenshot.
-pub(crate) fn read(page: &PageImage, config: &Config) -> Result<Reading, ScreenError> {
-    Ok(MEMORY.read_screen(&page.image, &config.settings().strategies.ocr.languages)?)
+pub(crate) fn read(image: &RgbImage, config: &Config) -> Result<Reading, ReadError> {
+    MEMORY.read_screen(image, &config.settings().strategies.ocr.languages)
 }
 
 /// One place that matches, in page coordinates.
@@ -118,7 +119,7 @@ impl Matcher<'_> {
             Sought::Text(text) => {
                 let reading = match &mut self.reading {
                     Some(reading) => reading,
-                    unread => unread.insert(read(page, self.config)?),
+                    unread => unread.insert(read(&page.image, self.config)?),
                 };
                 let mut found = reading.find(text);
                 found.retain(|found| (found.whole || self.search.partial) && allowed(found.rect));

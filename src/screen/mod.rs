@@ -13,19 +13,21 @@
 //! Other clients reach the same through the proxy, as the strategies `-locum text`, `-locum image`,
 //! `-locum control` and `-locum icon`.
 
-mod captions;
+pub(crate) mod captions;
 mod commands;
 mod error;
 mod finder;
-mod keyboard;
+pub(crate) mod keyboard;
 mod matching;
-mod pointer;
+pub(crate) mod pointer;
 mod query;
 mod search;
 mod selector;
 
 pub(crate) use commands::ScreenCommands;
 pub use error::ScreenError;
+pub(crate) use finder::locate;
 pub use locum_strategies::model::geometry::Rect;
+pub(crate) use matching::read;
 pub use query::{ScreenMatch, ScreenQuery, ScreenQueryable};
 pub use search::Target;

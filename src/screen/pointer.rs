@@ -15,7 +15,7 @@ const TAP_MILLISECONDS: u32 = 50;
 const HOVER_REACH: f32 = 24.0;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Pointer {
+pub(crate) enum Pointer {
     Mouse,
     Finger,
 }
@@ -52,7 +52,7 @@ impl Pointer {
 /// A Bézier curve towards the middle of `target`, within `bounds`, that speeds up and then slows down.
 ///
 /// WebDriver does not tell where the pointer is, so the seed also chooses where it starts.
-pub(super) fn curve(seed: u64, target: Rect, bounds: Rect) -> Vec<Point> {
+pub(crate) fn curve(seed: u64, target: Rect, bounds: Rect) -> Vec<Point> {
     let mut random = Random(seed);
     let end = target.centre();
     let inside = |(x, y): Point| {

@@ -17,6 +17,15 @@ pub(super) enum Using {
 }
 
 impl Using {
+    /// The strategy whose key a search has.
+    pub fn of_search(json: &str) -> Result<Self, ScreenError> {
+        let keys: serde_json::Map<_, _> = serde_json::from_str(json).unwrap_or_default();
+        let using = keys.keys().find_map(|key| Self::named(&format!("-locum {key}")));
+        using.ok_or_else(|| {
+            ScreenError::Invalid("a search is a JSON object with `text`, `image`, `control` or `icon`".into())
+        })
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         match name {
             "-locum text" => Some(Self::Text),

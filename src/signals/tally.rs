@@ -110,7 +110,10 @@ impl Tally {
         let Decisions { shown, count, tests, call_sites, suggestions } = *self.leading?;
         let (TimedFinding { finding, shard, .. }, decided_by) = match self.borne_out {
             _ if shown.finding.outcome == Outcome::Healed => (shown, Some(DecidedBy::Link)),
-            Some(borne_out) => (*borne_out, Some(DecidedBy::Test)),
+            Some(borne_out) => {
+                let model = borne_out.finding.ordered_by.as_ref().map(|usage| usage.id.clone());
+                (*borne_out, Some(DecidedBy::Test(model)))
+            }
             None => (shown, None),
         };
         let (matched_at, decided_at) = self.latest;

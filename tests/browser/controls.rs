@@ -29,7 +29,9 @@ async fn a_canvas_form_is_filled_in_and_sent_by_look() -> Outcome {
     let sent = json!({ "Name": "Ann Leeds", "Email": "ann@example.org", "City": "", "Breakfast": false, "Parking": true });
     assert_eq!(script(&driver, "return form").await?, json!({ "sent": sent, "hits": ["search"] }));
 
-    assert!(matches!(control("checkbox").click().await, Err(ScreenError::Ambiguous { places, .. }) if places.len() == 2));
+    assert!(
+        matches!(control("checkbox").click().await, Err(ScreenError::Ambiguous { places, .. }) if places.len() == 2)
+    );
     assert!(matches!(control("radio").click().await, Err(ScreenError::NotFound { .. })));
     assert!(matches!(control("field").below("Book a room").click().await, Err(ScreenError::NotFound { .. })));
     for (target, known) in [(Target::control("feild"), "field"), (Target::icon("bin"), "delete")] {
@@ -44,7 +46,9 @@ async fn the_proxy_finds_controls_and_icons_and_types_on_a_dense_screen() -> Out
     let rig = Rig::new();
     let proxy = rig.proxy(Mode::Heal);
     let driver = form(&rig, proxy.url(), 2.0).await?;
-    let find = async |using, value: String| send(&driver, "element", json!({ "using": using, "value": value })).await;
+    let find = async |using, value: String| {
+        send(&driver, "element", json!({ "using": using, "value": value })).await
+    };
     let element = |reference| WebElement::from_json(reference, driver.handle().clone());
 
     let city = json!({ "control": "field", "below": "City" }).to_string();

@@ -40,7 +40,8 @@ fn controls_come_with_their_boxes_in_the_images_pixels_at_any_ratio() {
         let controls = found["controls"].as_array().unwrap();
         assert_eq!(controls.len(), DRAWN.len(), "{printed}");
         for (control, (kind, middle_x, middle_y)) in controls.iter().zip(DRAWN) {
-            let [x, y, width, height] = ["x", "y", "width", "height"].map(|key| control[key].as_f64().unwrap() / ratio);
+            let [x, y, width, height] =
+                ["x", "y", "width", "height"].map(|key| control[key].as_f64().unwrap() / ratio);
             assert_eq!(control.get("name").unwrap_or(&control["class"]), kind, "{printed}");
             assert!((x + width / 2.0 - middle_x).hypot(y + height / 2.0 - middle_y) < 6.0, "{control}");
         }

@@ -4,6 +4,7 @@ import signal
 import subprocess
 
 import rig
+from scripted_model import ScriptedModel
 
 SAY = "<script>function say(text) { document.querySelector('output').textContent = text }</script><output></output>"
 
@@ -48,6 +49,18 @@ def test_a_guess_that_fails_gives_way_to_the_next_and_only_its_test_runs_again(p
     assert "round 2: 1 passed in" in done.stdout, done.stdout
     assert '+    page.find_element(By.ID, "second").click()' in done.stdout
     assert project.is_unchanged()
+
+
+def test_a_named_model_orders_the_proposals_of_a_repair_and_is_never_asked_while_healing(project):
+    twins = button("first", "Keep my details", "Printed"), button("second", "Keep my details", "Stored")
+    model = ScriptedModel("#second")
+    (project.home / "locum.toml").write_text(model.settings)
+    project.upgrade(BEFORE, profile(*twins), SAVES)
+    assert project.locum(*project.suite_under("run")).returncode == 1 and not model.requests
+    done = project.repair()
+    assert "round 1: 1 passed" in done.stdout and "after small-0.3 (100 tokens" in done.stdout, done.stdout
+    assert [one["decided_by"] for one in project.report()["signals"]] == ["test, ordered by small-0.3"]
+    assert len(model.requests) == 1
 
 
 def test_a_guess_that_is_the_assertion_waits_for_a_person_whose_yes_is_then_written(project):

@@ -2,6 +2,7 @@
 
 import { ANY, button, div, list, row, searchBox, WITHOUT_CONTROLS } from "./blocks.js";
 import { palette, strong } from "./colours.js";
+import { DASHBOARD } from "./dashboards.js";
 import { invent } from "./invented.js";
 import { LIBRARIES } from "./libraries.js";
 import { between, chance, maybe, pick, seed, several } from "./random.js";
@@ -72,11 +73,11 @@ function header(look) {
   return row(16, icon() + title + (innerWidth > 600 ? links + end : icon()), `padding:${between(6, 16)}px 16px;${fill}`);
 }
 
-/** @param {string} name */
-function compose(name) {
+/** @type {(name: string, hasDashboards: boolean) => string} */
+function compose(name, hasDashboards) {
   const look = lookOf(name);
   const isBare = chance(0.04);
-  const blocks = isBare ? WITHOUT_CONTROLS : ANY;
+  const blocks = isBare ? WITHOUT_CONTROLS : [...ANY, ...(hasDashboards ? [...DASHBOARD, ...DASHBOARD] : [])];
   // Invented screens change their look from card to card, so that one screen teaches more.
   const column = () => div("flex:1;min-width:0", several(9, 9, () => card(lookOf(name), blocks)));
   const isWide = innerWidth > 600;
@@ -125,8 +126,8 @@ function prepare(icons, fonts) {
   document.head.insertAdjacentHTML("beforeend", fonts);
 }
 
-/** @type {(number: number, library: string, css: string) => Promise<object[]>} */
-async function draw(number, library, css) {
+/** @type {(number: number, library: string, css: string, hasDashboards: boolean) => Promise<object[]>} */
+async function draw(number, library, css, hasDashboards) {
   seed(number);
   const { body, documentElement: root } = document;
   /** @type {Element} */ (document.getElementById("library")).textContent = css;
@@ -135,7 +136,7 @@ async function draw(number, library, css) {
   root.style.overflow = pick(["hidden", "auto"]);
   body.style.cssText = `margin:0;padding:0;max-width:none;font-size:${between(12, 17)}px;
     font-family:'${pick(FONTS)}','Noto Sans JP','Noto Sans Arabic'`;
-  body.innerHTML = compose(library);
+  body.innerHTML = compose(library, hasDashboards);
   for (const field of body.querySelectorAll("input")) {
     if (field.dataset.indent) field.style.setProperty(`padding-${field.dataset.indent}`, "34px");
     if ("wide" in field.dataset) Object.assign(field.style, { width: "100%", boxSizing: "border-box" });

@@ -5,6 +5,7 @@
 mod bidi;
 mod driver;
 mod guard;
+mod headless;
 mod relay;
 mod route;
 mod sessions;
@@ -30,6 +31,7 @@ use crate::Config;
 use crate::middleware::Participant;
 pub(crate) use driver::{Driver, DriverArgs};
 use guard::Guard;
+pub(crate) use headless::start_headless;
 use relay::Relay;
 use sessions::Sessions;
 pub(crate) use upstream::Upstream;

@@ -22,7 +22,8 @@ use super::guard::Guard;
 use super::route::Route;
 use super::sessions::Sessions;
 use super::uploads::{self, Uploads};
-use super::upstream::{JSON, SessionWire, Upstream, cause, shared_headers};
+use super::upstream::{JSON, SessionWire, Upstream, shared_headers};
+use crate::http_client::cause;
 use crate::wire::{Answer, Caller, Command, Wire};
 
 /// A larger body is an upload, which the middleware has no use for.

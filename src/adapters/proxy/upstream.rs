@@ -1,6 +1,5 @@
 //! The driver or grid behind the proxy.
 
-use std::error::Error;
 use std::fmt;
 use std::net::SocketAddr;
 use std::sync::LazyLock;
@@ -15,6 +14,7 @@ use serde_json::Value;
 use url::{Position, Url};
 
 use super::StartError;
+use crate::http_client::{cause, client_for};
 use crate::wire::{Answer, Fault, Wire, is_loopback};
 
 pub(super) const JSON: &str = "application/json; charset=utf-8";
@@ -32,24 +32,17 @@ pub(crate) struct Upstream {
 impl Upstream {
     pub fn new(address: &str) -> Result<Self, StartError> {
         let url = Url::parse(address).map_err(|error| StartError::Upstream(error.to_string()))?;
-        let mut builder = Client::builder()
-            .redirect(reqwest::redirect::Policy::none())
-            .tcp_nodelay(true)
-            .connect_timeout(CONNECT_TIMEOUT)
-            .pool_idle_timeout(IDLE_TIMEOUT);
-        match url.scheme() {
-            // A slim container has no certificates to load.
-            "http" => builder = builder.tls_certs_only([]),
-            "https" => {}
-            _ => return Err(StartError::Upstream("it starts with neither http:// nor https://".into())),
+        if !matches!(url.scheme(), "http" | "https") {
+            return Err(StartError::Upstream("it starts with neither http:// nor https://".into()));
         }
         // A `/` or `#` in a password ends the host early, and the rest would be displayed.
         if url[Position::BeforePath..].contains('@') {
             return Err(StartError::Upstream("percent-encode the / ? # and @ in its credentials".into()));
         }
-        if url.host_str().is_some_and(is_loopback) {
-            builder = builder.no_proxy();
-        }
+        let builder = client_for(&url)
+            .tcp_nodelay(true)
+            .connect_timeout(CONNECT_TIMEOUT)
+            .pool_idle_timeout(IDLE_TIMEOUT);
         Ok(Self { url, client: builder.build().map_err(|error| StartError::Client(cause(error)))? })
     }
 
@@ -111,13 +104,6 @@ pub(super) fn shared_headers(headers: &HeaderMap) -> HeaderMap {
         .filter(|(name, _)| is_shared(name.as_str()))
         .map(|(name, value)| (name.clone(), value.clone()))
         .collect()
-}
-
-/// What lies at the bottom of an error, without the URL.
-pub(super) fn cause(error: reqwest::Error) -> String {
-    let error = error.without_url();
-    let causes = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
-    causes.last().map(ToString::to_string).unwrap_or_default()
 }
 
 /// Carries locum's own commands while one of the test's is being answered.

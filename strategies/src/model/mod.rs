@@ -14,7 +14,7 @@ pub mod picture;
 pub mod scene;
 pub mod settings;
 pub(crate) mod surroundings;
-pub(crate) mod text;
+pub mod text;
 
 use sha2::{Digest, Sha256};
 

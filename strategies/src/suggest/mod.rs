@@ -14,17 +14,19 @@ mod native;
 mod outline;
 mod reader;
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 pub use cause::causes;
 pub use grade::{Grade, Weakness};
 use lasting::Lasting;
 
-use crate::model::baseline::Variant;
+use crate::model::baseline::{Baseline, Variant};
 use crate::model::case::Case;
 use crate::model::description::Describer;
-use crate::model::locator::Locator;
-use crate::model::scene::{Platform, REDACTED, Tree};
+use crate::model::locator::{Locator, xpath_string};
+use crate::model::scene::{Platform, REDACTED, Scene, Tree};
 use crate::model::settings::SuggestionLanguage;
 
 /// What locators are wanted for.
@@ -93,6 +95,25 @@ pub fn suggestions(describer: &Describer<'_>, request: &Request<'_>) -> Vec<Sugg
     };
     all.retain(|suggestion| !suggestion.locator.value.contains(REDACTED));
     all
+}
+
+/// Locators to try for a control that has none yet, best first. `describer` is of `scene`.
+pub fn new_locators(describer: &Describer<'_>, scene: &Arc<Scene>, node: usize) -> Vec<Suggestion> {
+    let element = describer.describe(node);
+    // A person would write its words, and then its row's if they must, so those are no data here.
+    let own = Some(&element.label).filter(|label| !label.is_empty() && !element.role.is_input());
+    let naming = |row: Option<&String>| {
+        let steps = row.into_iter().chain(own).map(|text| format!("//*[.={}]", xpath_string(text)));
+        let operated = Baseline { operated: true, ..Baseline::default() };
+        let case = Case::new(Locator::xpath(steps.collect::<String>()), operated, Arc::clone(scene));
+        let request =
+            Request { case: &case, variant: 0, nodes: &[node], scoped: false, purpose: Purpose::Proposal };
+        let context = Context::new(describer, &request, Lasting::new(describer, &request, node), node);
+        (context.fresh(), context.path())
+    };
+    let (alone, path) = naming(None);
+    let all = alone.into_iter().chain(element.owner.iter().flat_map(|row| naming(Some(row)).0)).chain([path]);
+    all.filter(|locator| !locator.value.contains(REDACTED)).map(Suggestion::exact).collect()
 }
 
 /// What the ways of making a web locator share.

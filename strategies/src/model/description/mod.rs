@@ -105,7 +105,7 @@ impl ElementDescription {
     }
 
     /// Whether its words, icon or keys say that it destroys or undoes something, as far as the word lists know.
-    pub(crate) fn looks_destructive(&self) -> bool {
+    pub fn looks_destructive(&self) -> bool {
         let markup = self.attributes.values().flat_map(|value| tokens(value));
         let said = [&self.label, &self.hint, &self.glyph].map(|text| Wording::new(text));
         said.iter().any(Wording::is_destructive)

@@ -49,6 +49,9 @@ table! {
         ignore: Ignore,
         /// What is never stored.
         redact: Redact,
+        /// The text model that may be asked.
+        #[serde(default = "default_model")]
+        model: Model,
         /// How much run output is kept.
         runs: Runs,
     }
@@ -317,6 +320,26 @@ table! {
         /// CSS selectors of elements whose text is dropped.
         selectors: Vec<String>,
     }
+}
+
+table! {
+    /// A text model behind an OpenAI-compatible server.
+    Model {
+        /// The server's address, or nothing for no model.
+        url: String,
+        /// The model's name there.
+        name: String,
+        /// The environment variable that holds the key.
+        key_env: String,
+        /// How long one answer may take.
+        timeout_seconds: u64,
+        /// The price, where the server gives no cost.
+        dollars_per_million_tokens: f32,
+    }
+}
+
+fn default_model() -> Model {
+    PARSED.model.clone()
 }
 
 table! {

@@ -228,7 +228,7 @@ impl Wording {
     }
 
     /// The words without fillers, each action under one name.
-    fn concepts(&self) -> Vec<String> {
+    pub(super) fn concepts(&self) -> Vec<String> {
         let mut concepts = Vec::new();
         let mut rest = self.words.as_slice();
         while let [word, tail @ ..] = rest {

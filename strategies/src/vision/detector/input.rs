@@ -15,7 +15,8 @@ const STEEPEST: usize = 2 * 255;
 /// The image is scaled to this size, and its last row and column are repeated up to the network's step.
 pub(super) fn planes(image: &RgbImage, width: u32, height: u32) -> ([usize; 4], Vec<f32>) {
     let image = resized(image, width, height);
-    let edges: [f32; 2 * STEEPEST + 1] = std::array::from_fn(|step| (4.0 * (step as f32 - STEEPEST as f32) / 255.0).tanh());
+    let edges: [f32; 2 * STEEPEST + 1] =
+        std::array::from_fn(|step| (4.0 * (step as f32 - STEEPEST as f32) / 255.0).tanh());
     let rows: Vec<&[u8]> = image.as_raw().chunks_exact(3 * width as usize).collect();
     let [width, height] = [width, height].map(|side| side.next_multiple_of(SIDE_STEP) as usize);
     let mut planes = Vec::with_capacity(3 * width * height);

@@ -1,0 +1,112 @@
+//! `locum operate`.
+
+use std::path::{Path, PathBuf};
+use std::pin::pin;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use super::CommandResult;
+use super::signals::print;
+use super::stop::StopListener;
+use crate::adapters::proxy::{DriverArgs, print_notice};
+use crate::files;
+use crate::operator::{Framework, HEADER, OperateError, Operation, Record, Request};
+
+/// Reach a goal on a page, and write a test that does the same
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  locum operate http://localhost:3000 --goal 'click Reports, then choose March in Month' --output test_reports.py
+  locum operate http://localhost:3000 --goal 'sign in as ann with {PASSWORD}' --until Welcome --emit playwright
+
+The steps are taken twice, so use an application whose data you can lose.
+Exits with 1 if the goal was not reached, and with 2 if it could not be tried.")]
+pub(super) struct Args {
+    /// The page to start on
+    url: String,
+    /// What to do, in English. {NAME} is the environment variable of that name, which stays secret
+    #[arg(long, value_name = "TEXT")]
+    goal: String,
+    /// A text that the page shows once the goal is reached
+    #[arg(long, value_name = "TEXT", value_parser = super::read::some_text)]
+    until: Option<String>,
+    /// The kind of test. Without this, the output's extension says, or else it is pytest
+    #[arg(long, value_enum)]
+    emit: Option<Framework>,
+    /// Write the test here, and not to the standard output
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    driver: DriverArgs,
+    /// Stop after this many steps
+    #[arg(long, value_name = "COUNT", default_value_t = 30)]
+    max_steps: usize,
+    /// Stop after this long
+    #[arg(long, value_name = "SECONDS", default_value_t = 600)]
+    max_seconds: u32,
+    /// Ask no model once its answers have cost this much
+    #[arg(long, value_name = "DOLLARS", default_value_t = 0.25, value_parser = dollars)]
+    max_cost: f64,
+}
+
+impl Args {
+    #[tokio::main]
+    pub async fn run(self) -> CommandResult {
+        let Self { url, goal, until, emit, output, max_steps, max_seconds, max_cost, .. } = self;
+        if let Some(path) = output.as_deref().filter(|path| holds_other_work(path)) {
+            return Err(format!(
+                "{} is there already, and locum did not write it; name another file",
+                path.display()
+            )
+            .into());
+        }
+        let framework =
+            emit.unwrap_or(match output.as_deref().and_then(Path::extension).and_then(|it| it.to_str()) {
+                Some("rs") => Framework::Thirtyfour,
+                Some("ts") => Framework::Playwright,
+                _ => Framework::Pytest,
+            });
+        let mut record = Record::new(&goal);
+        let operation =
+            Operation::new(Request { url, goal, until, most_steps: max_steps, most_dollars: max_cost })?;
+        let mut signals = StopListener::catch()?;
+        let (upstream, _driver) = self.driver.open().await?;
+        let stop = pin!(async {
+            tokio::select! {
+                _ = signals.next() => OperateError::Stopped,
+                () = tokio::time::sleep(Duration::from_secs(max_seconds.into())) => OperateError::Limit(format!("{max_seconds} s"), "--max-seconds"),
+            }
+        });
+        let outcome = operation.run(upstream, framework, &mut record, stop).await;
+        record.failure = outcome.as_ref().err().map(|error| operation.scrub(&error.to_string()));
+        match record.save(operation.config().dir()) {
+            Ok(page) => print_notice(format_args!("the steps, with pictures, are in {}", page.display())),
+            Err(error) => print_notice(format_args!("warning: the steps were not saved: {error}")),
+        }
+        let failure = record.failure.unwrap_or_default();
+        match (outcome, output) {
+            (Err(error), _) if error.is_a_fault() => return Err(failure.into()),
+            (Err(_), _) => {
+                print_notice(format_args!("no test was written: {failure}"));
+                return Ok(ExitCode::FAILURE);
+            }
+            (Ok(test), None) => print(|out| out.write_all(test.as_bytes()))?,
+            (Ok(test), Some(path)) => {
+                files::write(&path, test.as_bytes())?;
+                print_notice(format_args!(
+                    "reached the goal, and wrote {}; read it before you commit it",
+                    path.display()
+                ));
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn holds_other_work(path: &Path) -> bool {
+    let is_ours = |text: &str| text.lines().next().is_none_or(|first| first.contains(HEADER));
+    path.exists() && !(path.is_file() && std::fs::read_to_string(path).is_ok_and(|text| is_ours(&text)))
+}
+
+fn dollars(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|dollars| *dollars >= 0.0).ok_or("it must be a number of dollars, such as 0.5")
+}

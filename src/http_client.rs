@@ -1,0 +1,25 @@
+//! What locum's HTTP clients share.
+
+use std::error::Error;
+
+use reqwest::{Client, ClientBuilder};
+use url::Url;
+
+use crate::wire::is_loopback;
+
+/// A client that stays with the server at this address, as another must not get its credentials.
+pub(crate) fn client_for(url: &Url) -> ClientBuilder {
+    let mut builder = Client::builder().redirect(reqwest::redirect::Policy::none());
+    // A slim container has no certificates to load.
+    if url.scheme() == "http" {
+        builder = builder.tls_certs_only([]);
+    }
+    if url.host_str().is_some_and(is_loopback) { builder.no_proxy() } else { builder }
+}
+
+/// What lies at the bottom of an error, without the URL.
+pub(crate) fn cause(error: reqwest::Error) -> String {
+    let error = error.without_url();
+    let causes = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
+    causes.last().map(ToString::to_string).unwrap_or_default()
+}

@@ -1,0 +1,75 @@
+"""Each kind of written test is really run: it passes three times, and fails once its last step does nothing."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from conftest import SECRET
+
+import rig
+
+ROOT = Path(__file__).resolve().parents[2]
+SIGN_IN = """<form action=/desk><label>User <input name=user></label>
+<label>Password <input type=password></label><button>Log in</button></form>"""
+DESK = """<h1>Desk</h1><input type=search placeholder="Search the desk" onkeydown="event.key == 'Enter' && found.append('Found')">
+<p id=found></p><label>Size <select><option>Small<option>Large</select></label>
+<label>Note <input id=note value=draft></label><label><input type=checkbox> Gift</label>
+<button data-testid=order onclick="%s">Order</button><p role=status id=said></p>"""
+ORDERS = "said.textContent = `Ordered ${document.querySelector('select').value}, ${note.value}`"
+GOAL = """Sign in as ann with {SECRET}, search for mugs, wait for Found, choose Large in Size,
+type “it's "$1" #{x y}” into Note, tick Gift and click Order"""
+CANVAS = "<canvas id=paper tabindex=0></canvas><script>%s</script>"
+FORM = (ROOT / "fixtures/canvas/form.js").read_text()
+FILES = {"pytest": "test_goal.py", "playwright": "goal.spec.ts", "thirtyfour": "goal.rs"}
+
+
+def runner(project, kind):
+    """The command that runs a written test."""
+    if kind == "pytest":
+        return [*rig.LOCUM, "run", "--", sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+    if kind == "playwright":
+        (project.home / "node_modules").symlink_to(ROOT / "tests/operate/node_modules")
+        return ["node_modules/.bin/playwright", "test"]
+    # The libraries that the checkout has built already.
+    build = ["cargo", "build", "--locked", "--example", "heal", "--message-format", "json"]
+    built = [json.loads(line) for line in subprocess.check_output(build, cwd=ROOT).splitlines()]
+    flags = [f"-L{path}" for message in built for path in message.get("linked_paths", [])]
+    for message in built:
+        if message.get("target", {}).get("name") in ("locum", "thirtyfour", "tokio") and message["executable"] is None:
+            flags += ["--extern", f"{message['target']['name']}={message['filenames'][0]}"]
+    flags.append(f"-Ldependency={os.path.dirname(rig.DEBUG_BUILD)}/deps")
+    compiled = project.run("rustc", "--edition=2024", "--test", "--deny=warnings", FILES[kind], *flags)
+    assert compiled.returncode == 0, compiled.stderr
+    return ["./goal"]
+
+
+def holds_and_can_fail(project, kind, goal, show_broken):
+    done = project.operate(goal, "--output", FILES[kind])
+    assert done.returncode == 0, done.stderr
+    command = runner(project, kind)
+    for _ in range(3):
+        run = project.run(*command, LOCUM_MODE="strict")
+        assert run.returncode == 0, (project.home / FILES[kind]).read_text() + run.stdout + run.stderr
+    show_broken()
+    assert project.run(*command).returncode != 0
+    return (project.home / FILES[kind]).read_text()
+
+
+@pytest.mark.parametrize("kind", FILES)
+def test_a_test_of_a_page(project, kind):
+    project.show(SIGN_IN, desk=DESK % ORDERS)
+    source = holds_and_can_fail(project, kind, GOAL, lambda: project.show(SIGN_IN, desk=DESK % ""))
+    assert "Ordered Large, it" in source and "sleep" not in source and SECRET not in source
+    assert ('getByRole("button", { name: "Log in"' if kind == "playwright" else "[data-testid='order']") in source
+    assert len(list(project.home.glob(".locum/baselines/*/*.json"))) >= 8
+
+
+@pytest.mark.parametrize("kind", FILES)
+def test_a_test_of_a_canvas(project, kind):
+    project.show(CANVAS % FORM)
+    goal = "type Di into Name and di@example.org into Email, tick Breakfast, then click Send"
+    source = holds_and_can_fail(project, kind, goal, lambda: project.show(CANVAS % FORM.replace(") send();", ");")))
+    assert "Booked for Di with breakfast" in source
