@@ -119,7 +119,7 @@ proptest! {
         for (key, test, reason, confidence) in entries {
             let (suggestion, changes) = (Some(Locator::css(&reason)), vec![reason.clone()]);
             let (outcome, rule) = (Outcome::Gone, Rule::Rival);
-            let finding = Finding { outcome, strategy: None, confidence, rule, reason, suggestion, proposal: None, runners_up: Vec::new(), changes, case: None, ordered_by: None };
+            let finding = Finding { outcome, strategy: None, confidence, rule, reason, suggestion, proposal: None, runners_up: Vec::new(), changes, case: None, ordered_by: None, is_strict: false };
             let event = Event::Decided(Box::new(finding));
             journal.write(&key, test.as_deref(), None, event.clone())?;
             written.push((key, test, event));

@@ -152,6 +152,11 @@ pub(crate) trait Surface: Send + Sync {
         false
     }
 
+    /// Whether the browser can picture what is below the fold, and leave the page as it is.
+    fn pictures_whole_pages(&self) -> bool {
+        false
+    }
+
     /// Runs after every find, so it must be quick. `matches` is empty after a miss.
     async fn check(
         &self,

@@ -28,14 +28,25 @@ pub(crate) struct SceneScreenshot {
 
 impl SceneScreenshot {
     pub async fn take(wire: &dyn Wire, capture: &Capture) -> Result<Self, Fault> {
-        let encoded = EncodedScreenshot::take(wire).await?;
-        Ok(Self {
-            encoded,
-            window: capture.window,
-            scene: Arc::clone(&capture.scene),
-            taken: Instant::now(),
-            screen: OnceLock::new(),
-        })
+        Ok(Self::new(EncodedScreenshot::take(wire).await?, capture))
+    }
+
+    /// Only [`page`](Self::page) can read it.
+    pub async fn of_whole_page(wire: &dyn Wire, capture: &Capture) -> Result<Self, Fault> {
+        Ok(Self::new(EncodedScreenshot::of_whole_page(wire).await?, capture))
+    }
+
+    fn new(encoded: EncodedScreenshot, capture: &Capture) -> Self {
+        let scene = Arc::clone(&capture.scene);
+        Self { encoded, window: capture.window, scene, taken: Instant::now(), screen: OnceLock::new() }
+    }
+
+    /// The picture of a whole page at `scale` pixels for each unit, with only `part` of it left to see.
+    pub fn page(&self, scale: f32, part: Rect) -> Option<Screenshot> {
+        let image = self.encoded.decode().ok()?;
+        // A wider page may reach to the left of its origin, and then its fields could not be blanked.
+        let fits = image.width() as f32 / scale <= self.scene.screen_width + 1.0;
+        fits.then(|| Screenshot::of_whole_page(image, scale, &self.scene, Some(part)))
     }
 
     /// The picture, with all that is private blanked. The first call takes some milliseconds.

@@ -46,6 +46,11 @@ impl EncodedScreenshot {
         wire.send(Method::GET, "screenshot", None).await.map(Self)
     }
 
+    /// Firefox draws it aside. Chromium's would send the page a `resize` event, and take its scroll bars away.
+    pub async fn of_whole_page(wire: &dyn Wire) -> Result<Self, Fault> {
+        wire.send(Method::GET, "moz/screenshot/full", None).await.map(Self)
+    }
+
     pub fn decode(&self) -> Result<RgbImage, ScreenshotError> {
         let text: Cow<'_, str> = self.0.value()?;
         Ok(flatten(&decode(&from_base64(&text)?)?))

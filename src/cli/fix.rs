@@ -1,5 +1,6 @@
 //! `locum fix`
 
+use std::collections::BTreeSet;
 use std::process::ExitCode;
 
 use console::style;
@@ -9,6 +10,7 @@ use super::CommandResult;
 use super::signals::{RunArgs, SourceArgs, print};
 use crate::Config;
 use crate::fix::{Change, Plan, Skipped, Weak};
+use crate::signals::Signal;
 use crate::store::Store;
 use crate::text::{counted, visible};
 
@@ -46,13 +48,23 @@ pub(super) fn run(args: &Args) -> CommandResult {
         let grade = Grade::of(locator, suggestion).to_string();
         eprintln!("{}", visible(&format!("{grade:<7} {suggestion} at {place}")));
     }
-    for Skipped { locator, place, reason } in &plan.skipped {
-        let place = place.as_ref().map(|place| format!(" at {place}")).unwrap_or_default();
-        eprintln!("{}", visible(&format!("skipped {locator}{place}: {reason}")));
+    if !plan.already_fixed.is_empty() {
+        eprintln!("Fixed already: {}.", counted(plan.already_fixed.len(), "locator"));
+    }
+    let has_element = |signal: &&Signal| !signal.outcome.is_refusal() || signal.suggestion.is_some();
+    let mendable: BTreeSet<_> =
+        run.signals.iter().filter(has_element).chain(named).map(|it| &it.key.locator).collect();
+    let (by_hand, refused): (Vec<_>, Vec<_>) =
+        plan.skipped.iter().partition(|it| mendable.contains(it.locator));
+    if !refused.is_empty() {
+        eprintln!(
+            "Not healed, so nothing to write: {}. `locum report` says what to do.",
+            counted(refused.len(), "locator")
+        );
     }
     let extent = format!("{} in {}", counted(plan.fixed, "locator"), counted(plan.patches.len(), "file"));
     if plan.fixed == 0 {
-        eprintln!("Nothing to fix{}.", if plan.skipped.is_empty() { "" } else { " safely" });
+        eprintln!("Nothing to fix{}.", if by_hand.is_empty() { "" } else { " safely" });
     } else if args.write {
         let carried = counted(plan.apply(&store, &config.settings().attributes)?, "baseline");
         eprintln!(
@@ -60,6 +72,13 @@ pub(super) fn run(args: &Args) -> CommandResult {
         );
     } else {
         eprintln!("This would fix {extent}. Add --write to apply it.");
+    }
+    if !by_hand.is_empty() {
+        eprintln!("\nLeft for you to do by hand:");
+    }
+    for Skipped { locator, place, reason } in by_hand {
+        let place = place.as_ref().map(|place| format!(" at {place}")).unwrap_or_default();
+        eprintln!("{}", visible(&format!("  skipped {locator}{place}: {reason}")));
     }
     Ok(ExitCode::SUCCESS)
 }

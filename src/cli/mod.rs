@@ -6,6 +6,7 @@ mod detect;
 mod doctor;
 mod explain;
 mod fix;
+mod help;
 mod image_file;
 mod init;
 mod locate;
@@ -19,6 +20,7 @@ mod report;
 mod review;
 mod round;
 mod run;
+mod runs;
 mod settings;
 mod signals;
 mod stand_in;
@@ -29,7 +31,7 @@ mod verdict;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// The exit code of a command that could not do its work.
 const FAILED: u8 = 2;
@@ -59,8 +61,9 @@ enum Command {
     Proxy(proxy::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
-    /// Show the latest run's signals, and gate a build on them
+    /// Show which tests failed or healed, and what to do; it can also fail a build
     Report(report::Args),
+    Runs(runs::Args),
     /// Step through the latest run's signals, accepting or rejecting each heal or proposal
     Review(review::Args),
     /// Say that heals or proposals were right, and update their baselines
@@ -99,6 +102,7 @@ impl Command {
             Self::Locate(args) => args.run(),
             Self::Operate(args) => args.run(),
             Self::Report(args) => report::run(args),
+            Self::Runs(args) => args.run(),
             Self::Review(args) => review::run(&args),
             Self::Accept(args) => verdict::run(&args, crate::signals::Verdict::Accepted),
             Self::Reject(args) => verdict::run(&args, crate::signals::Verdict::Rejected),
@@ -117,7 +121,9 @@ impl Command {
 /// Runs the command named by the process's arguments.
 pub fn main() -> ExitCode {
     use_bundled_languages();
-    Cli::parse().command.run().unwrap_or_else(|error| {
+    let cli = Cli::from_arg_matches(&help::grouped(Cli::command()).get_matches())
+        .unwrap_or_else(|error| error.exit());
+    cli.command.run().unwrap_or_else(|error| {
         eprintln!("locum: {error}");
         ExitCode::from(FAILED)
     })

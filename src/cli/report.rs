@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::CommandResult;
-use super::signals::{RunArgs, SourceArgs, not_reached, print};
+use super::signals::{RunArgs, SourceArgs, print, report_of};
 use crate::Config;
-use crate::report::{self, BuildLimits, Format};
+use crate::report::{self, BuildLimits, Format, Grouping, Report};
 use crate::store::Store;
 
 /// The exit code of a report whose signals fail the gate.
@@ -25,12 +25,15 @@ pub(super) struct Args {
     /// Locum folders or CI artifacts to merge [default: this project's]
     #[arg(value_name = "DIR")]
     dirs: Vec<PathBuf>,
-    /// Report the run with this name, not the latest
+    /// Report the run with this name, as `locum runs` lists it, not the latest
     #[arg(long, value_name = "NAME")]
     run: Option<String>,
     /// The form of the report
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+    /// What text and Markdown list the signals under; the HTML page has both
+    #[arg(long, value_enum, default_value_t)]
+    by: Grouping,
     /// Write to this file, not to standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -42,13 +45,14 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> CommandResult {
     let config = Config::load()?;
+    let is_named = args.run.is_some();
     let mut run = RunArgs { from: args.dirs, run: args.run }.read(&config)?;
     args.source_args.run(&config, &run.signals)?.attach_places(&mut run.signals);
     let store = Store::new(config.dir());
     let colours = if args.output.is_none() { report::Colours::of_stdout() } else { report::Colours::Off };
-    let not_reached = not_reached(&run, &store);
-    let write =
-        |out: &mut dyn Write| report::write(args.format, &run.signals, &not_reached, &store, colours, out);
+    let run_flag = if is_named { run.flag() } else { String::new() };
+    let report = Report { run_flag, grouping: args.by, ..report_of(&run, &config) };
+    let write = |out: &mut dyn Write| report.write(args.format, &store, colours, out);
     match &args.output {
         Some(path) => {
             save(path, write).map_err(|error| format!("cannot write {}: {error}", path.display()))?

@@ -106,8 +106,7 @@ fn report(config: &Config, why_no_finds: &str) -> Result<(), Box<dyn std::error:
     }
     super::signals::SourceArgs::default().run(config, &run.signals)?.attach_places(&mut run.signals);
     let (text, colours) = (crate::report::Format::Text, crate::report::Colours::of_stdout());
-    let not_reached = super::signals::not_reached(&run, &store);
     Ok(super::signals::print(|out| {
-        crate::report::write(text, &run.signals, &not_reached, &store, colours, out)
+        super::signals::report_of(&run, config).write(text, &store, colours, out)
     })?)
 }

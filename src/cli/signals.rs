@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use crate::fix::prune;
-use crate::report::NotReached;
+use crate::report::{Grouping, NotReached, Report};
 use crate::signals::{Run, RunError, Signal};
 use crate::source::Sources;
 use crate::store::Store;
@@ -17,7 +17,7 @@ pub(super) struct RunArgs {
     /// Take the run from this folder, such as a CI artifact; repeat it to merge shards
     #[arg(long, value_name = "DIR")]
     pub from: Vec<PathBuf>,
-    /// Take the run with this name, not the latest
+    /// Take the run with this name, as `locum runs` lists it, not the latest
     #[arg(long, value_name = "NAME")]
     pub run: Option<String>,
 }
@@ -57,6 +57,17 @@ impl SourceArgs {
         let project = config.file().and_then(Path::parent).filter(|folder| !folder.as_os_str().is_empty());
         let project = [project.unwrap_or(Path::new(".")).to_owned()];
         Sources::search(if self.source.is_empty() { &project } else { &self.source }, signals)
+    }
+}
+
+/// The report of the latest run, by locator.
+pub(super) fn report_of<'a>(run: &'a Run, config: &Config) -> Report<'a> {
+    Report {
+        run,
+        not_reached: not_reached(run, &Store::new(config.dir())),
+        fuller_run: run.fuller(config.dir()).and_then(|fuller| fuller.name().map(str::to_owned)),
+        run_flag: String::new(),
+        grouping: Grouping::Locator,
     }
 }
 

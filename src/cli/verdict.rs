@@ -15,11 +15,11 @@ use crate::text::visible;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   locum accept 3fa9 b071
-  locum accept 3fa9 --candidate 2
+  locum accept 3fa9:2
   locum accept --all --from artifacts/locum
   locum reject 3fa9")]
 pub(super) struct Args {
-    /// The signals' ids, or their first few digits
+    /// The signals' ids, or their first few digits. `ID:2` means the second candidate
     #[arg(value_name = "ID", required_unless_present = "all", conflicts_with = "all")]
     ids: Vec<String>,
     /// Every heal that has no verdict yet; accepting leaves out suspect ones
@@ -36,23 +36,29 @@ pub(super) fn run(args: &Args, verdict: Verdict) -> CommandResult {
     let config = Config::load()?;
     let run = args.run_args.read(&config)?;
     // Every id is checked before any baseline changes.
-    let mut chosen = args.ids.iter().map(|id| run.signal(id)).collect::<Result<Vec<_>, _>>()?;
-    chosen.iter().try_for_each(|signal| review::check(signal, verdict, args.candidate))?;
+    let mut chosen = Vec::new();
+    for word in &args.ids {
+        let numbered = word.split_once(':').and_then(|(id, number)| Some((id, Some(number.parse().ok()?))));
+        let (id, candidate) = numbered.unwrap_or((word, args.candidate));
+        let signal = run.signal(id)?;
+        review::check(signal, verdict, candidate)?;
+        chosen.push((signal, candidate));
+    }
     let is_open =
         |signal: &&Signal| args.all && signal.outcome == Outcome::Healed && signal.verdict.is_none();
     for signal in run.signals.iter().filter(is_open) {
         if signal.suspect && verdict == Verdict::Accepted {
             eprintln!("skipped {}: the heal is suspect; name its id to accept it", signal.id)
         } else {
-            chosen.push(signal)
+            chosen.push((signal, None))
         }
     }
     if chosen.is_empty() {
         eprintln!("No heal is waiting for a verdict.");
     }
     let mut code = ExitCode::SUCCESS;
-    for signal in chosen {
-        match review::judge(config.dir(), signal, verdict, args.candidate) {
+    for (signal, candidate) in chosen {
+        match review::judge(config.dir(), signal, verdict, candidate) {
             Ok(()) => {
                 let what = format!("{} on {}", signal.key.locator, signal.key.location());
                 eprintln!("{verdict} {}: {}", signal.id, visible(&what));

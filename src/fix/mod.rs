@@ -29,6 +29,8 @@ pub(crate) struct Plan<'a> {
     pub fixed: usize,
     pub changes: Vec<Change<'a>>,
     pub skipped: Vec<Skipped<'a>>,
+    /// The locators whose suggestions are in the sources already.
+    pub already_fixed: Vec<&'a Locator>,
     run: &'a Run,
     /// Every key that has a baseline.
     recorded: Vec<Key>,
@@ -71,10 +73,19 @@ impl<'a> Plan<'a> {
         let chosen = if named.is_empty() { run.signals.iter().collect() } else { named.to_vec() };
         let locators: BTreeSet<&Locator> = chosen.iter().map(|signal| &signal.key.locator).collect();
         locators.into_iter().for_each(|locator| planner.add(locator));
-        let Planner { patches, changes, skipped, renames, .. } = planner;
+        let Planner { patches, changes, skipped, already_fixed, renames, .. } = planner;
         let fixed = changes.iter().map(|change| &change.place).collect::<BTreeSet<_>>().len();
         let recorded = recorded.into_iter().map(|(key, _)| key).collect();
-        Ok(Self { patches: patches.into_values().collect(), fixed, changes, skipped, run, recorded, renames })
+        Ok(Self {
+            patches: patches.into_values().collect(),
+            fixed,
+            changes,
+            skipped,
+            already_fixed,
+            run,
+            recorded,
+            renames,
+        })
     }
 
     /// Rewrites the sources and moves the baselines. Gives the number of baselines written.

@@ -18,18 +18,26 @@ pub(super) struct Planner<'a, 'b> {
     pub patches: BTreeMap<String, Patch>,
     pub changes: Vec<Change<'a>>,
     pub skipped: Vec<Skipped<'a>>,
+    pub already_fixed: Vec<&'a Locator>,
     pub renames: BTreeMap<&'a Locator, BTreeSet<Locator>>,
 }
 
 impl<'a: 'b, 'b> Planner<'a, 'b> {
     pub fn new(uses: Uses<'a, 'b>, sources: &'b Sources) -> Self {
-        let (rewritten, patches, changes, skipped, renames) = Default::default();
-        Self { uses, sources, rewritten, patches, changes, skipped, renames }
+        let (rewritten, patches, changes, skipped, already_fixed, renames) = Default::default();
+        Self { uses, sources, rewritten, patches, changes, skipped, already_fixed, renames }
     }
 
     pub fn add(&mut self, locator: &'a Locator) {
         let sites = self.sources.of(locator);
         let suggestion = match self.uses.replacement(locator) {
+            _ if self
+                .uses
+                .suggestions(locator)
+                .any(|suggestion| self.sources.is_fixed(locator, suggestion)) =>
+            {
+                return self.already_fixed.push(locator);
+            }
             Ok((_, suggestion)) if sites.is_empty() => {
                 return self.skip(
                     locator,

@@ -49,6 +49,12 @@ impl<'a: 'b, 'b> Uses<'a, 'b> {
         self.keys.keys().copied()
     }
 
+    /// What its signals suggest.
+    pub fn suggestions(&self, locator: &Locator) -> impl Iterator<Item = &'a Locator> {
+        let signals = self.keys.get(locator).into_iter().flat_map(BTreeMap::values).flatten();
+        signals.filter_map(|signal| signal.suggestion.as_ref())
+    }
+
     /// Whether the fix was asked for this locator.
     pub fn is_chosen(&self, locator: &Locator) -> bool {
         self.named.is_empty() || self.named.values().any(|&named| named == locator)
@@ -87,7 +93,7 @@ impl<'a: 'b, 'b> Uses<'a, 'b> {
         };
         let Signal { id, outcome, verdict, .. } = signal;
         if outcome.is_refusal() && signal.decided_by.is_none() {
-            Err(format!("it is {outcome} on {page}: {}", signal.reason))
+            Err(format!("it was not healed on {page}: {}", signal.reason))
         } else if *verdict == Some(Verdict::Rejected) {
             Err(format!("its heal on {page} was rejected"))
         } else if drifted && *verdict == Some(Verdict::Accepted) {

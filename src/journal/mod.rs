@@ -4,6 +4,7 @@ pub(crate) mod guess;
 pub(crate) mod results;
 pub(crate) mod runs;
 pub(crate) mod saved;
+mod status;
 mod stored_settings;
 
 use std::fs::File;
@@ -15,6 +16,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use locum_strategies::model::decision::{Outcome, Proposal, Rule, Strategy};
 use locum_strategies::model::locator::Locator;
 use serde::{Deserialize, Serialize};
+
+pub(crate) use status::{Offer, Status};
 
 use crate::Error;
 use crate::files::{self, Versioned};
@@ -78,9 +81,18 @@ pub(crate) struct Finding {
     /// In a repair, the model that put the guess first among the proposals.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ordered_by: Option<crate::language_model::Usage>,
+    /// Whether the mode was strict, so that the test was not given a heal.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_strict: bool,
 }
 
 impl Finding {
+    pub fn status(&self) -> Status {
+        let status =
+            Status::of(self.outcome, if self.proposal.is_some() { Offer::Proposal } else { Offer::Nothing });
+        if self.is_strict { status.in_strict_mode() } else { status }
+    }
+
     /// Its proposal, and then the runners-up.
     pub fn proposals(&self) -> impl Iterator<Item = &ProposedLocator> {
         self.proposal.iter().chain(&self.runners_up)
@@ -107,16 +119,18 @@ pub(crate) struct ProposedLocator {
 }
 
 impl ProposedLocator {
-    /// What speaks for it, and what does not, in a sentence.
+    /// What speaks for it, as a clause.
+    pub fn support(&self) -> String {
+        match self.proposal.agreed.as_slice() {
+            [] => "it is the most alike".to_owned(),
+            agreed => format!("it has {}", agreed.join(", ")),
+        }
+    }
+
+    /// What it is, what speaks for it, and what does not.
     pub fn grounds(&self) -> String {
-        let Proposal { summary, agreed, unproved, .. } = &self.proposal;
-        let against: Vec<&str> = unproved.iter().map(|veto| veto.reason.as_str()).collect();
-        let agreed = if agreed.is_empty() {
-            "is the most alike".to_owned()
-        } else {
-            format!("has {}", agreed.join(", "))
-        };
-        format!("{summary} {agreed}; but {}", against.join(", and "))
+        let against: Vec<&str> = self.proposal.unproved.iter().map(|veto| veto.reason.as_str()).collect();
+        format!("{}; {}; but {}", self.proposal.summary, self.support(), against.join(", and "))
     }
 }
 

@@ -55,11 +55,16 @@ pub(crate) fn folder(dir: &Path, name: &str) -> PathBuf {
 
 /// The folders of the runs in locum's folder `dir`. The one that a process last joined comes first.
 pub(crate) fn all(dir: &Path) -> Vec<PathBuf> {
+    with_times(dir).into_iter().map(|(_, run)| run).collect()
+}
+
+/// The same, each after when it was last joined, in milliseconds since 1970.
+pub(crate) fn with_times(dir: &Path) -> Vec<(u64, PathBuf)> {
     let started = |journal: PathBuf| journal.file_name()?.to_str()?.split('-').next()?.parse::<u64>().ok();
     let joined = |run: PathBuf| Some((super::journals(&run).filter_map(started).max()?, run));
     let mut runs: Vec<_> = files::list(&dir.join("runs")).into_iter().filter_map(joined).collect();
-    runs.sort();
-    runs.into_iter().rev().map(|(_, run)| run).collect()
+    runs.sort_by(|one, other| other.cmp(one));
+    runs
 }
 
 /// Deletes all but the latest `keep` runs. Another process may be doing the same.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use image::RgbImage;
 use locum_strategies::model::case::Case;
 use locum_strategies::model::decision::Decision;
 use locum_strategies::model::page_reader::SavedPage;
@@ -23,8 +24,10 @@ pub(crate) struct SavedCase {
     pub case: Case,
     /// The settings that were in force for this key.
     pub settings: Settings,
-    /// The screenshot, if a link asked for one, what the page's scripts held, and where the time budget ran out.
+    /// The screenshot, if one was taken, what the page's scripts held, and where the time budget ran out.
     pub screenshots: SavedPage,
+    /// A picture of the whole page, for a report to show what was below the fold. No link sees it.
+    pub page: Option<Screenshot>,
     pub decision: Decision,
 }
 
@@ -42,6 +45,8 @@ struct Stored {
     decision: Decision,
 }
 
+const PAGE_EXTENSION: &str = "page.png";
+
 /// The file of the case with this name, in a run's folder. Its screenshot is a PNG beside it.
 fn path(run: &Path, name: &str) -> PathBuf {
     run.join("cases").join(name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-") + ".json")
@@ -50,14 +55,15 @@ fn path(run: &Path, name: &str) -> PathBuf {
 impl SavedCase {
     /// Writes it into a run's folder, and gives the number of bytes written.
     pub fn write(self, run: &Path, name: &str) -> Result<usize, Error> {
-        let Self { key, case, settings, screenshots, decision } = self;
+        let Self { key, case, settings, screenshots, page, decision } = self;
         let path = path(run, name);
-        let screen = screenshots
-            .screen
-            .map(|screen| files::png(screen.image(), files::Compression::Fast))
-            .unwrap_or_default();
-        if !screen.is_empty() {
-            files::write(&path.with_extension("png"), &screen)?;
+        let mut picture_bytes = 0;
+        for (screen, extension) in [(screenshots.screen.as_deref(), "png"), (page.as_ref(), PAGE_EXTENSION)] {
+            let Some(png) = screen.map(|screen| files::png(screen.image(), files::Compression::Fast)) else {
+                continue;
+            };
+            files::write(&path.with_extension(extension), &png)?;
+            picture_bytes += png.len();
         }
         let images = case.baseline.variants.iter().map(|variant| variant.picture.as_ref());
         let encoded =
@@ -73,18 +79,18 @@ impl SavedCase {
             decision,
         });
         let json = serde_json::to_vec(&stored).map_err(|error| Error::damaged(&path, error))?;
-        files::write(&path, &json).map(|()| json.len() + screen.len())
+        files::write(&path, &json).map(|()| json.len() + picture_bytes)
     }
 
     /// Reads the case with this name from a run's folder.
     pub fn read(run: &Path, name: &str) -> Result<Self, Error> {
         let path = path(run, name);
         let Stored { key, mut case, pictures, settings, turns, scripts, decision } = files::read(&path)?;
-        let proposed =
-            decision.proposal.iter().chain(&decision.runners_up).flat_map(|proposal| &proposal.nodes);
-        let mut nodes =
-            decision.nodes.iter().chain(proposed).chain(decision.candidates.iter().map(|one| &one.node));
-        if nodes.any(|&node| node >= case.scene.nodes.len()) {
+        if decision
+            .offered()
+            .chain(decision.candidates.iter().map(|one| one.node))
+            .any(|node| node >= case.scene.nodes.len())
+        {
             return Err(Error::damaged(&path, "its decision names an element that its scene lacks"));
         }
         for (variant, encoded) in case.baseline.variants.iter_mut().zip(pictures) {
@@ -93,10 +99,16 @@ impl SavedCase {
                 picture.image = Arc::new(image);
             }
         }
-        let png = path.with_extension("png");
-        let decode = |bytes: Vec<u8>| files::decode(&bytes).map_err(|error| Error::damaged(&png, error));
-        let image = png.exists().then(|| std::fs::read(&png).map_err(Error::file(&png)).and_then(decode));
-        let screen = image.transpose()?.map(|image| Arc::new(Screenshot::new(image, &case.scene)));
-        Ok(Self { key, case, settings, screenshots: SavedPage { screen, turns, scripts }, decision })
+        let screen =
+            image(&path.with_extension("png"))?.map(|image| Arc::new(Screenshot::new(image, &case.scene)));
+        let page = image(&path.with_extension(PAGE_EXTENSION))?.zip(screen.as_ref());
+        let page =
+            page.map(|(image, screen)| Screenshot::of_whole_page(image, screen.scale(), &case.scene, None));
+        Ok(Self { key, case, settings, screenshots: SavedPage { screen, turns, scripts }, page, decision })
     }
+}
+
+fn image(png: &Path) -> Result<Option<RgbImage>, Error> {
+    let decode = |bytes: Vec<u8>| files::decode(&bytes).map_err(|error| Error::damaged(png, error));
+    png.exists().then(|| std::fs::read(png).map_err(Error::file(png)).and_then(decode)).transpose()
 }

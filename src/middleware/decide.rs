@@ -10,7 +10,7 @@ use locum_strategies::model::case::Case;
 use locum_strategies::model::decision::Decision;
 use locum_strategies::model::description::Describer;
 use locum_strategies::model::locator::Locator;
-use locum_strategies::model::settings::Settings;
+use locum_strategies::model::settings::{Mode, Settings};
 use locum_strategies::suggest::{Purpose, Request, Suggestion, suggestions};
 use serde_json::Value;
 use tokio::sync::mpsc;
@@ -86,7 +86,10 @@ impl Find<'_> {
         let (key, settings) = (self.key.clone(), Settings::clone(&self.settings));
         let decided = blocking(move || {
             let decision = chain::decide(&case, &settings, &mut page);
-            with_advice(capture, SavedCase { key, case, settings, screenshots: page.seen, decision })
+            with_advice(
+                capture,
+                SavedCase { key, case, settings, screenshots: page.seen, page: None, decision },
+            )
         });
         while let Some(need) = needed.recv().await {
             match need {
@@ -156,6 +159,7 @@ impl Find<'_> {
         let (case, changes) = (self.participant.save(decided.saved).await, decided.changes);
         let finding = Finding {
             ordered_by: None,
+            is_strict: self.mode == Mode::Strict,
             outcome,
             strategy,
             confidence,
@@ -204,7 +208,7 @@ fn with_advice(capture: Capture, saved: SavedCase) -> DecidedCase {
     let best = decision.nodes.first();
     let changes = best
         .zip(case.baseline.variants.get(decision.variant))
-        .map(|(&node, variant)| changes(variant, &describer.describe(node), case.scene.place(node)));
+        .map(|(&node, variant)| changes(&key.locator, variant, &describer, node));
     let (suggestions, for_proposals) = (
         suggest(&decision.nodes, Purpose::Heal),
         proposals().map(|one| suggest(&one.nodes, Purpose::Proposal)).collect(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use locum_strategies::model::baseline::Baseline;
-use locum_strategies::model::decision::{Decision, Outcome, Rule};
+use locum_strategies::model::decision::{Decision, Rule};
 use locum_strategies::model::settings::Mode;
 use serde_json::Value;
 
@@ -52,9 +52,7 @@ impl Find<'_> {
             if !is_worth_a_look || history.misses_since_match > LOOKS_AFTER_A_MATCH {
                 let told = history.finding.as_ref().filter(|finding| finding.rule == Rule::Worked);
                 return Ok(match told {
-                    Some(it) => {
-                        self.failed(missed, &self.refusal(it.outcome, &it.reason, it.proposal.as_ref()))
-                    }
+                    Some(it) => self.failed(missed, &self.refusal(&it.reason, it.proposal.as_ref())),
                     None => self.left_alone(missed, HAS_WORKED),
                 });
             }
@@ -126,7 +124,7 @@ impl Find<'_> {
     ) -> Result<Option<Answer>, Fault> {
         // An element that changes while it is being chosen is chosen again. One that never rests still heals.
         for if_changed in [IfChanged::GiveUp, IfChanged::Proceed] {
-            let Some(decided) = self.decide(baseline.clone(), &[]).await? else { break };
+            let Some(mut decided) = self.decide(baseline.clone(), &[]).await? else { break };
             if decided.decision().outcome.is_refusal() {
                 // A refusal saves its screenshot, which must not be of the next page.
                 let is_pictured = decided.saved.screenshots.screen.is_some();
@@ -135,6 +133,7 @@ impl Find<'_> {
                 }
                 return self.refuse(state, decided, missed).await;
             }
+            self.illustrate(&mut decided).await;
             match self.resolve(&decided, if_changed).await? {
                 Resolution::Found { elements, suggestion } => {
                     let is_first = state.history(&self.key).heal().is_none();
@@ -154,7 +153,7 @@ impl Find<'_> {
     async fn refuse(
         &self,
         state: &mut SessionState,
-        decided: DecidedCase,
+        mut decided: DecidedCase,
         missed: &Answer,
     ) -> Result<Option<Answer>, Fault> {
         let decision = decided.decision();
@@ -162,7 +161,7 @@ impl Find<'_> {
         if self.worked_here && decision.rule != Rule::Worked {
             return Ok(self.left_alone(missed, HAS_WORKED));
         }
-        let Decision { outcome, rule, reason, proposal, .. } = decision.clone();
+        let Decision { rule, reason, proposal, .. } = decision.clone();
         let (revision, kind) =
             (decided.capture.revision.clone(), (rule, proposal.map(|proposal| proposal.summary)));
         let may_be_guessed = self.is_repair && kind.1.is_some();
@@ -173,6 +172,7 @@ impl Find<'_> {
             Some((_, proposed)) => proposed.clone(),
             None if may_be_absent || !has_room => None,
             None => {
+                self.illustrate(&mut decided).await;
                 let proposed = self.signal(state, decided, None).await?.proposal;
                 // The page may have been redrawn before the proposal's locator was tried on it.
                 if proposed.is_some() || !may_be_guessed {
@@ -181,7 +181,7 @@ impl Find<'_> {
                 proposed
             }
         };
-        let reason = self.refusal(outcome, &reason, proposed.as_ref());
+        let reason = self.refusal(&reason, proposed.as_ref());
         if is_first && !may_be_absent {
             self.explain_empty_list(&reason);
         }
@@ -195,9 +195,9 @@ impl Find<'_> {
     }
 
     /// What the find's error says of a refusal.
-    fn refusal(&self, outcome: Outcome, reason: &str, proposed: Option<&ProposedLocator>) -> String {
+    fn refusal(&self, reason: &str, proposed: Option<&ProposedLocator>) -> String {
         let proposal = proposed.map(|proposed| format!("; if it is that one, use {}", proposed.locator));
-        format!("{} was not healed ({outcome}): {reason}{}", self.key.locator, proposal.unwrap_or_default())
+        format!("{} was not healed: {reason}{}", self.key.locator, proposal.unwrap_or_default())
     }
 
     fn healed(&self, finding: &Finding, elements: &[Value], missed: &Answer) -> Option<Answer> {

@@ -8,6 +8,7 @@ mod engine;
 mod find;
 mod guessing;
 mod hit;
+mod illustrate;
 mod live_page;
 mod miss;
 mod operated;

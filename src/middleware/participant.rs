@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use locum_strategies::chain;
-use locum_strategies::model::settings::Mode;
+use locum_strategies::model::settings::{Mode, Settings};
 
 use super::engine::Engine;
 use super::reasons::Reasons;
@@ -100,11 +100,15 @@ impl Participant {
         self.journal.as_ref().map_or(Ok(()), |journal| journal.write(key, test, caller, event))
     }
 
+    /// Whether the run is still within its bound on disk.
+    pub(super) fn can_save(&self, settings: &Settings) -> bool {
+        self.engine.saved_bytes.load(Ordering::Relaxed)
+            < settings.runs.scenes_megabytes.saturating_mul(1_000_000)
+    }
+
     /// Saves a case off the test's path, and gives its name, unless the bound on disk is reached.
     pub(super) async fn save(self: &Arc<Self>, case: SavedCase) -> Option<String> {
-        if self.engine.saved_bytes.load(Ordering::Relaxed)
-            >= case.settings.runs.scenes_megabytes.saturating_mul(1_000_000)
-        {
+        if !self.can_save(&case.settings) {
             self.warn(
                 "runs.scenes_megabytes is reached, so later signals have no pictures and cannot be replayed",
             );

@@ -1,9 +1,8 @@
 //! What a browser tells whoever watches the run, when it closes.
 
-use locum_strategies::model::decision::Outcome;
-
 use super::participant::printable;
 use super::state::History;
+use crate::journal::Status;
 use crate::key::Key;
 
 /// The report has the rest.
@@ -27,15 +26,11 @@ pub(super) fn summary<'a>(
         }
     }
     signals.sort_by_key(|(key, _)| *key);
-    let count = |is: fn(Outcome) -> bool| signals.iter().filter(|(_, finding)| is(finding.outcome)).count();
-    let counts = [
-        (count(|outcome| outcome == Outcome::Healed), "healed"),
-        (count(Outcome::is_refusal), "refused"),
-        (count(|outcome| outcome == Outcome::Drifted), "drifted"),
-        (unrecorded, "missed with no baseline"),
-    ];
+    let count = |status| signals.iter().filter(|(_, finding)| finding.status() == status).count();
+    let statuses = [Status::Healed, Status::Healable, Status::Proposed, Status::NotFound, Status::Drifted];
+    let counts = statuses.iter().map(|&status| (count(status), status.to_string()));
     let counts: Vec<_> = counts
-        .iter()
+        .chain([(unrecorded, "missed with no baseline".to_owned())])
         .filter(|(count, _)| *count > 0)
         .map(|(count, what)| format!("{count} {what}"))
         .collect();
@@ -48,7 +43,7 @@ pub(super) fn summary<'a>(
         let advice =
             finding.suggestion.as_ref().map_or(finding.reason.clone(), |better| format!("use {better}"));
         let proposal = finding.proposal.as_ref().map(|proposed| format!("; maybe {}", proposed.locator));
-        format!("  {} {}: {advice}{}", finding.outcome, key.locator, proposal.unwrap_or_default())
+        format!("  {} {}: {advice}{}", finding.status(), key.locator, proposal.unwrap_or_default())
     }));
     if unrecorded > 0 {
         lines.push("  To heal a locator, first run it with LOCUM_MODE=record where it works.".to_owned());

@@ -111,9 +111,7 @@ impl<'a> Lists<'a> {
         let fix = format!("locum fix {id} --write");
         match proposed {
             Some((0, _)) => rows.push(("if so", format!("locum accept {id} && {fix}"))),
-            Some((rank, _)) => {
-                rows.push(("if so", format!("locum accept {id} --candidate {} && {fix}", rank + 1)))
-            }
+            Some((rank, _)) => rows.push(("if so", format!("locum accept {id}:{} && {fix}", rank + 1))),
             None if signal.outcome == Outcome::Drifted => rows.push(("if so", fix)),
             None => {}
         }

@@ -1,36 +1,69 @@
 //! Signals as people read them: those with one locator and one suggestion are one piece of work.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use locum_strategies::model::decision::Outcome;
+use locum_strategies::model::locator::Locator;
 
+use super::{Grouping, Report, overview};
+use crate::journal::Status;
 use crate::signals::Signal;
 use crate::text::counted;
 
-/// The signals of one outcome, locator and suggestion. It is never empty.
+/// The signals of one status, locator and offer. It is never empty.
 pub(super) struct Group<'a> {
     pub first: &'a Signal,
     pub signals: Vec<&'a Signal>,
 }
 
-/// By outcome, and then side by side where they have one cause.
-pub(super) fn groups(signals: &[Signal]) -> Vec<Group<'_>> {
+/// The most pressing first, and then side by side where they have one cause.
+pub(super) fn groups<'a>(signals: impl IntoIterator<Item = &'a Signal> + Clone) -> Vec<Group<'a>> {
     let mut groups = BTreeMap::new();
-    for signal in signals {
-        let work = (signal.outcome, &signal.key.locator, &signal.suggestion);
+    for signal in signals.clone() {
+        let work = (signal.status(), &signal.key.locator, signal.offer());
         groups.entry(work).or_insert(Group { first: signal, signals: Vec::new() }).signals.push(signal);
     }
     let mut groups: Vec<Group<'_>> = groups.into_values().collect();
     let shared = shared_causes(signals);
     groups.sort_by_cached_key(|group| {
         let own = group.first.causes();
-        (group.first.outcome, shared.iter().position(|(cause, _)| own.contains(cause)).unwrap_or(usize::MAX))
+        let is_suspect = group.signals.iter().any(|signal| signal.suspect);
+        let cause = shared.iter().position(|(cause, _)| own.contains(cause)).unwrap_or(usize::MAX);
+        (Reverse((group.first.status(), is_suspect)), cause)
     });
     groups
 }
 
+/// The groups of a report, under their test's name if it is listed by test.
+pub(super) fn sections<'a>(report: &Report<'a>) -> Vec<(Option<String>, Vec<Group<'a>>)> {
+    if report.grouping == Grouping::Locator {
+        return vec![(None, groups(&report.run.signals))];
+    }
+    let section = |(test, signals): (Option<&str>, Vec<&'a Signal>)| {
+        let title =
+            test.map(|test| format!("{test} {}", overview::ending(report.run, test)).trim_end().to_owned());
+        (Some(title.unwrap_or_else(|| "Tests with no name".to_owned())), groups(signals))
+    };
+    by_test(&report.run.signals).into_iter().map(section).collect()
+}
+
+/// Each test's signals. The tests with the most pressing come first.
+pub(super) fn by_test(signals: &[Signal]) -> Vec<(Option<&str>, Vec<&Signal>)> {
+    let mut tests: BTreeMap<Option<&str>, Vec<&Signal>> = BTreeMap::new();
+    for signal in signals {
+        let named = signal.tests.iter().map(|test| Some(test.as_str()));
+        for test in named.chain(signal.tests.is_empty().then_some(None)) {
+            tests.entry(test).or_default().push(signal);
+        }
+    }
+    let mut tests: Vec<_> = tests.into_iter().collect();
+    tests.sort_by_cached_key(|(_, signals)| Reverse(signals.iter().map(|signal| signal.status()).max()));
+    tests
+}
+
 /// The causes that lie behind several locators, each with how many, the commonest first.
-pub(super) fn shared_causes(signals: &[Signal]) -> Vec<(String, usize)> {
+pub(super) fn shared_causes<'a>(signals: impl IntoIterator<Item = &'a Signal>) -> Vec<(String, usize)> {
     let mut locators: BTreeMap<String, BTreeSet<_>> = BTreeMap::new();
     for signal in signals {
         for cause in signal.causes() {
@@ -39,11 +72,11 @@ pub(super) fn shared_causes(signals: &[Signal]) -> Vec<(String, usize)> {
     }
     let counted = locators.into_iter().map(|(cause, locators)| (cause, locators.len()));
     let mut shared: Vec<_> = counted.filter(|&(_, count)| count > 1).collect();
-    shared.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    shared.sort_by_key(|&(_, count)| Reverse(count));
     shared
 }
 
-impl<'a> Group<'a> {
+impl Group<'_> {
     /// The locator, and what it should become.
     pub fn title(&self) -> String {
         let suggestion = self.first.suggestion.as_ref().map(|suggestion| format!(" → {suggestion}"));
@@ -60,25 +93,54 @@ impl<'a> Group<'a> {
     }
 
     /// What changed, or why there was no heal, without repeats.
-    pub fn findings(&self) -> Vec<&'a str> {
+    pub fn findings(&self) -> Vec<String> {
         let mut seen = BTreeSet::new();
         self.signals
             .iter()
             .flat_map(|signal| findings(signal))
-            .filter(|phrase| seen.insert(*phrase))
+            .filter(|phrase| seen.insert(phrase.clone()))
             .collect()
     }
 }
 
-/// What changed, or why there was no heal.
-pub(super) fn findings(signal: &Signal) -> impl Iterator<Item = &str> {
-    let needs_reason = signal.outcome != Outcome::Healed || signal.changes.is_empty();
-    needs_reason.then_some(&signal.reason).into_iter().chain(&signal.changes).map(String::as_str)
+/// What broke the locator, or why there was no heal.
+pub(super) fn findings(signal: &Signal) -> Vec<String> {
+    if signal.outcome != Outcome::Healed {
+        return vec![signal.reason.clone()];
+    }
+    // A change is told first by what it lost, as in "id `buy` became …".
+    let is_named = |change: &&String| {
+        let lost = change.split(['`', '"']).nth(1).unwrap_or_default();
+        !change.ends_with("is new") && lost.split_whitespace().any(|word| names(&signal.key.locator, word))
+    };
+    let named = signal.changes.iter().filter(is_named).cloned().collect();
+    let telling =
+        [signal.causes(), named, signal.changes.clone()].into_iter().find(|phrases| !phrases.is_empty());
+    telling.unwrap_or_else(|| vec![signal.reason.clone()])
+}
+
+/// Whether a locator has this word, and not only as a part of a longer one.
+fn names(locator: &Locator, word: &str) -> bool {
+    let is_inside = |letter: char| letter.is_alphanumeric() || "-_".contains(letter);
+    let value = &locator.value;
+    value
+        .match_indices(word)
+        .any(|(at, _)| !value[..at].ends_with(is_inside) && !value[at + word.len()..].starts_with(is_inside))
+}
+
+/// What to write for a locator that a signal offers: the source's own code, or else the selector and its kind.
+pub(super) fn replacement(signal: &Signal, offer: &Locator) -> (String, Option<&'static str>) {
+    match (signal.respellings.get(offer), offer.using.as_str()) {
+        (Some(respelling), _) => (respelling.new.clone(), None),
+        (None, "css selector") => (offer.to_string(), Some("CSS")),
+        (None, "xpath") => (offer.to_string(), Some("XPath")),
+        (None, _) => (offer.to_string(), None),
+    }
 }
 
 /// How a signal was decided and how often, such as "by lcs at 0.82, 3 times". It holds no page text.
 pub(super) fn decided(signal: &Signal) -> String {
-    let link = signal.strategy.map(|strategy| format!("by {strategy} at {:.2}", signal.confidence));
+    let link = signal.strategy.map(|strategy| format!("by {strategy} at {:.2}", signal.confidence.min(1.0)));
     let parts = [
         Some(link.unwrap_or_else(|| format!("by the {} rule", signal.rule))),
         Some(if signal.count == 1 { "once".to_owned() } else { format!("{} times", signal.count) }),
@@ -95,18 +157,23 @@ pub(super) fn some_tests(signal: &Signal) -> (&[String], String) {
     (shown, if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) })
 }
 
-/// Such as "3 signals: 2 healed, 1 gone".
-pub(super) fn summary(signals: &[Signal]) -> String {
-    let counts: Vec<_> =
-        counts(signals).iter().map(|(outcome, count)| format!("{count} {outcome}")).collect();
+/// What stands for the places of a locator that has none.
+pub(super) fn nowhere(signal: &Signal) -> &'static str {
+    if signal.is_fixed { "already fixed" } else { "not found in the sources" }
+}
+
+/// Such as "3 signals: 1 proposed, 2 healed".
+pub(crate) fn summary(signals: &[Signal]) -> String {
+    let counts: Vec<_> = counts(signals).iter().map(|(status, count)| format!("{count} {status}")).collect();
     match signals.len() {
         0 => "No signals".to_owned(),
         all => format!("{}: {}", counted(all, "signal"), counts.join(", ")),
     }
 }
 
-pub(super) fn counts(signals: &[Signal]) -> BTreeMap<Outcome, usize> {
+/// The most pressing first.
+pub(super) fn counts(signals: &[Signal]) -> Vec<(Status, usize)> {
     let mut counts = BTreeMap::new();
-    signals.iter().for_each(|signal| *counts.entry(signal.outcome).or_default() += 1);
-    counts
+    signals.iter().for_each(|signal| *counts.entry(signal.status()).or_default() += 1);
+    counts.into_iter().rev().collect()
 }

@@ -7,7 +7,9 @@ use locum_strategies::model::locator::Locator;
 use locum_strategies::suggest::Grade;
 use serde::Serialize;
 
-use super::NotReached;
+use super::Report;
+use super::advice::advice;
+use super::overview::Overview;
 use crate::signals::Signal;
 use crate::text::is_unprintable;
 
@@ -15,8 +17,9 @@ use crate::text::is_unprintable;
 const VERSION: u32 = 1;
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct Document<'a> {
     version: u32,
+    overview: Overview,
     signals: Vec<Entry<'a>>,
     not_reached: &'a BTreeSet<Locator>,
 }
@@ -28,14 +31,20 @@ struct Entry<'a> {
     signal: &'a Signal,
     grade: Option<Grade>,
     causes: Vec<String>,
+    status: String,
+    advice: String,
 }
 
-pub(super) fn write(signals: &[Signal], not_reached: &NotReached, out: &mut dyn Write) -> io::Result<()> {
-    let signals = signals
-        .iter()
-        .map(|signal| Entry { signal, grade: signal.grade(), causes: signal.causes() })
-        .collect();
-    write_value(&Report { version: VERSION, signals, not_reached: &not_reached.locators }, out)
+pub(super) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let signals = report.run.signals.iter().map(|signal| Entry {
+        signal,
+        grade: signal.grade(),
+        causes: signal.causes(),
+        status: signal.status().to_string(),
+        advice: advice(report, signal),
+    });
+    let (overview, not_reached) = (Overview::of(report), &report.not_reached.locators);
+    write_value(&Document { version: VERSION, overview, signals: signals.collect(), not_reached }, out)
 }
 
 /// Writes JSON that is safe to print: JSON itself lets some terminal controls through unescaped.

@@ -6,24 +6,29 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::group::{self, Group};
-use super::text;
-use crate::signals::Signal;
+use super::overview::Overview;
+use super::{Report, text};
 use crate::text::visible;
 
 type Xml<'a> = Writer<&'a mut dyn Write>;
 
-pub(super) fn write(signals: &[Signal], out: &mut dyn Write) -> io::Result<()> {
-    let groups = group::groups(signals);
+pub(super) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let (groups, overview) = (group::groups(&report.run.signals), Overview::of(report).paragraph());
     let (tests, failures) = (groups.len().max(1).to_string(), groups.len().to_string());
     let totals = [("name", "locum"), ("tests", &tests), ("failures", &failures), ("errors", "0")];
     let cases = |xml: &mut Xml<'_>| {
+        xml.create_element("properties").write_inner_content(|xml| {
+            let overview = visible(&overview);
+            let attributes = [("name", "overview"), ("value", &*overview)];
+            xml.create_element("property").with_attributes(attributes).write_empty().map(drop)
+        })?;
         // Some CI systems take a file without cases for a fault.
         if groups.is_empty() {
             xml.create_element("testcase")
                 .with_attributes([("classname", "locum"), ("name", "no signals")])
                 .write_empty()?;
         }
-        groups.iter().try_for_each(|group| case(group, xml))
+        groups.iter().try_for_each(|group| case(report, group, xml))
     };
     let mut xml = Writer::new_with_indent(out, b' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
@@ -33,7 +38,7 @@ pub(super) fn write(signals: &[Signal], out: &mut dyn Write) -> io::Result<()> {
     writeln!(xml.get_mut())
 }
 
-fn case(group: &Group<'_>, xml: &mut Xml<'_>) -> io::Result<()> {
+fn case(report: &Report<'_>, group: &Group<'_>, xml: &mut Xml<'_>) -> io::Result<()> {
     let (first, outcome) = (group.first, group.first.outcome.to_string());
     let mut attributes = vec![("classname", format!("locum.{outcome}")), ("name", group.title())];
     if let Some(place) = first.sources.first() {
@@ -46,7 +51,9 @@ fn case(group: &Group<'_>, xml: &mut Xml<'_>) -> io::Result<()> {
         let element = xml
             .create_element("failure")
             .with_attributes([("type", &*outcome), ("message", &visible(&message))]);
-        element.write_text_content(BytesText::new(&text::entry(group, text::Colours::Off))).map(drop)
+        element
+            .write_text_content(BytesText::new(&text::entry(group, Some(report), text::Colours::Off)))
+            .map(drop)
     };
     let attributes = attributes.iter().map(|(name, value)| (*name, value.as_str()));
     xml.create_element("testcase").with_attributes(attributes).write_inner_content(failure).map(drop)

@@ -2,36 +2,52 @@
 
 use std::io::{self, Write};
 
-use super::NotReached;
+use super::Report;
+use super::advice::advice;
 use super::group::{self, Group};
-use crate::signals::Signal;
+use super::overview::Overview;
 use crate::text::{counted, visible};
 
 /// GitHub takes a comment of up to 65,536 characters.
 const MOST_BYTES: usize = 60_000;
-/// How many of one locator's places and signals are listed.
+/// How many tests, causes, and places and signals of one locator are listed.
 const MOST_LISTED: usize = 10;
+/// What may stand before or after a word, and is no markup.
+const PUNCTUATION: [char; 8] = ['"', ',', '.', ':', ';', '?', '…', '\''];
 
-pub(super) fn write(signals: &[Signal], not_reached: &NotReached, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "### locum\n\n{}.\n", group::summary(signals))?;
-    not_reached.summary().map_or(Ok(()), |line| writeln!(out, "{line}\n"))?;
+pub(super) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let (overview, signals) = (Overview::of(report), &report.run.signals);
+    writeln!(out, "### locum: {}\n", overview.headline)?;
+    let mut room = MOST_BYTES;
+    let mut write_if_it_fits = |text: &str| {
+        let Some(rest) = room.checked_sub(text.len()) else { return Ok(false) };
+        room = rest;
+        out.write_all(text.as_bytes()).map(|()| true)
+    };
+    let failed = listed(&overview.failed_tests, |one| {
+        format!(
+            "{}, at {}",
+            code(&one.test),
+            Vec::from_iter(one.locators.iter().map(|it| code(it))).join(" and ")
+        )
+    });
+    let failed = (!failed.is_empty()).then(|| format!("- {}", failed.join("\n- ")));
+    let notes = overview.notes.iter().map(|note| prose(note));
+    let next = overview.next.iter().map(|next| format!("Next: {}. {}", code(&next.command), next.purpose));
+    let summary = (!signals.is_empty()).then(|| format!("{}.", group::summary(signals)));
     let causes = group::shared_causes(signals).into_iter().take(MOST_LISTED);
-    let causes: String =
-        causes.map(|(cause, count)| format!("{count} locators: {}.\n\n", prose(&cause))).collect();
-    let causes = if causes.len() < MOST_BYTES { causes } else { String::new() };
-    out.write_all(causes.as_bytes())?;
-    let mut groups = group::groups(signals);
-    // What fails a test must not be what is cut off.
-    groups.sort_by_key(|group| std::cmp::Reverse(group.first.outcome));
-    let (mut room, mut left_out) = (MOST_BYTES - causes.len(), 0);
-    for group in &groups {
-        let item = item(group);
-        match room.checked_sub(item.len()) {
-            Some(rest) => {
-                room = rest;
-                out.write_all(item.as_bytes())?;
+    let causes = causes.map(|(cause, count)| format!("{count} locators: {}.", prose(&cause)));
+    for paragraph in failed.into_iter().chain(notes).chain(next).chain(summary).chain(causes) {
+        write_if_it_fits(&format!("{paragraph}\n\n"))?;
+    }
+    let mut left_out = 0;
+    for (title, groups) in group::sections(report) {
+        let heading = title.map(|title| format!("\n#### {}\n\n", code(&title)));
+        let has_heading = write_if_it_fits(&heading.unwrap_or_default())?;
+        for group in &groups {
+            if !has_heading || !write_if_it_fits(&item(report, group))? {
+                left_out += group.signals.len();
             }
-            None => left_out += group.signals.len(),
         }
     }
     if left_out > 0 {
@@ -41,36 +57,33 @@ pub(super) fn write(signals: &[Signal], not_reached: &NotReached, out: &mut dyn 
             counted(left_out, "more signal")
         )?;
     }
-    if signals.iter().any(|signal| signal.suggestion.is_some()) {
-        writeln!(out, "\nCheck the heals with `locum review`, then update the tests with `locum fix`.")?;
-    }
     Ok(())
 }
 
-fn item(group: &Group<'_>) -> String {
+fn item(report: &Report<'_>, group: &Group<'_>) -> String {
     let first = group.first;
-    let suggestion =
-        first.suggestion.as_ref().map(|suggestion| format!(" → {}", code(&suggestion.to_string())));
-    let title = format!("**{}** {}{}", first.outcome, code(&first.name()), suggestion.unwrap_or_default());
     let places = match first.sources.as_slice() {
-        [] => "Not found in the sources".to_owned(),
-        places => format!("At {}", listed(places, |place| code(&place.to_string())).join(", ")),
+        [] => group::nowhere(first).to_owned(),
+        places => format!("at {}", listed(places, |place| code(&place.to_string())).join(", ")),
     };
-    let findings = group.findings().into_iter().map(prose).collect::<Vec<_>>().join("; ");
+    let title = format!("**{}** {}, {places}", first.status(), code(&first.name()));
+    let findings = group.findings().iter().map(|phrase| prose(phrase)).collect::<Vec<_>>().join("; ");
+    let offer = first.offer().map(|offer| {
+        let (text, kind) = group::replacement(first, offer);
+        let offer = format!("{}{}", code(&text), kind.map(|kind| format!(" ({kind})")).unwrap_or_default());
+        match first.proposal.as_ref().filter(|_| first.suggestion.is_none()) {
+            Some(proposed) => format!("Maybe {offer}, since {}", prose(&proposed.support())),
+            None => format!("Use {offer}"),
+        }
+    });
     let signals = listed(&group.signals, |signal| {
         let (tests, more) = group::some_tests(signal);
         let tests = tests.iter().map(|test| code(test)).collect::<Vec<_>>().join(", ");
         let tests = if tests.is_empty() { tests } else { format!(", in {tests}{more}") };
-        format!("`{}` on {}, {}{tests}", signal.id, code(&signal.key.location()), group::decided(signal))
+        let (page, decided) = (code(&signal.key.location()), group::decided(signal));
+        format!("`{}` on {page}, {decided}{tests}. To do: {}", signal.id, advice(report, signal))
     });
-    let proposal = first
-        .proposal
-        .as_ref()
-        .map(|one| format!("Maybe {}: {}", code(&one.locator.to_string()), prose(&one.grounds())));
-    let rows = [places, format!("{}: {findings}", group.findings_label())]
-        .into_iter()
-        .chain(proposal)
-        .chain(signals);
+    let rows = [format!("{}: {findings}", group.findings_label())].into_iter().chain(offer).chain(signals);
     rows.fold(format!("- {title}\n"), |item, row| item + "  - " + row.as_str() + "\n")
 }
 
@@ -91,13 +104,34 @@ fn code(text: &str) -> String {
 /// not plainly a word becomes code.
 fn prose(phrase: &str) -> String {
     let word = |word: &str| {
-        let inner = word.trim_matches(['"', ',', '.', ':', ';', '?']);
-        let is_plain = inner.chars().all(|letter| letter.is_alphanumeric() || "'×".contains(letter));
-        if is_plain { word.to_owned() } else { code(word) }
+        let is_around = |letter: char| PUNCTUATION.contains(&letter) || "()".contains(letter);
+        let inner = word.trim_matches(is_around);
+        if inner.chars().all(|letter| letter.is_alphanumeric() || "'×".contains(letter)) {
+            return word.to_owned();
+        }
+        let start = word.len() - word.trim_start_matches(is_around).len();
+        format!("{}{}{}", &word[..start], code(inner), &word[start + inner.len()..])
     };
-    let parts = phrase.split('`').enumerate().flat_map(|(index, part)| match index % 2 {
-        0 => part.split(' ').filter(|part| !part.is_empty()).map(word).collect(),
-        _ => vec![code(part)],
-    });
-    parts.collect::<Vec<_>>().join(" ")
+    let mut text = String::new();
+    for (index, part) in phrase.split('`').enumerate() {
+        let part =
+            if index % 2 == 0 { part.split(' ').map(word).collect::<Vec<_>>().join(" ") } else { code(part) };
+        // Two spans that touch would share their fences.
+        if text.ends_with('`') && part.starts_with('`') {
+            text.push(' ');
+        }
+        text += &part;
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::prose;
+
+    #[test]
+    fn punctuation_stays_outside_a_code_span() {
+        assert_eq!(prose("it is `a`, and div.b, in (\"@all\")"), "it is `a`, and `div.b`, in (\"`@all`\")");
+        assert_eq!(prose("<b>`a`"), "`<b>` `a`");
+    }
 }

@@ -1,5 +1,6 @@
 //! A run's signals, in the forms that people and tools read.
 
+mod advice;
 mod group;
 mod html;
 mod json;
@@ -7,16 +8,18 @@ mod junit;
 mod limits;
 mod markdown;
 mod not_reached;
+mod overview;
 mod sarif;
 mod text;
 
 use std::io::{self, Write};
 
+pub(crate) use group::summary;
 pub(crate) use limits::BuildLimits;
 pub(crate) use not_reached::NotReached;
 pub(crate) use text::{Colours, describe};
 
-use crate::signals::Signal;
+use crate::signals::Run;
 use crate::store::Store;
 
 /// A form of the report.
@@ -36,21 +39,42 @@ pub(crate) enum Format {
     Html,
 }
 
-/// Writes the signals in one format.
-pub(crate) fn write(
-    format: Format,
-    signals: &[Signal],
-    not_reached: &NotReached,
-    store: &Store,
-    colours: Colours,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    match format {
-        Format::Text => text::write(signals, not_reached, colours, out),
-        Format::Json => json::write(signals, not_reached, out),
-        Format::Markdown => markdown::write(signals, not_reached, out),
-        Format::Junit => junit::write(signals, out),
-        Format::Sarif => sarif::write(signals, store, out),
-        Format::Html => html::write(signals, not_reached, out),
+/// What the signals are listed under.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Grouping {
+    /// Each locator once
+    #[default]
+    Locator,
+    /// Each test, with its locators
+    Test,
+}
+
+/// A run, with all else that a report of it says.
+pub(crate) struct Report<'a> {
+    pub run: &'a Run,
+    pub not_reached: NotReached,
+    /// The name of an earlier run, of which this one repeated only some tests.
+    pub fuller_run: Option<String>,
+    /// What a command needs to work on this run, such as ` --run nightly`. It is empty for the latest.
+    pub run_flag: String,
+    pub grouping: Grouping,
+}
+
+impl Report<'_> {
+    pub fn write(
+        &self,
+        format: Format,
+        store: &Store,
+        colours: Colours,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        match format {
+            Format::Text => text::write(self, colours, out),
+            Format::Json => json::write(self, out),
+            Format::Markdown => markdown::write(self, out),
+            Format::Junit => junit::write(self, out),
+            Format::Sarif => sarif::write(self, store, out),
+            Format::Html => html::write(self, out),
+        }
     }
 }

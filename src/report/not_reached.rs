@@ -22,7 +22,7 @@ impl NotReached {
         }
     }
 
-    /// A sentence for the end of a report, if any locator was not reached.
+    /// A sentence for a report, if any locator was not reached.
     pub fn summary(&self) -> Option<String> {
         let count = match self.locators.len() {
             0 => return None,

@@ -7,24 +7,31 @@ use locum_strategies::digest;
 use locum_strategies::model::decision::Outcome;
 use serde_json::{Value, json};
 
+use super::Report;
+use super::advice::advice;
 use super::group::{self, Group};
-use crate::signals::Signal;
+use super::overview::Overview;
 use crate::source::relative;
 use crate::store::Store;
 use crate::text::visible;
 
 const OUTCOMES: [Outcome; 4] = [Outcome::Healed, Outcome::Drifted, Outcome::Ambiguous, Outcome::Gone];
 
-pub(super) fn write(signals: &[Signal], store: &Store, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(report: &Report<'_>, store: &Store, out: &mut dyn Write) -> io::Result<()> {
     let paths = Paths::new()?;
-    let results: Vec<_> =
-        group::groups(signals).iter().flat_map(|group| results(group, store, &paths)).collect();
+    let results: Vec<_> = group::groups(&report.run.signals)
+        .iter()
+        .flat_map(|group| results(report, group, store, &paths))
+        .collect();
     let driver =
         json!({ "name": "locum", "version": env!("CARGO_PKG_VERSION"), "rules": OUTCOMES.map(rule) });
+    let overview =
+        json!({ "level": "note", "message": { "text": plain(&Overview::of(report).paragraph()) } });
+    let invocation = json!({ "executionSuccessful": true, "toolExecutionNotifications": [overview] });
     let mut log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{ "tool": { "driver": driver }, "columnKind": "unicodeCodePoints" }],
+        "runs": [{ "invocations": [invocation], "tool": { "driver": driver }, "columnKind": "unicodeCodePoints" }],
     });
     log["runs"][0]["results"] = results.into();
     super::json::write_value(&log, out)
@@ -45,8 +52,8 @@ fn rule(outcome: Outcome) -> Value {
             "See the candidates with `locum explain ID`, and choose a new locator.",
         ),
         Outcome::Gone => (
-            "A locator missed, and its element is not on the page",
-            "Restore the element, or change the test. `locum explain ID` shows what was ruled out.",
+            "A locator missed, and nothing on the page is proved to be its element",
+            "Try the proposals with `locum repair`. `locum explain ID` shows what was ruled out.",
         ),
     };
     json!({
@@ -58,19 +65,24 @@ fn rule(outcome: Outcome) -> Value {
     })
 }
 
+/// SARIF reads braces as placeholders, and `[text](address)` as a link.
+fn plain(text: &str) -> String {
+    visible(text).replace('{', "{{").replace('}', "}}").replace("](", "] (")
+}
+
 fn level(outcome: Outcome) -> &'static str {
     if outcome.is_refusal() { "error" } else { "warning" }
 }
 
 /// One result for each place, since code scanning shows only a result's first location.
-fn results(group: &Group<'_>, store: &Store, paths: &Paths) -> Vec<Value> {
+fn results(report: &Report<'_>, group: &Group<'_>, store: &Store, paths: &Paths) -> Vec<Value> {
     let first = group.first;
     let mut places: Vec<_> = first
         .sources
         .iter()
         .map(|place| (paths.uri(Path::new(&place.file)), place.line, place.column))
         .collect();
-    let mut sentences = vec![format!("{} {}", first.outcome, group.title()), group.findings().join("; ")];
+    let mut sentences = vec![format!("{} {}", first.status(), group.title()), group.findings().join("; ")];
     if places.is_empty() {
         // Code scanning drops a result without a location, and baselines are committed.
         places.push((paths.uri(&store.path(&first.key)), 1, 1));
@@ -80,9 +92,8 @@ fn results(group: &Group<'_>, store: &Store, paths: &Paths) -> Vec<Value> {
     sentences.extend(signals.take(5).map(|signal| {
         format!("Signal {} on {}, {}", signal.id, signal.key.location(), group::decided(signal))
     }));
-    // SARIF reads braces as placeholders, and `[text](address)` as a link.
-    let text =
-        visible(&sentences.join(". ")).replace('{', "{{").replace('}', "}}").replace("](", "] (") + ".";
+    sentences.push(advice(report, first));
+    let text = plain(&sentences.join(". "));
     let ids: Vec<_> = group.signals.iter().map(|signal| &signal.id).collect();
     let result = |(index, (uri, line, column)): (usize, &(String, usize, usize))| {
         json!({

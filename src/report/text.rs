@@ -3,10 +3,12 @@
 use std::io::{self, Write};
 
 use console::Style;
-use locum_strategies::model::decision::Outcome;
 
-use super::NotReached;
+use super::Report;
+use super::advice::advice;
 use super::group::{self, Group};
+use super::overview::Overview;
+use crate::journal::Status;
 use crate::signals::Signal;
 use crate::text::visible;
 
@@ -22,67 +24,71 @@ impl Colours {
     pub fn of_stdout() -> Self {
         if console::colors_enabled() { Self::On } else { Self::Off }
     }
+
+    fn plain(self) -> Style {
+        Style::new().force_styling(self == Self::On)
+    }
 }
 
-pub(super) fn write(
-    signals: &[Signal],
-    not_reached: &NotReached,
-    colours: Colours,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    for group in group::groups(signals) {
-        writeln!(out, "{}", entry(&group, colours))?;
+pub(super) fn write(report: &Report<'_>, colours: Colours, out: &mut dyn Write) -> io::Result<()> {
+    let (overview, signals, bold) = (Overview::of(report), &report.run.signals, colours.plain().bold());
+    writeln!(out, "{}", bold.apply_to(&overview.headline))?;
+    for failed in &overview.failed_tests {
+        let locators = Vec::from_iter(failed.locators.iter().map(String::as_str)).join(" and ");
+        writeln!(out, "  {}", visible(&format!("{}, at {locators}", failed.test)))?;
     }
+    overview.notes.iter().try_for_each(|note| writeln!(out, "{}", visible(note)))?;
+    if let Some(next) = &overview.next {
+        writeln!(out, "Next: {}\n  {}", bold.apply_to(visible(&next.command)), next.purpose)?;
+    }
+    if signals.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "\n{}.", group::summary(signals))?;
     for (cause, count) in group::shared_causes(signals) {
         writeln!(out, "{count} locators: {}.", visible(&cause))?;
     }
-    writeln!(out, "{}.", group::summary(signals))?;
-    not_reached.summary().map_or(Ok(()), |line| writeln!(out, "{line}"))?;
-    if signals.iter().any(|signal| signal.outcome == Outcome::Healed) {
-        writeln!(out, "Check the heals with `locum review`, then update the tests with `locum fix`.")?;
+    for (title, groups) in group::sections(report) {
+        title.iter().try_for_each(|title| writeln!(out, "\n== {}", bold.apply_to(visible(title))))?;
+        groups.iter().try_for_each(|group| write!(out, "\n{}", entry(group, Some(report), colours)))?;
     }
-    if signals.iter().any(|signal| signal.proposal.is_some() && signal.decided_by.is_none()) {
-        writeln!(out, "Try the proposals with `locum repair -- COMMAND`, or take one with `locum review`.")?;
-    }
-    Ok(())
+    // The opening has scrolled away by now.
+    let next = overview.next.map(|next| format!(" Next: {}", visible(&next.command)));
+    writeln!(out, "\n{}{}", overview.headline, next.unwrap_or_default())
 }
 
-/// One signal, as the report shows it.
+/// One signal as the report shows it, for a person who is being asked about it.
 pub(crate) fn describe(signal: &Signal, colours: Colours) -> String {
-    entry(&Group { first: signal, signals: vec![signal] }, colours)
+    entry(&Group { first: signal, signals: vec![signal] }, None, colours)
 }
 
-pub(super) fn entry(group: &Group<'_>, colours: Colours) -> String {
+/// With a report, it says what to do.
+pub(super) fn entry(group: &Group<'_>, report: Option<&Report<'_>>, colours: Colours) -> String {
     let first = group.first;
-    let plain = Style::new().force_styling(colours == Colours::On);
-    let colour = match first.outcome {
-        Outcome::Healed => plain.clone().green(),
-        Outcome::Drifted | Outcome::Ambiguous => plain.clone().yellow(),
-        Outcome::Gone => plain.clone().red(),
+    let colour = match first.status() {
+        Status::Healed | Status::Confirmed => colours.plain().green(),
+        Status::Healable | Status::Drifted | Status::Proposed => colours.plain().yellow(),
+        Status::NotFound => colours.plain().red(),
     };
-    let outcome = colour.bold().apply_to(format!("{:<9}", first.outcome.to_string()));
-    let mut text = format!("{outcome} {}\n", visible(&first.name()));
+    let mut text =
+        format!("{} {}\n", colour.bold().apply_to(format!("{:<9}", first.status())), visible(&first.name()));
     let mut row = |label: &str, value: &str| {
-        text += &format!("  {} {}\n", plain.clone().dim().apply_to(format!("{label:<7}")), visible(value));
+        text += &format!("  {} {}\n", colours.plain().dim().apply_to(format!("{label:<7}")), visible(value));
     };
-    if let Some(suggestion) = &first.suggestion {
-        row("use", &suggestion.to_string());
-    }
-    if let Some(proposed) = first.proposal.as_ref().filter(|_| first.suggestion.is_none()) {
-        row("maybe", &proposed.locator.to_string());
-        row("since", &proposed.grounds());
-    }
-    if let Some(grade) = first.grade() {
-        row("grade", &grade.to_string());
-    }
-    first.causes().iter().for_each(|cause| row("cause", cause));
     first.sources.iter().for_each(|place| row("at", &place.to_string()));
     if first.sources.is_empty() {
-        row("at", "not found in the sources");
+        row("at", group::nowhere(first));
     }
     row(&group.findings_label().to_lowercase(), &group.findings().join("; "));
+    if let Some((offer, grade)) = first.offer().zip(first.grade()) {
+        let (code, kind) = group::replacement(first, offer);
+        let kind = kind.map(|kind| format!("{kind}, ")).unwrap_or_default();
+        row(if first.suggestion.is_some() { "use" } else { "maybe" }, &format!("{code}  ({kind}{grade})"));
+    }
+    if let Some(proposed) = first.proposal.as_ref().filter(|_| first.suggestion.is_none()) {
+        row("since", &proposed.support());
+    }
     for signal in &group.signals {
-        row("signal", &format!("{} on {}, {}", signal.id, signal.key.location(), group::decided(signal)));
         let (tests, more) = group::some_tests(signal);
         if !tests.is_empty() {
             row("tests", &format!("{}{more}", tests.join(", ")));
@@ -91,6 +97,8 @@ pub(super) fn entry(group: &Group<'_>, colours: Colours) -> String {
             let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
             row("from", &format!("{first}{more}"));
         }
+        row("signal", &format!("{} on {}, {}", signal.id, signal.key.location(), group::decided(signal)));
+        report.iter().for_each(|report| row("to do", &advice(report, signal)));
     }
     text
 }

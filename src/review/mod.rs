@@ -26,9 +26,9 @@ pub(crate) enum ReviewError {
     #[error(transparent)]
     Stored(#[from] Error),
     #[error(
-        "signal {0} is {1} and has no proposal, so there is no element to judge; change the test or the application"
+        "signal {0} has no proposal, so there is no element to judge; change the test or the application"
     )]
-    Refusal(String, Outcome),
+    Refusal(String),
     #[error("signal {0} is a drift, which made no heal; `locum fix {0}` points the test at its old element")]
     DriftRejected(String),
     #[error("signal {0} has no candidate {1}; `locum review` numbers those that it has")]
@@ -86,7 +86,7 @@ pub(crate) fn check(signal: &Signal, verdict: Verdict, number: Option<usize>) ->
     match (signal.outcome, verdict) {
         (Outcome::Healed, _) | (Outcome::Drifted, Verdict::Accepted) => Ok(()),
         (Outcome::Drifted, Verdict::Rejected) => Err(ReviewError::DriftRejected(signal.id.clone())),
-        (outcome, _) => Err(ReviewError::Refusal(signal.id.clone(), outcome)),
+        _ => Err(ReviewError::Refusal(signal.id.clone())),
     }
 }
 

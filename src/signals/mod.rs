@@ -4,6 +4,7 @@ mod decided_by;
 mod place;
 mod run;
 mod signal;
+mod spelling;
 mod tally;
 mod verdict;
 
@@ -11,4 +12,5 @@ pub(crate) use decided_by::DecidedBy;
 pub(crate) use place::Place;
 pub(crate) use run::{Run, RunError};
 pub(crate) use signal::Signal;
+pub(crate) use spelling::Respelling;
 pub(crate) use verdict::Verdict;

@@ -1,12 +1,12 @@
 //! One run, read from the folders of all its shards.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::signal::Signal;
 use super::tally::Tally;
 use crate::journal::results::{self, TestOutcome};
-use crate::journal::{self, runs};
+use crate::journal::{self, Event, JournalEntry, runs};
 use crate::key::Key;
 use crate::{Error, files};
 
@@ -20,7 +20,7 @@ pub(crate) enum RunError {
     Stored(#[from] Error),
     #[error("{0} holds no run; name a locum folder such as .locum, or a folder of them")]
     NoRun(PathBuf),
-    #[error("{0} holds no run named {1:?}; leave the name out for the latest")]
+    #[error("{0} holds no run named {1:?}; `locum runs` lists them")]
     NoSuchRun(PathBuf, String),
     #[error("the run has no signal {0:?}; `locum report` lists its ids")]
     UnknownId(String),
@@ -39,6 +39,12 @@ pub(crate) struct Run {
     pub signals: Vec<Signal>,
     /// Every key that a test used, and whether the driver ever matched it.
     pub used: BTreeMap<Key, bool>,
+    /// The keys that had no baseline and never matched, each with the named tests that asked for it.
+    pub unrecorded: BTreeMap<Key, BTreeSet<String>>,
+    /// Every named test, and how it ended where its runner said.
+    pub tests: BTreeMap<String, Option<TestOutcome>>,
+    /// Whether its tests were given guesses.
+    pub is_repair: bool,
     /// How many lines of its journals could not be read, and why the first could not.
     pub damage: Option<(usize, Error)>,
 }
@@ -72,43 +78,100 @@ impl Run {
     fn read(folders: Vec<PathBuf>) -> Result<Self, RunError> {
         let mut tallies: BTreeMap<Key, Tally> = BTreeMap::new();
         let mut damage: Option<(usize, Error)> = None;
+        let (mut tests, mut is_repair) = (BTreeMap::new(), false);
         for (shard, folder) in folders.iter().enumerate() {
             let lost = journal::emptied(folder).map(|path| Err(Error::damaged(&path, "it is empty")));
             for entry in lost.into_iter().chain(journal::read(folder)) {
                 match entry {
-                    Ok(entry) => tallies.entry(entry.key).or_default().add(
-                        entry.event,
-                        entry.test,
-                        entry.caller,
-                        entry.at,
-                        shard,
-                    ),
+                    Ok(JournalEntry { at, key, test, caller, event }) => {
+                        tests.extend(test.iter().map(|test| (test.clone(), None)));
+                        is_repair |= matches!(event, Event::Guessed(_));
+                        tallies.entry(key).or_default().add(event, test, caller, at, shard);
+                    }
                     Err(error @ Error::Damaged { .. }) => damage.get_or_insert((0, error)).0 += 1,
                     Err(error) => return Err(error.into()),
                 }
             }
         }
-        let (mut signals, mut used) = (Vec::new(), Vec::new());
-        for (key, tally) in tallies {
+        for (test, outcome) in folders.iter().flat_map(|run| results::read(&results::folder(run))) {
+            let known = tests.entry(test).or_default();
+            *known = Some(outcome).max(*known);
+        }
+        let (mut signals, mut used, mut unrecorded) = (Vec::new(), Vec::new(), BTreeMap::new());
+        for (key, mut tally) in tallies {
             let matched = tally.matched;
+            unrecorded.extend(tally.unrecorded.take().filter(|_| !matched).map(|tests| (key.clone(), tests)));
             signals.extend(tally.signal(&key, &folders));
             used.push((key, matched));
         }
+        // A wait may ask for a locator on the page that it is leaving, and find it on the next.
+        let found = used
+            .iter()
+            .filter(|(_, matched)| *matched)
+            .map(|(key, _)| key)
+            .chain(signals.iter().map(|it| &it.key));
+        let found: BTreeSet<_> = found.map(|key| &key.locator).collect();
+        unrecorded.retain(|key: &Key, _| !found.contains(&key.locator));
         signals.sort_by(|one, other| {
             (one.outcome, &one.key.locator, &one.key).cmp(&(other.outcome, &other.key.locator, &other.key))
         });
-        Ok(Self { folders, signals, used: used.into_iter().collect(), damage })
+        Ok(Self { folders, signals, used: used.into_iter().collect(), unrecorded, tests, is_repair, damage })
     }
 
     /// Whether a test failed. Where the runner gave no results, a refusal is taken to have failed one.
     pub fn has_failure(&self) -> bool {
-        let results = self.folders.iter().flat_map(|run| results::read(&results::folder(run)).into_values());
-        match results.max() {
-            Some(worst) => worst == TestOutcome::Failed,
+        match self.tests.values().flatten().max() {
+            Some(&worst) => worst == TestOutcome::Failed,
             None => {
                 self.signals.iter().any(|signal| signal.outcome.is_refusal() && signal.decided_by.is_none())
             }
         }
+    }
+
+    pub fn has_failed(&self, test: &str) -> bool {
+        self.tests.get(test) == Some(&Some(TestOutcome::Failed))
+    }
+
+    /// Whether a test failed, or its runner did not say.
+    pub fn may_have_failed(&self, test: &str) -> bool {
+        self.tests.get(test).copied().flatten().is_none_or(|outcome| outcome == TestOutcome::Failed)
+    }
+
+    /// Whether a signal is a refusal, and all its tests are known to have passed.
+    pub fn passed_without(&self, signal: &Signal) -> bool {
+        let is_open = signal.outcome.is_refusal() && signal.suggestion.is_none();
+        is_open && !signal.tests.is_empty() && !signal.tests.iter().any(|test| self.may_have_failed(test))
+    }
+
+    /// How many different locators its tests used.
+    pub fn locators_checked(&self) -> usize {
+        self.used.keys().map(|key| &key.locator).collect::<BTreeSet<_>>().len()
+    }
+
+    /// The name of its folder, if all its shards have the same.
+    pub fn name(&self) -> Option<&str> {
+        let name = self.folders.first()?.file_name()?;
+        self.folders.iter().all(|folder| folder.file_name() == Some(name)).then(|| name.to_str())?
+    }
+
+    /// What makes a command work on this run. It is empty if the name would not stay text in a shell.
+    pub fn flag(&self) -> String {
+        let is_plain =
+            |name: &&str| name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter));
+        self.name().filter(is_plain).map(|name| format!(" --run {name}")).unwrap_or_default()
+    }
+
+    /// The latest earlier run in locum's folder `dir` that has signals, and of whose tests this one repeated only some.
+    pub fn fuller(&self, dir: &Path) -> Option<Self> {
+        let earlier = runs::all(dir)
+            .into_iter()
+            .skip_while(|run| run.file_name().and_then(|it| it.to_str()) != self.name());
+        let is_fuller = |other: &Self| {
+            !other.signals.is_empty()
+                && other.tests.len() > self.tests.len()
+                && self.tests.keys().all(|test| other.tests.contains_key(test))
+        };
+        earlier.skip(1).filter_map(|run| Self::read(vec![run]).ok()).find(is_fuller)
     }
 
     /// The signal whose id is, or starts with, `id`.
@@ -126,7 +189,8 @@ impl Run {
 fn shards(dir: &Path, name: Option<&str>, depth: usize) -> Vec<PathBuf> {
     let own = runs::all(dir);
     if !own.is_empty() {
-        let is_wanted = |run: &PathBuf| name.is_none_or(|name| *run == runs::folder(dir, name));
+        let is_wanted =
+            |run: &PathBuf| name.is_none_or(|name| *run == runs::folder(dir, name) || run.ends_with(name));
         return own.into_iter().filter(is_wanted).take(1).collect();
     }
     let entries = files::list(dir);

@@ -1,5 +1,6 @@
 //! A maintenance signal: one key that needs a person's attention.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use locum_strategies::model::decision::{Outcome, Rule, Strategy};
@@ -7,9 +8,9 @@ use locum_strategies::model::locator::Locator;
 use locum_strategies::suggest::{Grade, causes};
 use serde::Serialize;
 
-use super::{DecidedBy, Place, RunError, Verdict};
-use crate::journal::ProposedLocator;
+use super::{DecidedBy, Place, Respelling, RunError, Verdict};
 use crate::journal::saved::SavedCase;
+use crate::journal::{Offer, ProposedLocator, Status};
 use crate::key::Key;
 
 /// One key that needs attention. `docs/report.schema.json` describes its JSON.
@@ -48,6 +49,15 @@ pub(crate) struct Signal {
     pub sources: Vec<Place>,
     /// The locator as it is written there, where the client sends it in another form.
     pub written: Option<String>,
+    /// The code to write there for its suggestion and for each proposal, where locum knows the form.
+    #[serde(skip)]
+    pub respellings: BTreeMap<Locator, Respelling>,
+    /// Whether the sources have its suggestion, and no longer its locator.
+    #[serde(skip)]
+    pub is_fixed: bool,
+    /// Whether the mode was strict, so that its tests were not given a heal.
+    #[serde(skip)]
+    pub is_strict: bool,
     /// The run's folder and the name of the saved case.
     #[serde(skip)]
     pub case: Option<(PathBuf, String)>,
@@ -59,8 +69,18 @@ impl Signal {
         self.written.clone().unwrap_or_else(|| self.key.locator.to_string())
     }
 
+    pub fn status(&self) -> Status {
+        let offer = match (&self.suggestion, &self.proposal) {
+            (Some(_), _) => Offer::Suggestion,
+            (None, Some(_)) => Offer::Proposal,
+            (None, None) => Offer::Nothing,
+        };
+        let status = Status::of(self.outcome, offer);
+        if self.is_strict { status.in_strict_mode() } else { status }
+    }
+
     /// The locator that may take the broken one's place: the suggestion, or else the proposal.
-    fn offer(&self) -> Option<&Locator> {
+    pub fn offer(&self) -> Option<&Locator> {
         self.suggestion.as_ref().or(self.proposal.as_ref().map(|proposed| &proposed.locator))
     }
 

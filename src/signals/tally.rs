@@ -1,7 +1,7 @@
 //! Folding one key's events into its signal. The order of the events never matters.
 
 use std::cmp::Ordering;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use locum_strategies::model::decision::Outcome;
@@ -17,6 +17,8 @@ use crate::wire::Caller;
 #[derive(Default)]
 pub(super) struct Tally {
     pub matched: bool,
+    /// The named tests in which it missed with no baseline, if it ever did.
+    pub unrecorded: Option<BTreeSet<String>>,
     /// When it last matched, and when it was last decided.
     latest: (u64, u64),
     suspect: bool,
@@ -76,7 +78,8 @@ impl Tally {
                 self.borne_out =
                     self.borne_out.take().into_iter().chain([timed]).min_by(|one, other| one.order(other));
             }
-            Event::NoBaseline | Event::Absent | Event::Guessed(_) => {}
+            Event::NoBaseline => self.unrecorded.get_or_insert_default().extend(test),
+            Event::Absent | Event::Guessed(_) => {}
         }
     }
 
@@ -147,6 +150,9 @@ impl Tally {
             verdict: None,
             sources: Vec::new(),
             written: None,
+            respellings: BTreeMap::new(),
+            is_fixed: false,
+            is_strict: finding.is_strict,
             case: shards.get(shard).cloned().zip(finding.case),
         })
     }

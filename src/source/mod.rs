@@ -72,7 +72,9 @@ impl Sources {
     /// Searches the files under `roots` for the signals' locators, but for those that git ignores.
     pub fn search(roots: &[PathBuf], signals: &[Signal]) -> std::io::Result<Self> {
         let mut wanted = Wanted::new();
-        for locator in signals.iter().map(|signal| &signal.key.locator) {
+        let fixed: Vec<_> =
+            signals.iter().flat_map(|signal| &signal.suggestion).flat_map(successors).collect();
+        for locator in signals.iter().map(|signal| &signal.key.locator).chain(&fixed) {
             wanted.entry(&locator.value).or_default().insert(locator);
         }
         let here = std::env::current_dir()?.canonicalize()?;
@@ -174,6 +176,11 @@ impl Sources {
         self.calls(site, sent).into_iter().map(|call| (call, rewrite(call))).collect()
     }
 
+    /// Whether a locator is no longer written anywhere, and its suggestion is.
+    pub fn is_fixed(&self, locator: &Locator, suggestion: &Locator) -> bool {
+        self.of(locator).is_empty() && successors(suggestion).any(|sent| !self.of(&sent).is_empty())
+    }
+
     /// Gives each signal the places where its locator is written.
     pub fn attach_places(&self, signals: &mut [Signal]) {
         for signal in signals {
@@ -185,6 +192,16 @@ impl Sources {
             signal.sources = sites.map(|site| site.place()).collect();
             signal.sources.sort();
             signal.written = self.of(locator).into_iter().find_map(|site| site.written_otherwise());
+            signal.is_fixed =
+                signal.suggestion.as_ref().is_some_and(|suggestion| self.is_fixed(locator, suggestion));
+            let offers = signal.suggestion.iter().chain(signal.proposals().map(|proposed| &proposed.locator));
+            let respelled = |offer: &Locator| {
+                Some((
+                    offer.clone(),
+                    self.of(locator).into_iter().find_map(|site| site.respelled(locator, offer))?,
+                ))
+            };
+            signal.respellings = offers.filter_map(respelled).collect();
         }
     }
 }

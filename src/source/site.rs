@@ -12,7 +12,7 @@ use super::quoted::Quoted;
 use super::robot::Cell;
 use super::scan::{Built, Head};
 use super::{Language, literal};
-use crate::signals::Place;
+use crate::signals::{Place, Respelling};
 
 /// A source file that holds a locator of interest.
 #[derive(Debug)]
@@ -138,6 +138,31 @@ impl Site {
             edits.push(self.with_text(value));
         }
         Ok(Rewrite { edits, wires: written.into_iter().map(|(_, _, wire)| wire).collect() })
+    }
+
+    /// Its code from the locator's kind to its value, as it is and with a suggestion, if that is on one line.
+    pub(super) fn respelled(&self, sent: &Locator, suggestion: &Locator) -> Option<Respelling> {
+        let code = &self.file.code;
+        let head = match &self.value {
+            Value::Literal { head: Some(head), .. } => {
+                vec![&head.name].into_iter().chain(&head.owner).collect()
+            }
+            Value::Cell(_) => Vec::new(),
+            _ => return None,
+        };
+        let parts = || head.iter().copied().chain([&self.span]);
+        let (start, mut end) = (parts().map(|part| part.start).min()?, parts().map(|part| part.end).max()?);
+        let is_open = code.get(start..self.span.start)?.contains('(');
+        end += usize::from(is_open && code[end..].starts_with(')'));
+        let old = code.get(start..end).filter(|old| !old.contains('\n'))?;
+        let (mut new, mut edits) = (old.to_owned(), self.rewrite(&[(sent, suggestion)]).ok()?.edits);
+        edits.sort_by_key(|(range, _)| std::cmp::Reverse(range.start));
+        for (range, text) in edits {
+            let within = range.start.checked_sub(start)?..range.end.checked_sub(start)?;
+            new.get(within.clone())?;
+            new.replace_range(within, &text);
+        }
+        Some(Respelling { old: old.to_owned(), new })
     }
 
     /// The one argument with which this site would build a suggestion as it is, and what it would send.

@@ -30,7 +30,7 @@ fn a_locator_is_left_alone_unless_all_its_uses_agree() {
     for (other, reason) in [
         (matched("/cart", "#a"), "it still works on /cart"),
         (matched("/", "#a"), "it still works on /"),
-        (gone("/cart", "#a"), "it is gone on /cart"),
+        (gone("/cart", "#a"), "it was not healed on /cart"),
         (healed("/cart", "#a", "#c"), "its uses need different locators"),
         (healed("/", "#a", "#c"), "suggested different locators"),
         (event("/", "#a", json!("suspect")), "is suspect"),
@@ -121,7 +121,7 @@ fn a_function_that_builds_locators_is_fixed_only_if_that_serves_every_argument()
     for (share, refusal) in [
         (healed("/", "[data-qa='share']", "[data-cy='share']"), None),
         (matched("/", "[data-qa='share']"), Some("also builds [data-qa='share'], and it still works on /")),
-        (gone("/", "[data-qa='share']"), Some("also builds [data-qa='share'], and it is gone on /")),
+        (gone("/", "[data-qa='share']"), Some("also builds [data-qa='share'], and it was not healed on /")),
         (
             healed("/", "[data-qa='share']", "a[title='share']"),
             Some("no one change serves all of its arguments"),

@@ -7,6 +7,7 @@ pub mod mock;
 
 mod detect;
 mod fixes;
+mod overview;
 mod proxy;
 mod read;
 mod reports;

@@ -8,7 +8,9 @@ use crate::runs::{css, decided, event, gone, healed, lines, matched, project_wit
 #[test]
 fn without_a_run_the_report_is_empty_and_nothing_is_written() {
     let project = Project::new();
-    assert_eq!(project.report(), json!({"version": 1, "signals": [], "not_reached": []}));
+    let report = project.report();
+    assert_eq!((&report["signals"], &report["not_reached"]), (&json!([]), &json!([])));
+    assert_eq!(report["overview"]["headline"], "No tests have run through locum here.");
     assert!(project.files("").is_empty());
 }
 
@@ -84,7 +86,7 @@ fn shards_merge_to_the_same_report_in_any_order() {
             assert_eq!(report(dirs, format), whole, "{format} of {dirs:?}");
         }
     }
-    assert!(report(&["all"], "text").contains("3 signals: 2 healed, 1 gone."));
+    assert!(report(&["all"], "text").contains("3 signals: 1 not found, 2 healed."));
     assert!(project.locum(&["report", "all", "typo"]).failure(2).contains("typo holds no run"));
 }
 
@@ -148,7 +150,7 @@ fn a_verdict_needs_a_heal_and_its_scene() {
     let project = project_with(&[healed("/", "#a", "#b"), gone("/", "#c")]);
     let id = |locator| project.signal(locator)["id"].as_str().unwrap().to_owned();
     assert!(project.locum(&["accept", "nonsense"]).failure(2).contains("no signal \"nonsense\""));
-    assert!(project.locum(&["reject", &id("#c")]).failure(2).contains("is gone"));
+    assert!(project.locum(&["reject", &id("#c")]).failure(2).contains("has no proposal"));
     assert!(project.locum(&["accept", &id("#a")[..6]]).failure(2).contains("no saved scene"));
     assert!(project.baselines().is_empty());
 }

@@ -106,7 +106,7 @@ class PageText(Project):
         (self.home / ".git").mkdir()
         (self.home / "my tests.py").write_text("(By.CSS_SELECTOR, '#old')")
         places = [result["locations"][0]["physicalLocation"] for result in self.check_formats(2)]
-        healed, gone = (place["artifactLocation"]["uri"] for place in places)
+        gone, healed = (place["artifactLocation"]["uri"] for place in places)
         self.assertEqual(healed, "my%20tests.py")
         self.assertTrue(gone.startswith(".locum/baselines/"), gone)
 

@@ -38,11 +38,13 @@ const MOST_CHECKED: usize = 8;
 pub(crate) struct Web {
     devtools: DevTools,
     script_files: ScriptFiles,
+    is_firefox: bool,
 }
 
 impl Web {
     pub fn new(capabilities: &Value) -> Self {
-        Self { devtools: DevTools::of(capabilities), ..Self::default() }
+        let is_firefox = capabilities.get("moz:geckodriverVersion").is_some();
+        Self { devtools: DevTools::of(capabilities), is_firefox, ..Self::default() }
     }
 
     /// The DevTools command that checks a find if it matches. It needs nothing of the driver's answer.
@@ -83,6 +85,10 @@ fn argument(request: &FindRequest) -> Value {
 
 #[async_trait]
 impl Surface for Web {
+    fn pictures_whole_pages(&self) -> bool {
+        self.is_firefox
+    }
+
     async fn check(
         &self,
         wire: &dyn Wire,

@@ -14,7 +14,10 @@ pub(super) struct CardEvidence {
     /// The chosen element, or the first of a list.
     now: Option<String>,
     before: Option<Figure>,
-    after: Option<Figure>,
+    /// One for each locator that the signal offers, or one of the old place if it offers none.
+    after: Vec<Option<Figure>>,
+    /// The width of the widest picture, to which all are scaled alike.
+    widest: u32,
     candidates: Vec<Row>,
     /// The lookalikes that were on the page when it was recorded.
     rivals: Vec<String>,
@@ -32,7 +35,8 @@ struct Row {
 pub(super) fn gather(signals: &[&Signal]) -> Vec<Result<CardEvidence, String>> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let read = |signal: &&Signal| {
-        signal.saved().map(|saved| CardEvidence::of(&saved)).map_err(|error| error.to_string())
+        let saved = signal.saved_choosing(signal.suggestion.as_ref());
+        saved.map(|saved| CardEvidence::of(signal, &saved)).map_err(|error| error.to_string())
     };
     std::thread::scope(|scope| {
         let shares = signals.chunks(signals.len().div_ceil(cores).max(1));
@@ -46,23 +50,30 @@ pub(super) fn gather(signals: &[&Signal]) -> Vec<Result<CardEvidence, String>> {
 }
 
 impl CardEvidence {
-    fn of(saved: &SavedCase) -> Self {
+    fn of(signal: &Signal, saved: &SavedCase) -> Self {
         let decision = &saved.decision;
         let variant = saved.case.baseline.variants.get(decision.variant);
         let row = |candidate: &Candidate| Row {
             chosen: decision.nodes.contains(&candidate.node),
-            candidate: candidate.clone(),
+            candidate: Candidate { confidence: candidate.confidence.min(1.0), ..candidate.clone() },
         };
         let candidates: Vec<Row> = decision.candidates.iter().map(row).collect();
         let now = candidates.iter().find(|row| row.chosen).map(|row| match decision.nodes.len() {
             1 => row.candidate.summary.clone(),
             all => format!("{}, one of {all}", row.candidate.summary),
         });
+        let after: Vec<_> = if signal.suggestion.is_some() || signal.proposal.is_none() {
+            vec![pictures::after(saved, &decision.nodes)]
+        } else {
+            signal.proposals().map(|proposed| pictures::after(saved, &proposed.proposal.nodes)).collect()
+        };
+        let before = variant.and_then(|variant| variant.picture.as_ref()).and_then(pictures::before);
         Self {
             was: variant.map(|variant| variant.element.to_string()),
             now,
-            before: variant.and_then(|variant| variant.picture.as_ref()).and_then(pictures::before),
-            after: pictures::after(saved),
+            widest: after.iter().chain([&before]).flatten().map(|figure| figure.width).max().unwrap_or(1),
+            before,
+            after,
             candidates,
             rivals: variant.iter().flat_map(|variant| &variant.rivals).map(ToString::to_string).collect(),
             skipped: decision.skipped.clone().into_iter().collect(),

@@ -6,11 +6,15 @@ mod pictures;
 use std::io::{self, Write};
 
 use locum_strategies::chain;
+use locum_strategies::model::locator::Locator;
+use locum_strategies::suggest::Grade;
 use minijinja::{Environment, Value, context};
 
-use super::NotReached;
+use super::Report;
+use super::advice::advice;
 use super::group::{self, Group};
-use crate::journal::ProposedLocator;
+use super::overview::{self, Overview};
+use crate::journal::{ProposedLocator, Status};
 use crate::signals::Signal;
 use crate::text::visible;
 use evidence::CardEvidence;
@@ -18,30 +22,19 @@ use evidence::CardEvidence;
 /// How many pieces of work are drawn at a time, which bounds the memory that pictures take.
 const BATCH: usize = 64;
 
-pub(super) fn write(signals: &[Signal], not_reached: &NotReached, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let templates = templates().map_err(io::Error::other)?;
     let render = |name: &str, values: Value| {
         templates.get_template(name).and_then(|template| template.render(values)).map_err(io::Error::other)
     };
-    let counts: Vec<_> = group::counts(signals).into_iter().collect();
-    let (style, script) = (include_str!("report.css"), include_str!("report.js"));
-    let causes = group::shared_causes(signals);
-    let page = render(
-        "page.html",
-        context! { summary => group::summary(signals), not_reached => not_reached.summary(), counts, causes, style, script },
-    )?;
+    let page = render("page.html", page(report))?;
     let (head, tail) = page.split_once("<!--cards-->").unwrap_or((&page, ""));
     out.write_all(head.as_bytes())?;
-    let mut groups = group::groups(signals);
-    // What most needs a look comes first: refusals, drifts, and suspect heals.
-    groups.sort_by_key(|group| {
-        std::cmp::Reverse((group.first.outcome, group.signals.iter().any(|signal| signal.suspect)))
-    });
-    for batch in groups.chunks(BATCH) {
+    for batch in group::groups(&report.run.signals).chunks(BATCH) {
         let signals: Vec<&Signal> = batch.iter().flat_map(|group| &group.signals).copied().collect();
         let mut evidence = evidence::gather(&signals).into_iter();
         for group in batch {
-            out.write_all(render("card.html", card(group, &mut evidence))?.as_bytes())?;
+            out.write_all(render("card.html", card(report, group, &mut evidence))?.as_bytes())?;
         }
     }
     out.write_all(tail.as_bytes())
@@ -57,40 +50,99 @@ fn templates() -> Result<Environment<'static>, minijinja::Error> {
         None => minijinja::escape_formatter(out, state, value),
     });
     templates.add_filter("score", |score: f64| format!("{score:.2}"));
+    templates.add_template("parts.html", include_str!("parts.jinja"))?;
     templates.add_template("page.html", include_str!("page.jinja"))?;
     templates.add_template("card.html", include_str!("card.jinja"))?;
     Ok(templates)
 }
 
-fn proposal(proposed: &ProposedLocator) -> Value {
-    context! { locator => proposed.locator.to_string(), grounds => proposed.grounds() }
+fn status(status: Status) -> Value {
+    context! { name => status.to_string(), class => status.to_string().replace(' ', "-"), meaning => status.meaning() }
 }
 
-fn card(group: &Group<'_>, evidence: &mut impl Iterator<Item = Result<CardEvidence, String>>) -> Value {
+fn page(report: &Report<'_>) -> Value {
+    let signals = &report.run.signals;
+    let count = |(one, count): (Status, usize)| context! { status => status(one), count };
+    let link = |signal: &&Signal| context! { id => signal.id, locator => signal.name(), status => status(signal.status()) };
+    let test = |(name, signals): (Option<&str>, Vec<&Signal>)| {
+        let ending = name.map(|name| overview::ending(report.run, name));
+        context! { name, ending, signals => signals.iter().map(link).collect::<Vec<_>>() }
+    };
+    context! {
+        overview => Overview::of(report),
+        summary => group::summary(signals),
+        counts => group::counts(signals).into_iter().map(count).collect::<Vec<_>>(),
+        causes => group::shared_causes(signals),
+        tests => group::by_test(signals).into_iter().map(test).collect::<Vec<_>>(),
+        // The page outlives its run's being the latest, and another run has other candidates.
+        run_flag => report.run.flag(),
+        style => include_str!("report.css"),
+        script => include_str!("report.js"),
+    }
+}
+
+/// A locator that may take the broken one's place. `accept` is what `locum accept` takes for it.
+fn offer(
+    signal: &Signal,
+    locator: &Locator,
+    accept: Option<String>,
+    proposed: Option<&ProposedLocator>,
+) -> Value {
+    let (code, kind) = group::replacement(signal, locator);
+    let respelling = signal.respellings.get(locator);
+    context! {
+        code,
+        kind,
+        accept,
+        // As JSON, since the page spells out what cannot be printed.
+        copied => serde_json::to_string(respelling.map_or(&locator.value, |it| &it.new)).ok(),
+        replaces => respelling.map(|it| &it.old),
+        grade => Grade::of(&signal.key.locator, locator),
+        proposal => proposed.map(|proposed| &proposed.proposal),
+    }
+}
+
+/// The suggestion, or else the proposal and its runners-up.
+fn offers(signal: &Signal) -> Vec<Value> {
+    let can_be_judged = signal.case.is_some() && signal.verdict.is_none() && !signal.is_fixed;
+    if let Some(suggestion) = &signal.suggestion {
+        // To accept a drift is to keep the old locator.
+        let accept = (can_be_judged && signal.status() != Status::Drifted).then(|| signal.id.clone());
+        return vec![offer(signal, suggestion, accept, None)];
+    }
+    let numbered = |(proposed, number): (&ProposedLocator, usize)| {
+        let accept = can_be_judged.then(|| format!("{}:{number}", signal.id));
+        offer(signal, &proposed.locator, accept, Some(proposed))
+    };
+    signal.proposals().zip(1..).map(numbered).collect()
+}
+
+fn card(
+    report: &Report<'_>,
+    group: &Group<'_>,
+    evidence: &mut impl Iterator<Item = Result<CardEvidence, String>>,
+) -> Value {
     let signal = |(signal, evidence): (&&Signal, Result<CardEvidence, String>)| {
-        // Each phrase is split at its backticks, so that every other part is code.
-        let findings: Vec<Vec<_>> =
-            group::findings(signal).map(|phrase| phrase.split('`').collect()).collect();
         context! {
             id => signal.id,
             location => signal.key.location(),
             decided => group::decided(signal),
-            strategy => signal.strategy,
             tests => signal.tests,
-            findings,
-            proposals => signal.proposals().filter(|_| signal.suggestion.is_none()).map(proposal).collect::<Vec<_>>(),
+            findings => group::findings(signal),
+            changes => signal.changes,
+            advice => advice(report, signal),
+            offers => offers(signal),
             problem => evidence.as_ref().err(),
             evidence => evidence.as_ref().ok(),
         }
     };
     let first = group.first;
     context! {
-        outcome => first.outcome,
+        status => status(first.status()),
         locator => first.name(),
-        suggestion => first.suggestion.as_ref().map(ToString::to_string),
-        grade => first.grade(),
-        copied => first.suggestion.as_ref().and_then(|suggestion| serde_json::to_string(&suggestion.value).ok()),
+        label => group.findings_label(),
         sources => first.sources.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        nowhere => group::nowhere(first),
         suspect => group.signals.iter().any(|signal| signal.suspect),
         links => chain::links().map(|link| link.name).collect::<Vec<_>>(),
         signals => group.signals.iter().zip(evidence).map(signal).collect::<Vec<_>>(),

@@ -5,14 +5,14 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use image::RgbImage;
 use image::codecs::jpeg::JpegEncoder;
 use locum_strategies::model::geometry::Rect;
-use locum_strategies::model::picture::Picture;
+use locum_strategies::model::picture::{Picture, Screenshot};
 use serde::Serialize;
 
 use crate::files;
 use crate::journal::saved::SavedCase;
 
 /// The least that is shown of the screen around an element.
-const WINDOW: (f32, f32) = (560.0, 200.0);
+const WINDOW: (f32, f32) = (540.0, 150.0);
 /// The room that is kept around a marked box.
 const MARGIN: f32 = 24.0;
 /// A picture whose PNG is larger than this shows a photograph, which JPEG stores in less.
@@ -23,17 +23,15 @@ const LARGEST_PNG: usize = 24_000;
 pub(super) struct Figure {
     /// A `data:` address.
     source: String,
-    width: u32,
+    pub width: u32,
     height: u32,
     outlines: Vec<Outline>,
 }
 
 #[derive(Serialize)]
 struct Outline {
-    /// `chosen`, `rival`, `matched` or `recorded`.
+    /// `chosen`, `matched`, `recorded` or `vacated`.
     kind: &'static str,
-    /// Its row in the table of candidates.
-    number: Option<usize>,
     /// Its left, top, width and height, in percent of the image.
     percent: [f32; 4],
 }
@@ -41,35 +39,49 @@ struct Outline {
 /// The recorded picture, with its element marked.
 pub(super) fn before(picture: &Picture) -> Option<Figure> {
     let whole = Rect::new(0.0, 0.0, picture.image.width() as f32, picture.image.height() as f32);
-    figure(&picture.image, outline("recorded", None, picture.element, whole).into_iter().collect())
+    figure(&picture.image, outline("recorded", picture.element, whole).into_iter().collect())
 }
 
-/// The screen around the chosen element or, after a refusal, around the place where it was.
-pub(super) fn after(saved: &SavedCase) -> Option<Figure> {
-    let SavedCase { case, decision, screenshots, .. } = saved;
-    let (screen, scene) = (screenshots.screen.as_ref()?, &case.scene);
-    let shown = Rect::new(0.0, 0.0, screen.image().width() as f32, screen.image().height() as f32);
-    let shown = shown.scaled(1.0 / screen.scale()).intersection(scene.viewport)?;
-    let rect = |node: usize| scene.nodes.get(node).map(|node| node.rect);
-    let old = case.baseline.variants.get(decision.variant).filter(|_| decision.outcome.is_refusal());
-    let old = old.map(|variant| variant.place.shifted(-scene.scroll.0, -scene.scroll.1));
-    let standing = decision.candidates.iter().filter(|one| decision.nodes.is_empty() && one.veto.is_none());
-    let central = decision.nodes.iter().copied().chain(standing.map(|one| one.node)).chain(case.matched);
-    let focus = central
-        .filter_map(rect)
-        .chain(old)
-        .filter_map(|rect| rect.intersection(shown))
-        .reduce(Rect::union)?;
-    let window = window(focus.grown(MARGIN), shown);
+/// The screen around these elements or, with none, around the place where the recorded one was.
+pub(super) fn after(saved: &SavedCase, nodes: &[usize]) -> Option<Figure> {
+    let scene = &saved.case.scene;
+    let in_view = || {
+        let screen = saved.screenshots.screen.as_ref()?;
+        around(saved, nodes, screen, extent(screen).intersection(scene.viewport)?, (0.0, 0.0))
+    };
+    in_view().or_else(|| {
+        saved.page.as_ref().and_then(|page| around(saved, nodes, page, extent(page), scene.scroll))
+    })
+}
 
-    let number = |node: usize| decision.candidates.iter().position(|one| one.node == node).map(|row| row + 1);
-    let rivals = decision.candidates.iter().map(|one| one.node).filter(|node| !decision.nodes.contains(node));
-    let nodes = (rivals.map(|node| ("rival", node)))
-        .chain(case.matched.map(|node| ("matched", node)))
-        .chain(decision.nodes.iter().map(|&node| ("chosen", node)));
-    let outlines = nodes.filter_map(|(kind, node)| outline(kind, number(node), rect(node)?, window));
-    let outlines = old.and_then(|old| outline("recorded", None, old, window)).into_iter().chain(outlines);
-    figure(&screen.crop(window)?, outlines.collect())
+fn extent(screen: &Screenshot) -> Rect {
+    Rect::new(0.0, 0.0, screen.image().width() as f32, screen.image().height() as f32)
+        .scaled(1.0 / screen.scale())
+}
+
+/// `shown` is the part of `screen` that has the scene in it, and `shift` takes the scene's boxes there.
+fn around(
+    saved: &SavedCase,
+    nodes: &[usize],
+    screen: &Screenshot,
+    shown: Rect,
+    shift: (f32, f32),
+) -> Option<Figure> {
+    let SavedCase { case, decision, .. } = saved;
+    let (right, down) = (shift.0 - case.scene.scroll.0, shift.1 - case.scene.scroll.1);
+    let rect = |&node: &usize| case.scene.nodes.get(node).map(|node| node.rect.shifted(shift.0, shift.1));
+    let old = case.baseline.variants.get(decision.variant).map(|variant| variant.place.shifted(right, down));
+    let marked =
+        nodes.iter().map(|node| ("chosen", node)).chain(case.matched.iter().map(|node| ("matched", node)));
+    let marked: Vec<_> = marked.filter_map(|(kind, node)| Some((kind, rect(node)?))).collect();
+    let central = marked.iter().map(|&(_, rect)| rect).chain(old.filter(|_| marked.is_empty()));
+    let focus = central.filter(|rect| shown.holds(rect.centre())).filter_map(|rect| rect.intersection(shown));
+    let window = window(focus.reduce(Rect::union)?.grown(MARGIN), shown);
+    let vacated = old.filter(|&old| {
+        decision.outcome.is_refusal() && marked.iter().all(|(_, rect)| rect.intersection(old).is_none())
+    });
+    let outlines = vacated.map(|old| ("vacated", old)).into_iter().chain(marked);
+    figure(&screen.crop(window)?, outlines.filter_map(|(kind, rect)| outline(kind, rect, window)).collect())
 }
 
 /// A box of at least [`WINDOW`] around `focus`, as far as `shown` has room for it.
@@ -82,7 +94,7 @@ fn window(focus: Rect, shown: Rect) -> Rect {
     Rect::new(x.round(), y.round(), width.floor(), height.floor())
 }
 
-fn outline(kind: &'static str, number: Option<usize>, rect: Rect, window: Rect) -> Option<Outline> {
+fn outline(kind: &'static str, rect: Rect, window: Rect) -> Option<Outline> {
     let inside = rect.intersection(window)?.shifted(-window.x, -window.y);
     let share = |length: f32, whole: f32| (length / whole * 10_000.0).round() / 100.0;
     let (across, down) = (window.width, window.height);
@@ -92,7 +104,7 @@ fn outline(kind: &'static str, number: Option<usize>, rect: Rect, window: Rect) 
         share(inside.width, across),
         share(inside.height, down),
     ];
-    Some(Outline { kind, number, percent })
+    Some(Outline { kind, percent })
 }
 
 fn figure(image: &RgbImage, outlines: Vec<Outline>) -> Option<Figure> {

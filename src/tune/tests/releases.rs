@@ -102,8 +102,14 @@ pub fn pair(seed: u64, churn: usize) -> Vec<Label> {
         };
         let decided = decide(&case, &settings, &mut SavedPage::default());
         let decision = Decision { nodes: vec![successor], ..decided };
-        let saved =
-            SavedCase { key, case, settings: settings.clone(), screenshots: SavedPage::default(), decision };
+        let saved = SavedCase {
+            key,
+            case,
+            settings: settings.clone(),
+            screenshots: SavedPage::default(),
+            page: None,
+            decision,
+        };
         Label { verdict: Verdict::Accepted, saved }
     };
     recorded.iter().copied().zip(successors).map(label).collect()

@@ -1,15 +1,18 @@
 //! What changed between a recorded element and the live one, in plain words.
 
 use crate::model::baseline::Variant;
-use crate::model::description::ElementDescription;
+use crate::model::description::{Describer, ElementDescription, shortened};
 use crate::model::geometry::Rect;
+use crate::model::locator::Locator;
+use crate::parse::named_classes;
 
 /// A smaller move or change of size is rounding, or another system's fonts.
 const NOTICEABLE: f32 = 8.0;
+const LONGEST_LABEL: usize = 60;
 
 /// Each change as a phrase, such as ``id `buy` became `checkout-btn` `` or "moved 40 px down".
-pub fn changes(recorded: &Variant, now: &ElementDescription, place: Rect) -> Vec<String> {
-    let then = &recorded.element;
+pub fn changes(locator: &Locator, recorded: &Variant, describer: &Describer<'_>, node: usize) -> Vec<String> {
+    let (then, now, tree) = (&recorded.element, &describer.describe(node), &describer.tree);
     let mut changes = Vec::new();
     if then.tag != now.tag {
         changes.push(format!("tag `{}` became `{}`", then.tag, now.tag));
@@ -28,8 +31,17 @@ pub fn changes(recorded: &Variant, now: &ElementDescription, place: Rect) -> Vec
             _ => None,
         });
     }
+    // The class that broke the locator may be an ancestor's, or one that descriptions leave out.
+    let is_on_page = |class: &String| {
+        (0..tree.scene.nodes.len()).any(|at| tree.node(at).classes().any(|has| has == class))
+    };
+    let lost = named_classes(locator)
+        .into_iter()
+        .filter(|class| !is_on_page(class) && then.classes().all(|had| had != class));
+    changes.extend(lost.map(|class| format!("class `{class}` is no longer on the page")));
     if then.label != now.label {
-        changes.push(format!("label \"{}\" became \"{}\"", then.label, now.label));
+        let [then, now] = [then, now].map(|element| shortened(&element.label, LONGEST_LABEL));
+        changes.push(format!("label \"{then}\" became \"{now}\""));
     }
     let tags = |description: &ElementDescription| {
         description.path.0.iter().map(|step| step.tag.clone()).collect::<Vec<_>>()
@@ -38,7 +50,7 @@ pub fn changes(recorded: &Variant, now: &ElementDescription, place: Rect) -> Vec
         changes.push("its place in the tree changed".to_owned());
     }
     if !then.hidden && !now.hidden {
-        changes.extend(moves(recorded.place, place));
+        changes.extend(moves(recorded.place, tree.scene.place(node)));
     }
     changes
 }

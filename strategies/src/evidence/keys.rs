@@ -157,7 +157,7 @@ impl Observer<'_> {
                 AttributeKind::Type => ours == "password" || theirs == "password",
                 _ => name == "value" && then.role == Role::Toggle && then.label.is_empty(),
             };
-            is_other.then(|| format!("its {name} is `{theirs}`, which names another than `{ours}`"))
+            is_other.then(|| format!("its {name} is `{theirs}`, which reads as another thing than `{ours}`"))
         })
     }
 

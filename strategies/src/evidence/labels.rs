@@ -53,7 +53,7 @@ impl Observer<'_> {
     }
 
     fn renumbered(&self) -> Label {
-        if self.is_told_by_number() { Label::Opposed("another number".to_owned()) } else { Label::Adjusted }
+        if self.is_told_by_number() { Label::Opposed("a number".to_owned()) } else { Label::Adjusted }
     }
 
     /// Numbers are data in what only shows a value, unless they are what tells it from others.

@@ -35,7 +35,8 @@ impl Observer<'_> {
             pair.then.record.iter().partition(|text| is_among(text, &live));
         let Some(first_lost) = lost.first() else { return };
         if !kept.iter().any(|text| text.contains(char::is_alphabetic)) {
-            evidence.other_record = Some(format!("it does not belong to \"{first_lost}\""));
+            evidence.other_record =
+                Some(format!("it is in another row or card than the one that said \"{first_lost}\""));
             return;
         }
         let keeps_test_key = evidence.keeps_own_key();

@@ -33,7 +33,7 @@ impl Observer<'_> {
         }
         let label = &seen.prepared.description.label;
         if evidence.label > Label::Synonym && evidence.key.is_none() && pair.then.near.contains(label) {
-            return Some(format!("\"{label}\" stood beside the recorded element, and so is another"));
+            return Some("it stood beside the recorded element, and so is another".to_owned());
         }
         // The words inside another control are that control's.
         let control = self.tree.ancestors(seen.node).take(3).find(|&up| self.tree.role(up).is_pressed());
@@ -48,10 +48,10 @@ impl Observer<'_> {
                 || !then.description.is_nested_with(&rival.description)
         };
         let mut known = self.rivals.iter().chain(self.neighbours()).filter(is_apart);
-        let rival = known.find(|rival| {
+        let is_known = known.any(|rival| {
             std::iter::once(seen).chain(control).any(|live| self.is_rather(rival, live, evidence))
-        })?;
-        Some(format!("it is another element, which was there too: {}", rival.description))
+        });
+        is_known.then(|| "it was already there while recording, as another element".to_owned())
     }
 
     /// Whether a candidate is this rival rather than the recorded element.

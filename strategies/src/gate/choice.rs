@@ -1,7 +1,7 @@
 //! Choosing among the candidates that pass the rules: confidence, margin and twins.
 
 use super::rules::Effect;
-use super::{Contender, Gate};
+use super::{Contender, Gate, summaries};
 use crate::evidence::pictures::Score;
 use crate::model::decision::{Outcome, Rule, Sees, Strategy, Veto};
 use crate::model::evidence::Place;
@@ -23,7 +23,6 @@ impl<'a> Gate<'a> {
             .reduce(|best, other| if self.confidence(best) >= self.confidence(other) { best } else { other })
             .ok_or(None)?;
         let doubt = |outcome, rule, reason| Err(Some((outcome, Veto { rule, reason })));
-        let (name, confidence) = (&best.seen.prepared.description, self.confidence(best));
         // An element that is awaited, or ruled out, must not be passed over for its wrapper or for a lesser likeness.
         let is_awaited = |other: &&Contender<'_>| {
             let is_waiting = other.effect == Some(Effect::Waiting) && other.evidence.disabled.is_none();
@@ -36,11 +35,12 @@ impl<'a> Gate<'a> {
             return doubt(
                 Outcome::Gone,
                 rule,
-                format!("another is more like the recorded element than {name}, but {reason}"),
+                format!("one candidate is more like it than any that could be taken, but {reason}"),
             );
         }
-        if confidence < bars.confidence || !best.scores.values().any(|score| score.agrees) {
-            let reason = format!("{name} is the nearest, but its confidence of {confidence:.2} is too low");
+        if self.confidence(best) < bars.confidence || !best.scores.values().any(|score| score.agrees) {
+            let reason = "nothing speaks against the nearest candidate, but too little of it is as recorded"
+                .to_owned();
             return doubt(Outcome::Gone, Rule::Confidence, reason);
         }
         if let Some(reason) = self.twin_trouble(best, &field) {
@@ -50,7 +50,8 @@ impl<'a> Gate<'a> {
             field.iter().filter(|other| !self.are_one_thing(best, other) && !is_twin(best, other));
         match others.find(|other| !self.leads(best, other)) {
             Some(other) => {
-                let reason = format!("{name} and {} fit about equally", other.seen.prepared.description);
+                let reason =
+                    format!("two fit about equally now: {}", summaries(&[best, other]).join(" and "));
                 doubt(Outcome::Ambiguous, Rule::Margin, reason)
             }
             None => Ok(best),
@@ -124,8 +125,8 @@ impl<'a> Gate<'a> {
             return None;
         }
         Some(match open.len() {
-            0 => format!("{name} had a twin, and nothing tells which of them is left"),
-            twins => format!("{} elements are {name}, and nothing tells them apart", twins + 1),
+            0 => "it had a twin, and nothing tells which of the two is left".to_owned(),
+            twins => format!("{} elements fit it now, and nothing tells which is meant", twins + 1),
         })
     }
 

@@ -18,10 +18,12 @@ pub(crate) fn drift(sought: Decision, matched: usize, describer: &Describer<'_>)
         return Decision { proposal: None, runners_up: Vec::new(), ..sought };
     };
     let (now, found) = (describer.describe(matched), describer.describe(node));
+    let recorded = found.told_from(&[&now]).unwrap_or_else(|| "one".to_owned());
     let reason = if is_hidden {
-        format!("it now matches a hidden {now}, while {found} is in view")
+        format!("it now matches a hidden {now}, while the recorded {recorded} is in view")
     } else {
-        format!("it now matches {now}, while the recorded {found} is elsewhere on the page")
+        let now = now.told_from(&[&found]).unwrap_or_else(|| now.to_string());
+        format!("it now matches {now}, while the recorded {recorded} is elsewhere on the page")
     };
     let rule = if is_hidden { Rule::State } else { Rule::Drift };
     Decision {

@@ -21,7 +21,7 @@ pub(crate) fn list(observer: &Observer<'_>, link: Descriptor, scripts: ScriptSea
     let gate = Gate { observer, contenders: contenders.collect() };
     let refusal = |outcome, rule, reason: &str| Decision {
         candidates: gate.listed(),
-        ..Decision::new(outcome, rule, format!("it is a list, and {reason}"))
+        ..Decision::new(outcome, rule, format!("it was a list, and {reason}"))
     };
     let Some(best) = gate.ranked().into_iter().next() else {
         return refusal(Outcome::Gone, Rule::List, "none of its recorded members is here");
@@ -41,8 +41,10 @@ pub(crate) fn list(observer: &Observer<'_>, link: Descriptor, scripts: ScriptSea
         nodes.iter().find_map(|&node| observer.unmet(node)).map(|reason| Veto { rule: Rule::Claim, reason })
     };
     let is_unsure = confidence < observer.describer.settings.gate.confidence;
-    let unsure =
-        || is_unsure.then(|| Veto { rule: Rule::Confidence, reason: "its confidence is too low".to_owned() });
+    let unsure = || {
+        is_unsure
+            .then(|| Veto { rule: Rule::Confidence, reason: "too little of it is as recorded".to_owned() })
+    };
     let Some(veto) = judged.veto().or_else(unmet).or_else(unsure) else {
         let reason =
             format!("{} recorded members are among these {} of one kind", members.known.len(), nodes.len());
@@ -60,6 +62,10 @@ pub(crate) fn list(observer: &Observer<'_>, link: Descriptor, scripts: ScriptSea
     Decision {
         proposal,
         confidence,
-        ..refusal(Outcome::Gone, veto.rule, &format!("of one member, {}", veto.reason))
+        ..refusal(
+            Outcome::Gone,
+            veto.rule,
+            &format!("one of those that may be its members is in doubt: {}", veto.reason),
+        )
     }
 }

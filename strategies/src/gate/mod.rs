@@ -17,6 +17,7 @@ use crate::evidence::likeness::Lookalike;
 use crate::evidence::pictures::Score;
 use crate::evidence::{Observer, ScriptSearch};
 use crate::model::decision::{Candidate, Decision, Descriptor, Outcome, Rule, Strategy, Veto};
+use crate::model::description::ElementDescription;
 use crate::model::evidence::{Evidence, Picture};
 
 /// How many candidates a decision lists.
@@ -94,7 +95,10 @@ impl<'a> Gate<'a> {
     pub fn accept(&self, strategy: Strategy) -> Option<Decision> {
         let winner = self.choose().ok()?;
         let (then, now) = (&self.observer.target.description, &winner.seen.prepared.description);
-        let reason = format!("{now} is the recorded {then}: it has {}", winner.evidence.agreed().join(", "));
+        let recorded =
+            if then.to_string() == now.to_string() { "element".to_owned() } else { then.to_string() };
+        let reason =
+            format!("{now} is the recorded {recorded}: it has {}", winner.evidence.agreed().join(", "));
         Some(Decision {
             nodes: vec![winner.seen.node],
             strategy: Some(strategy),
@@ -107,15 +111,19 @@ impl<'a> Gate<'a> {
     /// Why no candidate was accepted, and which a person might choose.
     pub fn refuse(&self) -> Decision {
         let doubt = self.choose().err().flatten();
-        let target = &self.observer.target.description;
         let best = self.ranked().into_iter().next();
-        let (outcome, why) = doubt.clone().unwrap_or_else(|| {
+        let doubted = doubt.clone().map(|(outcome, Veto { rule, reason })| {
+            (outcome, Veto { rule, reason: self.after_recorded(&reason) })
+        });
+        let (outcome, why) = doubted.unwrap_or_else(|| {
             let why = match best.and_then(|best| Some((best, best.veto()?))) {
                 Some((best, Veto { rule, reason })) if rule != Rule::Likeness => {
-                    let nearest = &best.seen.prepared.description;
-                    Veto { rule, reason: format!("the nearest to {target} is {nearest}, but {reason}") }
+                    Veto { rule, reason: format!("{}, but {reason}", self.then_and_now(best)) }
                 }
-                _ => Veto { rule: Rule::Likeness, reason: format!("nothing here is like {target}") },
+                _ => Veto {
+                    rule: Rule::Likeness,
+                    reason: self.after_recorded("nothing on the page is like it now"),
+                },
             };
             (Outcome::Gone, why)
         });
@@ -131,14 +139,28 @@ impl<'a> Gate<'a> {
         }
     }
 
-    fn listed(&self) -> Vec<Candidate> {
-        self.ranked().into_iter().take(LISTED).map(|one| self.describe(one)).collect()
+    /// A reason opens with what was recorded.
+    fn after_recorded(&self, now: &str) -> String {
+        format!("it was {}; {now}", self.observer.target.description)
     }
 
-    fn describe(&self, one: &Contender<'_>) -> Candidate {
+    /// The recorded element and a candidate, never in the same words.
+    fn then_and_now(&self, one: &Contender<'_>) -> String {
+        let (then, now) = (&self.observer.target.description, &one.seen.prepared.description);
+        let recorded = then.told_from(&[now]).unwrap_or_else(|| then.to_string());
+        let nearest = now.told_from(&[then]).unwrap_or_else(|| "one that reads the same".to_owned());
+        format!("it was {recorded}; the nearest now is {nearest}")
+    }
+
+    fn listed(&self) -> Vec<Candidate> {
+        let listed: Vec<_> = self.ranked().into_iter().take(LISTED).collect();
+        listed.iter().zip(summaries(&listed)).map(|(one, summary)| self.describe(one, summary)).collect()
+    }
+
+    fn describe(&self, one: &Contender<'_>, summary: String) -> Candidate {
         Candidate {
             node: one.seen.node,
-            summary: one.seen.prepared.description.to_string(),
+            summary,
             likeness: one.seen.likeness.whole,
             scores: one.scores.iter().map(|(&link, score)| (link, score.value)).collect(),
             confidence: self.confidence(one),
@@ -146,4 +168,11 @@ impl<'a> Gate<'a> {
             evidence: Some(one.evidence.clone()),
         }
     }
+}
+
+/// Each candidate in words that fit no other.
+fn summaries(all: &[&Contender<'_>]) -> Vec<String> {
+    ElementDescription::all_told_apart(
+        &all.iter().map(|one| &one.seen.prepared.description).collect::<Vec<_>>(),
+    )
 }

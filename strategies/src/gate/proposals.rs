@@ -1,7 +1,7 @@
 //! Ranking the candidates that did not heal, and offering the plausible ones to a person.
 
 use super::rules::{self, Effect};
-use super::{Contender, Gate};
+use super::{Contender, Gate, summaries};
 use crate::model::decision::{Proposal, Veto};
 use crate::model::evidence::{Label, Picture, Place};
 
@@ -32,7 +32,10 @@ impl<'a> Gate<'a> {
                 offered.push(one);
             }
         }
-        offered.into_iter().map(|one| self.proposal(one, vec![one.seen.node], doubt)).collect()
+        let told_apart = offered.iter().zip(summaries(&offered));
+        told_apart
+            .map(|(one, summary)| Proposal { summary, ..self.proposal(one, vec![one.seen.node], doubt) })
+            .collect()
     }
 
     pub(super) fn proposal(&self, one: &Contender<'_>, nodes: Vec<usize>, doubt: Option<&Veto>) -> Proposal {

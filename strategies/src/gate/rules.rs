@@ -86,7 +86,9 @@ fn has_opposed_label(evidence: &Evidence) -> Option<String> {
     let is_contents =
         evidence.kind == Kind::Container || (evidence.kind == Kind::Text && evidence.meets_locator);
     match &evidence.label {
-        Label::Opposed(how) if !is_contents => Some(format!("its label differs by {how}")),
+        Label::Opposed(how) if !is_contents => {
+            Some(format!("its label means something else, as it differs by {how}"))
+        }
         _ => None,
     }
 }
@@ -159,7 +161,8 @@ fn has_one_witness(evidence: &Evidence) -> Option<String> {
         || evidence.markup.is_some()
         || evidence.kind == Kind::Member;
     let rests_on_label = evidence.label <= Label::Synonym;
-    (rests_on_label && !has_second).then(|| "only its label agrees, and all around it differs".to_owned())
+    (rests_on_label && !has_second)
+        .then(|| "only its label is as recorded, and the same label can stand anywhere".to_owned())
 }
 
 fn has_lost_a_state(evidence: &Evidence) -> Option<String> {

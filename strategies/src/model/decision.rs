@@ -210,6 +210,12 @@ pub struct Decision {
 }
 
 impl Decision {
+    /// The elements that it chose, and those that it proposed.
+    pub fn offered(&self) -> impl Iterator<Item = usize> {
+        let proposed = self.proposal.iter().chain(&self.runners_up).flat_map(|proposal| &proposal.nodes);
+        self.nodes.iter().chain(proposed).copied()
+    }
+
     pub(crate) fn new(outcome: Outcome, rule: Rule, reason: String) -> Self {
         let (nodes, candidates, skipped) = Default::default();
         Self {

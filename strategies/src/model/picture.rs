@@ -69,11 +69,22 @@ impl Screenshot {
     /// Takes a screenshot of `scene`. It blanks what is private, and what is outside the viewport.
     pub fn new(image: RgbImage, scene: &Scene) -> Self {
         let scale = image.width() as f32 / scene.screen_width.max(1.0);
-        let whole = Rect::new(0.0, 0.0, scene.screen_width, image.height() as f32 / scale.max(0.01));
-        let outside = whole.around(scene.viewport);
+        Self::blanked(image, scale, scene, (0.0, 0.0), Some(scene.viewport))
+    }
+
+    /// Takes a picture of the whole page of `scene`, from its top. It blanks what is private, and what is outside `part`.
+    pub fn of_whole_page(image: RgbImage, scale: f32, scene: &Scene, part: Option<Rect>) -> Self {
+        Self::blanked(image, scale, scene, scene.scroll, part)
+    }
+
+    fn blanked(image: RgbImage, scale: f32, scene: &Scene, shift: (f32, f32), part: Option<Rect>) -> Self {
+        let whole =
+            Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32).scaled(1.0 / scale.max(0.01));
+        let outside = part.into_iter().flat_map(|part| whole.around(part));
         let private = scene.nodes.iter().filter(|node| node.is(States::PRIVATE) && !node.is(States::HIDDEN));
+        let private = private.map(|node| node.rect).chain(scene.private.iter().copied());
         let mut screen = Self { image, scale };
-        for rect in private.map(|node| node.rect).chain(scene.private.iter().copied()).chain(outside) {
+        for rect in private.map(|rect| rect.shifted(shift.0, shift.1)).chain(outside) {
             let Some((x, y, width, height)) = pixels(&screen.image, rect.scaled(scale)) else { continue };
             for row in y..y + height {
                 (x..x + width).for_each(|column| screen.image.put_pixel(column, row, BLANK));

@@ -2,16 +2,17 @@
 
 mod describer;
 mod path;
+mod words;
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 pub use describer::Describer;
 pub(crate) use path::{Path, Step};
+pub(crate) use words::shortened;
 
-use crate::model::scene::{Role, clip, names_a_dialog};
+use crate::model::scene::{Role, names_a_dialog};
 use crate::model::settings::Attributes;
 use crate::model::text::{Wording, tokens};
 use crate::model::{digest, is_default};
@@ -155,20 +156,5 @@ impl ElementDescription {
         let keys: Vec<String> =
             self.attributes.iter().filter(|(name, _)| is_key(name)).map(lasting).collect();
         digest(&[&self.tag, &keys.join(" ")])
-    }
-}
-
-/// A few words for people, such as `button "Save"`.
-impl fmt::Display for ElementDescription {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.tag)?;
-        if !self.label.is_empty() {
-            write!(formatter, " \"{}\"", clip(&self.label, 40))?;
-        } else if let Some(id) = self.attribute("id") {
-            write!(formatter, "#{id}")?;
-        } else if let Some(class) = self.classes().next() {
-            write!(formatter, ".{class}")?;
-        }
-        self.owner.last().map_or(Ok(()), |owner| write!(formatter, " in \"{}\"", clip(owner, 30)))
     }
 }

@@ -213,9 +213,9 @@ impl Wording {
         // Once numbers are taken for data, it does not matter how many there are.
         let are_data = self.numbers().chain(new.numbers()).all(|number| number == DATA);
         if numbered && !are_data && !self.numbers().eq(new.numbers()) {
-            Some("another number")
+            Some("a number")
         } else if on_both(|word| word.chars().count() == 1 && word != DATA && !word.contains(is_unspaced)) {
-            Some("another letter")
+            Some("a letter")
         } else if on_one(lexicon::is_negation) {
             Some("a negation")
         } else if on_one(lexicon::is_quantifier) {
@@ -347,9 +347,9 @@ mod tests {
             ("Submit", "Send", Unrelated),
             ("Export CSV", "Export PDF", Substituted),
             ("Euros to pounds", "Pounds to euros", Substituted),
-            ("Plan A", "Plan B", Contradicts("another letter")),
-            ("Page 1", "Page 11", Contradicts("another number")),
-            ("1.5 kg", "15 kg", Contradicts("another number")),
+            ("Plan A", "Plan B", Contradicts("a letter")),
+            ("Page 1", "Page 11", Contradicts("a number")),
+            ("1.5 kg", "15 kg", Contradicts("a number")),
             ("Zoom +", "Zoom −", Contradicts("another sign")),
             ("Save", "Don’t save", Contradicts("a negation")),
             ("Delete", "Delete all", Contradicts("a word such as \"all\"")),

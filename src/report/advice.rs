@@ -1,0 +1,49 @@
+//! What to do about one signal.
+
+use locum_strategies::suggest::Grade;
+
+use super::Report;
+use crate::journal::Status;
+use crate::signals::{Signal, Verdict};
+
+/// A sentence or two, with commands in backticks. It holds no page text.
+pub(super) fn advice(report: &Report<'_>, signal: &Signal) -> String {
+    let (id, flag) = (&signal.id, &report.run_flag);
+    let fix = format!("`locum fix --write {id}{flag}`");
+    match (signal.status(), signal.verdict) {
+        _ if signal.is_fixed => "Nothing: the sources have the new locator already.".to_owned(),
+        (Status::Drifted, Some(Verdict::Accepted)) => "Nothing: you accepted what it now matches.".to_owned(),
+        (_, Some(Verdict::Rejected)) => {
+            "You rejected this element. Write a new locator, or mend the application.".to_owned()
+        }
+        (Status::Drifted, _) => format!(
+            "If the test means the recorded element, run {fix}. If it means the new match, run `locum accept {id}{flag}`."
+        ),
+        _ if report.run.passed_without(signal) => {
+            "Its tests passed without the element. If they check that it is \
+            absent, record again with `LOCUM_MODE=record`, and it is no longer reported."
+                .to_owned()
+        }
+        (Status::Proposed, _) => format!(
+            "If the proposal is the element that the test means, run `locum accept {id}{flag}`, then {fix}. \
+             If not, the application may be broken."
+        ),
+        (Status::NotFound, _) => {
+            "Look at the page. If the element should be there, report a bug in the application. \
+            If it was removed or redesigned, change the test."
+                .to_owned()
+        }
+        (_, None) if signal.suspect => format!(
+            "Check this heal, as the locator later matched another element. Then run `locum accept {id}{flag}` or \
+             `locum reject {id}{flag}`."
+        ),
+        _ if signal.suggestion.is_none() => {
+            "Write a new locator by hand: locum found none that singles it out.".to_owned()
+        }
+        _ if signal.sources.is_empty() => "Put the new locator in your test by hand.".to_owned(),
+        _ if signal.grade() == Some(Grade::Weak) => {
+            format!("The new locator is weak, and may break again. Write a better one, or run {fix}.")
+        }
+        _ => format!("Run {fix} to put the new locator in the test."),
+    }
+}

@@ -1,0 +1,179 @@
+//! What every format opens with: which tests failed, what was healed, and the one command to run next.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::Report;
+use crate::journal::Status;
+use crate::journal::results::TestOutcome;
+use crate::signals::{Run, Signal, Verdict};
+use crate::text::counted;
+
+/// `docs/report.schema.json` describes its JSON.
+#[derive(Serialize)]
+pub(super) struct Overview {
+    pub headline: String,
+    /// The tests that a locator stopped.
+    pub failed_tests: Vec<FailedTest>,
+    /// How many tests went on by a heal.
+    pub healed_tests: usize,
+    pub locators_checked: usize,
+    pub notes: Vec<String>,
+    pub next: Option<Next>,
+}
+
+#[derive(Serialize)]
+pub(super) struct FailedTest {
+    pub test: String,
+    /// As their authors know them.
+    pub locators: BTreeSet<String>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Next {
+    pub command: String,
+    /// What it does, as a sentence.
+    pub purpose: String,
+}
+
+impl Overview {
+    pub fn of(report: &Report<'_>) -> Self {
+        let run = report.run;
+        let failed_tests = failed_tests(run);
+        let is_stopped = |test: &&String| failed_tests.binary_search_by(|one| one.test.cmp(test)).is_ok();
+        let heals = run.signals.iter().filter(|signal| signal.status() == Status::Healed);
+        let helped =
+            heals.flat_map(|signal| &signal.tests).filter(|test| !is_stopped(test) && !run.has_failed(test));
+        let healed_tests = helped.collect::<BTreeSet<_>>().len();
+        let other_failures =
+            run.tests.keys().filter(|test| run.has_failed(test) && !is_stopped(test)).count();
+        let unrecorded = run.unrecorded.keys().map(|key| &key.locator).collect::<BTreeSet<_>>().len();
+        let notes = [
+            (other_failures > 0)
+                .then(|| format!("{} failed, and no signal explains why.", counted(other_failures, "test"))),
+            (unrecorded > 0).then(|| {
+                format!(
+                    "{} missed with no baseline. locum heals only what it has seen work.",
+                    counted(unrecorded, "locator")
+                )
+            }),
+            report.not_reached.summary(),
+            report
+                .fuller_run
+                .as_ref()
+                .map(|name| format!("An earlier run had more tests: `locum report --run {name}`.")),
+        ];
+        Self {
+            headline: headline(run, failed_tests.len(), healed_tests),
+            failed_tests,
+            healed_tests,
+            locators_checked: run.locators_checked(),
+            notes: notes.into_iter().flatten().collect(),
+            next: next(report),
+        }
+    }
+
+    /// All of it in one paragraph, for formats that have only a field for it.
+    pub fn paragraph(&self) -> String {
+        let failed: Vec<_> = self.failed_tests.iter().map(|one| one.test.as_str()).collect();
+        let failed = (!failed.is_empty()).then(|| format!("Tests: {}.", failed.join(", ")));
+        let next = self.next.as_ref().map(|next| format!("Next: `{}`. {}", next.command, next.purpose));
+        let parts =
+            [self.headline.clone()].into_iter().chain(failed).chain(self.notes.iter().cloned()).chain(next);
+        parts.collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// Where the runner gave no results, a miss is taken to have failed its test.
+fn failed_tests(run: &Run) -> Vec<FailedTest> {
+    let stopping = run.signals.iter().filter(|signal| signal.status().stops_a_test());
+    let refused = stopping.flat_map(|signal| signal.tests.iter().map(|test| (test, signal.name())));
+    let unrecorded = run
+        .unrecorded
+        .iter()
+        .flat_map(|(key, tests)| tests.iter().map(|test| (test, key.locator.to_string())));
+    let mut locators: BTreeMap<&String, BTreeSet<String>> = BTreeMap::new();
+    for (test, locator) in refused.chain(unrecorded).filter(|(test, _)| run.may_have_failed(test)) {
+        locators.entry(test).or_default().insert(locator);
+    }
+    locators.into_iter().map(|(test, locators)| FailedTest { test: test.clone(), locators }).collect()
+}
+
+fn headline(run: &Run, failed: usize, healed: usize) -> String {
+    let checked = run.locators_checked();
+    let locators = |is_meant: fn(Status) -> bool| {
+        let signals = run.signals.iter().filter(|signal| is_meant(signal.status()));
+        signals.map(|signal| &signal.key.locator).collect::<BTreeSet<_>>().len()
+    };
+    if run.folders.is_empty() {
+        return "No tests have run through locum here.".to_owned();
+    } else if checked == 0 {
+        return "No find went through locum in this run, so nothing was checked.".to_owned();
+    } else if run.signals.is_empty() && run.unrecorded.is_empty() {
+        let verb = if checked == 1 { "was" } else { "were" };
+        return format!("All clear: {} {verb} checked, and none is broken.", counted(checked, "locator"));
+    }
+    let has_results = run.tests.values().any(Option::is_some);
+    let failures = match (failed, locators(Status::stops_a_test)) {
+        (0, missed) if missed > 0 && !has_results => {
+            format!("{} got no element.", counted(missed, "locator"))
+        }
+        (0, _) => "No test failed for a locator.".to_owned(),
+        _ if has_results => format!("{} failed for a locator.", counted(failed, "test")),
+        _ => format!("{} got no element for a locator.", counted(failed, "test")),
+    };
+    let heals = match (healed, locators(|status| status == Status::Healed)) {
+        (0, 0) => String::new(),
+        (0, heals) => format!(" {} healed.", counted(heals, "locator")),
+        _ => format!(" {} went on by a heal.", counted(healed, "test")),
+    };
+    failures + heals.as_str()
+}
+
+fn next(report: &Report<'_>) -> Option<Next> {
+    let (run, flag) = (report.run, &report.run_flag);
+    let suite = if run.tests.values().any(Option::is_some) { "pytest" } else { "YOUR-TEST-COMMAND" };
+    let open =
+        || run.signals.iter().filter(|signal| !signal.is_fixed && signal.verdict != Some(Verdict::Rejected));
+    let needs_a_guess = |signal: &Signal| signal.status() == Status::Proposed && !run.passed_without(signal);
+    let is_writable =
+        |signal: &Signal| signal.suggestion.is_some() && signal.decided_by.is_some() && !signal.suspect;
+    let (command, purpose) = if run.folders.is_empty() {
+        (
+            format!("LOCUM_MODE=record locum run -- {suite}"),
+            "Run it on a release that works, so that locum learns your locators.",
+        )
+    } else if run.used.is_empty() {
+        (
+            "locum doctor".to_owned(),
+            "It checks the set-up. Then see that your tests ran, under `locum run` or with `locum::wrap`.",
+        )
+    } else if open().any(needs_a_guess) && !run.is_repair {
+        (
+            format!("locum repair --write -- {suite}"),
+            "Give it your suite's usual arguments. It tries the proposals in your tests, and writes the heals and what the tests confirm.",
+        )
+    } else if open().any(is_writable) {
+        (format!("locum fix --write{flag}"), "It puts the new locators in your tests.")
+    } else if open().any(|signal| needs_a_guess(signal) || (signal.suspect && signal.verdict.is_none())) {
+        (format!("locum review{flag}"), "It asks you, for each one, whether it is the right element.")
+    } else if let Some(signal) = open().find(|signal| !run.passed_without(signal)) {
+        (format!("locum explain {}{flag}", signal.id), "It shows every candidate, and what ruled it out.")
+    } else if run.signals.iter().any(|signal| signal.is_fixed) {
+        (format!("locum run -- {suite}"), "The sources have changed since this run, so run the tests again.")
+    } else if !run.unrecorded.is_empty() || open().next().is_some() {
+        (
+            format!("LOCUM_MODE=record locum run -- {suite}"),
+            "Run it on a release that works, so that locum learns your locators.",
+        )
+    } else {
+        return None;
+    };
+    Some(Next { command, purpose: purpose.to_owned() })
+}
+
+/// How a test ended, as far as is known.
+pub(super) fn ending(run: &Run, test: &str) -> String {
+    run.tests.get(test).copied().flatten().as_ref().map(TestOutcome::to_string).unwrap_or_default()
+}
