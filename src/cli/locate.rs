@@ -13,7 +13,7 @@ use crate::screen::{ScreenError, locate};
 ///
 /// The exit code is 1 if none fits, or more than one.
 #[derive(clap::Args)]
-#[command(after_help = r#"Example:
+#[command(after_help = r#"Examples:
   locum locate screen.png '{"control": "field", "below": "Email"}'"#)]
 pub(super) struct Args {
     #[command(flatten)]

@@ -11,6 +11,7 @@ use crate::Config;
 use crate::adapters::proxy::{DriverArgs, Proxy, ProxyLimits, StartError, print_notice};
 use crate::journal::{results, runs};
 use crate::runner::PytestPlugin;
+use crate::signals::{Run, RunError};
 use crate::stand_in::StandIns;
 use crate::text::counted;
 
@@ -83,10 +84,15 @@ fn hand_over_plugin(command: &mut Command, config: &Config) -> Option<PytestPlug
 }
 
 fn report(config: &Config, why_no_finds: &str) -> Result<(), Box<dyn std::error::Error>> {
-    let mut run = super::signals::RunArgs { from: Vec::new(), run: Some(config.run()) }.read(config)?;
+    let mut run = match (super::signals::RunArgs { from: Vec::new(), run: Some(config.run()) }).read(config) {
+        // With no proxy of its own, only a driver that the suite starts would have begun the run.
+        Err(RunError::NoSuchRun(..)) => Run::default(),
+        run => run?,
+    };
     let store = crate::store::Store::new(config.dir());
     if run.used.is_empty() {
         print_notice(format_args!("warning: no find went through locum; {why_no_finds}"));
+        return Ok(());
     } else if config.settings().mode == Mode::Record {
         let matched: Vec<_> = run.used.iter().filter(|(_, matched)| **matched).map(|(key, _)| key).collect();
         let is_recorded =

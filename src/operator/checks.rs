@@ -22,16 +22,25 @@ pub(super) fn showing(operation: &Operation, view: &View, text: &str) -> Option<
     if has_variable(text) {
         return view.state.text.contains(&wanted).then(|| Check::Shows(text.into()));
     }
-    // "1 result" is not in "21 results".
-    let edge =
-        |end: Option<char>| if end.is_some_and(|end| end.is_ascii_alphanumeric()) { r"(?-u:\b)" } else { "" };
-    let pattern =
-        format!("{}{}{}", edge(wanted.chars().next()), regex::escape(&wanted), edge(wanted.chars().last()));
-    let shown = RegexBuilder::new(&pattern).case_insensitive(true).build().ok()?.find(&view.state.text);
+    let shown = find_whole(&view.state.text, &wanted);
     let is_painted = || view.painted.iter().any(|phrase| normalise(phrase).contains(&normalise(text)));
-    shown
-        .map(|shown| Check::Shows(shown.as_str().into()))
-        .or_else(|| is_painted().then(|| Check::Paints(text.into())))
+    shown.map(|shown| Check::Shows(shown.into())).or_else(|| is_painted().then(|| Check::Paints(text.into())))
+}
+
+/// Where a page's text has `wanted`, in any capitals, and not as a part of a longer word or number.
+fn find_whole<'a>(text: &'a str, wanted: &str) -> Option<&'a str> {
+    // No space stands between a text and the button beside it, so a capital starts a word too.
+    let is_edge = |at: usize| match (text[..at].chars().next_back(), text[at..].chars().next()) {
+        (Some(one), Some(next)) if one.is_ascii_alphanumeric() && next.is_ascii_alphanumeric() => {
+            next.is_uppercase() && !one.is_uppercase()
+        }
+        _ => true,
+    };
+    let pattern = RegexBuilder::new(&regex::escape(wanted)).case_insensitive(true).build().ok()?;
+    pattern
+        .find_iter(text)
+        .find(|found| is_edge(found.start()) && is_edge(found.end()))
+        .map(|found| found.as_str())
 }
 
 /// What a step on a control changed, the most telling first.
@@ -126,4 +135,16 @@ pub(super) async fn holds(operation: &Operation, browser: &Browser, check: &Chec
 /// The value of a `-locum text` locator for a text on a canvas.
 pub(super) fn painted_search(text: &str) -> String {
     json!({ "text": text, "partial": true }).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::find_whole;
+
+    #[test]
+    fn a_text_is_found_beside_a_button_and_not_inside_a_word() {
+        assert_eq!(find_whole("Unsaved. SendSavedUndo", "saved"), Some("Saved"));
+        assert_eq!(find_whole("21 results", "1 result"), None);
+        assert_eq!(find_whole("UNSAVED", "saved"), None);
+    }
 }

@@ -249,6 +249,7 @@ impl<'a> Explorer<'a> {
         };
         let offers = offers(&clause, until, &view.controls, |offer| {
             self.tried.contains(&(view.state.text.clone(), offer.into()))
+                || self.tried.iter().filter(|(_, picked)| picked == offer).count() >= MOST_VISITS
         });
         if self.record.dollars() >= request.most_dollars {
             return Err(OperateError::Limit(format!("${}", request.most_dollars), "--max-cost"));

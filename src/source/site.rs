@@ -152,6 +152,8 @@ impl Site {
         };
         let parts = || head.iter().copied().chain([&self.span]);
         let (start, mut end) = (parts().map(|part| part.start).min()?, parts().map(|part| part.end).max()?);
+        let start =
+            ["By::", "By."].iter().find_map(|path| code[..start].strip_suffix(path)).map_or(start, str::len);
         let is_open = code.get(start..self.span.start)?.contains('(');
         end += usize::from(is_open && code[end..].starts_with(')'));
         let old = code.get(start..end).filter(|old| !old.contains('\n'))?;

@@ -75,10 +75,10 @@ fn run_passes_a_request_to_stop_on_and_waits_for_the_clean_up() {
 }
 
 #[test]
-fn a_missing_or_failing_driver_is_explained_and_the_command_does_not_run() {
+fn a_missing_driver_is_explained_and_a_failing_one_stops_the_command() {
     let project = Project::new();
-    let said = Finished::of(project.command(&["run", "--", "/bin/sh", "-c", ": > ran"]).env("PATH", "none"))
-        .failure(2);
+    let said = Finished::of(project.command(&["run", "--", "/bin/sh", "-c", "exit 3"]).env("PATH", "none"))
+        .failure(3);
     assert!(said.contains("install chromedriver"), "{said}");
     let said = project.locum(&["run", "--driver", "false", "--", "touch", "ran"]).failure(2);
     assert!(said.contains("cannot start false: it ended with"), "{said}");
@@ -139,8 +139,7 @@ fn every_subcommand_has_examples_and_completions() {
     let project = Project::new();
     let help = project.locum(&["--help"]).success();
     assert!(help.contains("Examples:"));
-    let listed =
-        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let listed = help.lines().take_while(|line| *line != "Options:");
     let names: Vec<_> = listed
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
         .filter(|name| !["", "help"].contains(name))

@@ -62,7 +62,7 @@ def holds_and_can_fail(project, kind, goal, show_broken):
 def test_a_test_of_a_page(project, kind):
     project.show(SIGN_IN, desk=DESK % ORDERS)
     source = holds_and_can_fail(project, kind, GOAL, lambda: project.show(SIGN_IN, desk=DESK % ""))
-    assert "Ordered Large, it" in source and "sleep" not in source and SECRET not in source
+    assert "Ordered Large, it" in source and "Small" not in source and "sleep" not in source and SECRET not in source
     assert ('getByRole("button", { name: "Log in"' if kind == "playwright" else "[data-testid='order']") in source
     assert len(list(project.home.glob(".locum/baselines/*/*.json"))) >= 8
 

@@ -58,7 +58,14 @@ impl Context<'_> {
         let text = |node: usize| self.lasting.caption(&Reading::Trimmed.of(tree, node)?);
         let caption = |shared: usize| {
             if tree.node(shared).tag == "label" {
-                return Some(Anchor { node: shared, condition: text(shared)?, shared });
+                // The options of a list inside it are a part of its text, and are data.
+                let condition = if tree.subtree(shared).any(|inner| tree.node(inner).tag == "option") {
+                    let own = self.lasting.caption(tree.node(shared).text.trim())?;
+                    Condition { comparison: Comparison::Contains, ..own }
+                } else {
+                    text(shared)?
+                };
+                return Some(Anchor { node: shared, condition, shared });
             }
             let earlier = tree.children(shared).take_while(|&child| tree.subtree(child).end <= self.node);
             let earlier: Vec<usize> = earlier.filter(|&child| !tree.text(child).is_empty()).collect();

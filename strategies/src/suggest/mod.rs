@@ -111,7 +111,10 @@ pub fn new_locators(describer: &Describer<'_>, scene: &Arc<Scene>, node: usize) 
         let context = Context::new(describer, &request, Lasting::new(describer, &request, node), node);
         (context.fresh(), context.path())
     };
-    let (alone, path) = naming(None);
+    let (mut alone, path) = naming(None);
+    // Words that were put forward in this way would otherwise come before a test id.
+    let test_ids = &describer.settings.attributes.test_ids;
+    alone.sort_by_key(|locator| !test_ids.iter().any(|name| locator.value.starts_with(&format!("[{name}="))));
     let all = alone.into_iter().chain(element.owner.iter().flat_map(|row| naming(Some(row)).0)).chain([path]);
     all.filter(|locator| !locator.value.contains(REDACTED)).map(Suggestion::exact).collect()
 }
