@@ -108,7 +108,10 @@ def sharpened(pixels: Tensor) -> Tensor:
 def mark(batch: Batch, index: int, kind: int, edges: list[float]) -> None:
     """Gives a control every cell whose centre lies in it."""
     spans = []
-    for start, end, cells in ((edges[0], edges[2], batch.classes.shape[2]), (edges[1], edges[3], batch.classes.shape[1])):
+    for start, end, cells in (
+        (edges[0], edges[2], batch.classes.shape[2]),
+        (edges[1], edges[3], batch.classes.shape[1]),
+    ):
         start, end = max(start, 0), min(end, cells * STRIDE)
         if end <= start:
             return
@@ -122,7 +125,7 @@ def mark(batch: Batch, index: int, kind: int, edges: list[float]) -> None:
     (columns, left, right), (rows, top, bottom) = spans
     batch.classes[index, rows, columns] = kind
     batch.distances[index, :, rows, columns] = torch.stack(
-        torch.broadcast_tensors(left[None], top[:, None], right[None], bottom[:, None])
+        [edge.expand(len(top), len(left)) for edge in (left[None], top[:, None], right[None], bottom[:, None])]
     )
     # A checkbox has four cells and a field hundreds, yet each is one control.
     batch.weights[index, rows, columns] = (len(left) * len(top)) ** -0.5

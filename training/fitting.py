@@ -25,7 +25,7 @@ ICON_FILL = 0.8
 
 def orthogonal(gradient: Tensor) -> Tensor:
     """The gradient with its singular values brought near 1, by Newton-Schulz steps, as in the Muon optimiser."""
-    matrix = gradient.flatten(1)
+    matrix: Tensor = gradient.flatten(1)
     matrix = matrix / (matrix.norm() + 1e-7)
     for _ in range(4):
         square = matrix @ matrix.T
@@ -34,13 +34,18 @@ def orthogonal(gradient: Tensor) -> Tensor:
 
 
 def fit(
-    network: nn.Module, loss_of: Callable[[random.Random, int], Tensor], steps: int, rate: float, seed: int, saved: Path | None
+    network: nn.Module,
+    loss_of: Callable[[random.Random, int], Tensor],
+    steps: int,
+    rate: float,
+    seed: int,
+    saved: Path | None,
 ) -> None:
     """Muon for the filters, which needs far fewer steps than Adam, and Adam for the rest.
 
     Each step has a seed of its own, so a resumed run ends as an unbroken one does.
     """
-    network.train().to(memory_format=torch.channels_last)
+    network.train().to(memory_format=torch.channels_last)  # type: ignore[call-overload]  # PyTorch's stubs lack it.
     named = dict(network.named_parameters())
     filters = [named.pop(name) for name in list(named) if name.endswith("conv.weight")]
     momenta = [torch.zeros_like(one) for one in filters]
@@ -58,7 +63,7 @@ def fit(
         torch.manual_seed(dice.getrandbits(32))
         loss = loss_of(dice, step)
         network.zero_grad()
-        loss.backward()
+        torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(network.parameters(), 5)
         optimiser.step()
         for weights, momentum in zip(filters, momenta, strict=True):

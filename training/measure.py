@@ -108,7 +108,9 @@ def taps_and_names(screens: Screens) -> dict[str, float]:
 
 def accuracy(folder: Path) -> dict[str, float]:
     classes, labelled = dataset.read(folder)
-    unsure = [(truth(one, classes), detected(one.image, LOCUM_DETECTOR_CONFIDENCE=LEAST_CONFIDENCE)) for one in labelled]
+    unsure = [
+        (truth(one, classes), detected(one.image, LOCUM_DETECTOR_CONFIDENCE=LEAST_CONFIDENCE)) for one in labelled
+    ]
     table = np.array([[average_precision(unsure, kind, least) for least in OVERLAPS] for kind in classes])
     figures = {f"AP50_{kind}": row[0] for kind, row in zip(classes, table, strict=True)}
     figures |= {"mAP50": table[:, 0].mean(), "mAP50_95": table.mean()}

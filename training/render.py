@@ -91,7 +91,9 @@ def screens(folder: Path, split: str, numbers: range, seed: int, *, has_dashboar
             drawn, kept = dice.choice(RATIOS)
             resize(driver, width, height, drawn)
             css = sources.style_sheet(libraries[library][1], dice)
-            labels = driver.execute_script("return draw(...arguments)", dice.getrandbits(30), library, css, has_dashboards)
+            labels = driver.execute_script(
+                "return draw(...arguments)", dice.getrandbits(30), library, css, has_dashboards
+            )
             image = screenshot(driver).reduce(round(drawn / kept))
             lines, names = [], []
             for label in labels:

@@ -63,7 +63,9 @@ def report(arguments: argparse.Namespace) -> None:
     folder = arguments.work / f"seed-{arguments.seed}/held-out"
     render.screens(folder, "held-out", range(arguments.screens), arguments.seed)
     print(json.dumps(measure.accuracy(folder)))
-    print(json.dumps(measure.yardsticks(MODELS / "controls.onnx", sources.HERE.parent / "fixtures/canvas/controls.png")))
+    print(
+        json.dumps(measure.yardsticks(MODELS / "controls.onnx", sources.HERE.parent / "fixtures/canvas/controls.png"))
+    )
 
 
 def main() -> None:

@@ -32,7 +32,9 @@ function pageState() {
   const rest = JSON.stringify([fields, marked, painted, looks, scrollY]);
   let digest = 0;
   for (let at = 0; at < rest.length; at++) digest = (Math.imul(digest, 31) + rest.charCodeAt(at)) | 0;
-  const refused = CSS.supports("selector(:user-invalid)") ? all("input:user-invalid,select:user-invalid") : [];
+  const refused = CSS.supports("selector(:user-invalid)")
+    ? all("input:user-invalid,select:user-invalid")
+    : [];
   /** Half a surrogate pair is not Unicode. @param {string} text */
   const whole = (text) => text.slice(0, MOST_TEXT).replace(/\p{Surrogate}/gu, "\ufffd");
   return {
@@ -81,15 +83,20 @@ function isScrolledAway(element, box) {
 
 /** For each node of the latest capture, the bits of `Reach`. */
 function reach() {
-  const modal = [...document.querySelectorAll(":modal,[aria-modal=true]")].filter((one) => !isHidden(one)).pop();
+  const modal = [...document.querySelectorAll(":modal,[aria-modal=true]")]
+    .filter((one) => !isHidden(one))
+    .pop();
   /** @type {(element: Element | null) => boolean} */
   const showsHand = (element) => element !== null && getComputedStyle(element).cursor === "pointer";
   return (stateOf()?.captured?.nodes ?? []).map((node) => {
     const element = /** @type {Element} */ (node);
     const box = firstBox(element);
     if (!box || box.width < 3 || box.height < 3 || isHidden(element)) return 0;
-    const isInReach = isOnTop(element, box) || (isScrolledAway(element, box) && (modal?.contains(element) ?? true));
-    const form = element.matches("button:not([type=button]),[type=submit]") ? Reflect.get(element, "form") : null;
+    const isInReach =
+      isOnTop(element, box) || (isScrolledAway(element, box) && (modal?.contains(element) ?? true));
+    const form = element.matches("button:not([type=button]),[type=submit]")
+      ? Reflect.get(element, "form")
+      : null;
     const address = element.getAttribute(form ? "formaction" : "href") ?? form?.getAttribute("action") ?? "";
     const to = URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI) : location;
     const leaves =

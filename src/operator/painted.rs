@@ -32,7 +32,8 @@ fn look(view: &mut View, operation: &Operation) -> Result<(), ReadError> {
     let is_needed = !view.canvases.is_empty() || view.controls.iter().any(is_nameless);
     let Some(screenshot) = view.screenshot.clone().filter(|_| is_needed) else { return Ok(()) };
     let scale = screenshot.scale();
-    let mut seen = Detection::of(&operation.config)?.controls(screenshot.image(), scale)?;
+    let in_pixels = Detection::of(&operation.config)?.controls(screenshot.image(), scale)?;
+    let mut seen = in_pixels.clone();
     seen.iter_mut().for_each(|one| one.rect = one.rect.scaled(1.0 / scale));
 
     let texts: Vec<Phrase> = view
@@ -57,7 +58,7 @@ fn look(view: &mut View, operation: &Operation) -> Result<(), ReadError> {
     }
 
     let is_painted = |rect: Rect| view.canvases.iter().any(|canvas| canvas.holds(rect.centre()));
-    let reading = read(screenshot.image(), &operation.config)?;
+    let reading = captions::without_ticks(&read(screenshot.image(), &operation.config)?, &in_pixels);
     let is_sure = |phrase: &&vision::Phrase| {
         phrase.words.iter().any(|word| word.confidence >= SURE && captions::is_wording(word))
     };

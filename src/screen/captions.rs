@@ -1,12 +1,14 @@
 //! Which control a text is the caption of.
 
 use locum_strategies::model::geometry::Rect;
-use locum_strategies::vision::Word;
+use locum_strategies::vision::{Control, Reading, Word};
 
 use super::search::Side;
 
 /// The classes that a caption names. A button or an icon names itself.
 const CAPTIONED: [&str; 5] = ["field", "dropdown", "checkbox", "radio", "switch"];
+/// The classes that hold no words of their own.
+const TICKED: [&str; 3] = ["checkbox", "radio", "switch"];
 /// A caption is at most this far above or below its control.
 const REACH: f32 = 40.0;
 /// A box may be off by this much.
@@ -25,6 +27,13 @@ pub(crate) fn is_on(side: &str, control: Rect, caption: Rect) -> bool {
 /// A colon, or the star of a required field, belongs to the caption beside it.
 pub(crate) fn is_wording(word: &Word) -> bool {
     word.text.contains(char::is_alphanumeric)
+}
+
+/// A reading without what was read in a checkbox or the like. As "0" or "[]", that would join its caption.
+pub(crate) fn without_ticks(reading: &Reading, controls: &[Control]) -> Reading {
+    let ticks = || controls.iter().filter(|one| TICKED.contains(&one.class.as_str()));
+    let is_tick = |word: &&Word| ticks().any(|tick| tick.rect.grown(SLACK).holds(word.rect.centre()));
+    Reading::new(reading.words().filter(|word| !is_tick(word)).cloned().collect())
 }
 
 /// Whether a control is next to a caption, with none of the other words and controls between them.

@@ -65,6 +65,10 @@ impl SearchResult {
                 .flatten()
                 .all(|bound| bound.grown(OVERHANG).contains(place))
         };
+        if matches!(search.target.0, Sought::Control(_)) {
+            // The landmarks are read better once the controls are known.
+            matcher.controls(|_| false)?;
+        }
         let mut landmarks = Vec::new();
         for (side, target) in &search.landmarks {
             // A landmark is sought inside the bounds first, and may also be a heading outside them.
@@ -119,7 +123,15 @@ impl Matcher<'_> {
             Sought::Text(text) => {
                 let reading = match &mut self.reading {
                     Some(reading) => reading,
-                    unread => unread.insert(read(&page.image, self.config)?),
+                    unread => {
+                        let all = read(&page.image, self.config)?;
+                        unread.insert(
+                            self.controls
+                                .as_ref()
+                                .map(|seen| captions::without_ticks(&all, seen))
+                                .unwrap_or(all),
+                        )
+                    }
                 };
                 let mut found = reading.find(text);
                 found.retain(|found| (found.whole || self.search.partial) && allowed(found.rect));

@@ -30,7 +30,10 @@ def tensors(path: str) -> Iterator[tuple[str, Any]]:
         if name != "__metadata__":
             assert entry["dtype"] == "BF16", entry
             start, end = (8 + length + offset for offset in entry["data_offsets"])
-            yield name, (data[start:end].view(np.uint16).astype(np.uint32) << 16).view(np.float32).reshape(entry["shape"])
+            yield (
+                name,
+                (data[start:end].view(np.uint16).astype(np.uint32) << 16).view(np.float32).reshape(entry["shape"]),
+            )
 
 
 def convert(repository: str, path: Path) -> None:
@@ -54,7 +57,9 @@ def convert(repository: str, path: Path) -> None:
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
     writer.add_token_types([gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens])
-    writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in tokenizer["model"]["merges"]])
+    writer.add_token_merges(
+        [pair if isinstance(pair, str) else " ".join(pair) for pair in tokenizer["model"]["merges"]]
+    )
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
@@ -65,7 +70,9 @@ def convert(repository: str, path: Path) -> None:
         if count := heads.get(name.split(".")[-2]):
             weights = weights.reshape(count, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
         kind = gguf.GGMLQuantizationType.Q8_0 if weights.ndim == 2 else gguf.GGMLQuantizationType.F32
-        writer.add_tensor(str(names.get_name(name, try_suffixes=(".weight",))), gguf.quantize(weights, kind), raw_dtype=kind)
+        writer.add_tensor(
+            str(names.get_name(name, try_suffixes=(".weight",))), gguf.quantize(weights, kind), raw_dtype=kind
+        )
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

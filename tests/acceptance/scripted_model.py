@@ -33,7 +33,9 @@ class ScriptedModel:
                     choice = next((choice for choice in model.choices() if answer in choice), answer)
                     message = {"content": json.dumps({"choice": choice})}
                     usage = {"prompt_tokens": 90, "completion_tokens": 10, "cost": 0.01}
-                    answer = json.dumps({"model": "small-0.3", "choices": [{"message": message}], "usage": usage}).encode()
+                    answer = json.dumps(
+                        {"model": "small-0.3", "choices": [{"message": message}], "usage": usage}
+                    ).encode()
                 self.wfile.write(answer if isinstance(answer, bytes) else b"{}")
 
             def log_message(self, *_: Any) -> None:

@@ -22,7 +22,7 @@ fn json(project: &Project, arguments: &[&str]) -> Value {
         .expect("JSON")
 }
 
-/// Each link heals one of the first four. Of the others one is gone, one has a twin and one is a list.
+/// Each of the first four links heals one of the first four. Of the others one is gone, one has a twin and one is a list.
 const SELECTORS: [&str; 7] = ["#stays", "#moves", "#restyled", "#far", "#removed", "#doubled", ".fruit"];
 
 fn release(new: bool) -> String {
@@ -55,8 +55,10 @@ async fn live_decisions_replay_exactly_and_each_link_weight_changes_one() -> Out
     assert_eq!((&same["replayed"], &same["identical"]), (&7.into(), &7.into()), "{same:#}");
     assert_eq!(project.locum(&["replay"]).success(), "Replayed 7 decisions: none changed.\n");
 
-    for (link, selector) in
-        locum_strategies::chain::links().zip(SELECTORS).filter(|(link, _)| link.missing_feature.is_none())
+    for (link, selector) in locum_strategies::chain::links()
+        .zip(SELECTORS)
+        .take(4)
+        .filter(|(link, _)| link.missing_feature.is_none())
     {
         let link = link.name.to_string();
         let signal = project.signal(selector);

@@ -30,7 +30,9 @@ class Project:
         return subprocess.run(command, cwd=self.home, env=environment, text=True, capture_output=True)
 
     def operate(self, goal, *flags, **variables):
-        return self.run(*rig.LOCUM, "operate", self.url, "--goal", goal, "--upstream", self.upstream, *flags, **variables)
+        return self.run(
+            *rig.LOCUM, "operate", self.url, "--goal", goal, "--upstream", self.upstream, *flags, **variables
+        )
 
     def record(self):
         (path,) = self.home.glob(".locum/operations/*/steps.json")

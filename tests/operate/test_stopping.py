@@ -10,7 +10,9 @@ from PIL import Image
 
 from scripted_model import ScriptedModel
 
-ROWS = "".join(f"<tr><td>{name}<td><button onclick=\"out.append('{name} opened')\">Edit</button>" for name in ("Ann", "Bo"))
+ROWS = "".join(
+    f"<tr><td>{name}<td><button onclick=\"out.append('{name} opened')\">Edit</button>" for name in ("Ann", "Bo")
+)
 PAGE = f"""<table>{ROWS}</table><button onclick="out.append('Wiped')">Delete account</button><button>Idle</button>
 <a href=http://localhost:1/>Partner</a><button onclick="confirm('Sure?')">Ask</button>
 <button onclick="out.innerHTML = '<p class=error>No stock</p>'">Buy</button><p id=out></p>"""
@@ -57,13 +59,16 @@ def test_bad_input_is_refused_before_a_browser_starts(project):
 
 
 def test_a_variable_reaches_the_page_and_nothing_else(project):
-    project.show("""<label>Code <input style=color:red oninput="echo.textContent = `Use ${value.toUpperCase()}`"></label>
+    project.show("""<label>Code <input style=color:red
+    oninput="echo.textContent = `Use ${value.toUpperCase()}`"></label>
     <button id=echo style=color:red>Use</button><button onclick="this.after('All set')">Finish</button>""")
     model = project.name(ScriptedModel("Finish"))
     done = project.operate("type {SECRET} into Code; wrap it up", "--until", "All set", "--output", "test_goal.py")
     assert done.returncode == 0, done.stderr
     written = [path.read_bytes().lower() for path in project.home.rglob("*") if path.is_file()]
-    assert not any(SECRET.encode() in text for text in [*written, done.stderr.encode(), str(model.requests).lower().encode()])
+    assert not any(
+        SECRET.encode() in text for text in [*written, done.stderr.encode(), str(model.requests).lower().encode()]
+    )
     (page,) = project.home.glob(".locum/operations/*/steps.html")
     _, *later = re.findall(r'base64,([^"]+)', page.read_text())
     assert len(later) == 2

@@ -14,7 +14,8 @@ import rig
 ROOT = Path(__file__).resolve().parents[2]
 SIGN_IN = """<form action=/desk><label>User <input name=user></label>
 <label>Password <input type=password></label><button>Log in</button></form>"""
-DESK = """<h1>Desk</h1><input type=search placeholder="Search the desk" onkeydown="event.key == 'Enter' && found.append('Found')">
+DESK = """<h1>Desk</h1><input type=search placeholder="Search the desk"
+onkeydown="event.key == 'Enter' && found.append('Found')">
 <p id=found></p><label>Size <select><option>Small<option>Large</select></label>
 <label>Note <input id=note value=draft></label><label><input type=checkbox> Gift</label>
 <button data-testid=order onclick="%s">Order</button><p role=status id=said></p>"""

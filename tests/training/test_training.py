@@ -18,7 +18,9 @@ def run(*arguments):
 
 def detect(image, model):
     command = [os.environ["LOCUM_BIN"], "detect", image, "--format", "json"]
-    return json.loads(subprocess.check_output(command, env=os.environ | {"LOCUM_DETECTOR_MODEL": str(model)}))["controls"]
+    return json.loads(subprocess.check_output(command, env=os.environ | {"LOCUM_DETECTOR_MODEL": str(model)}))[
+        "controls"
+    ]
 
 
 def test_the_recipe_gives_a_model_that_loads_and_resumes_where_it_stopped(tmp_path):
@@ -37,7 +39,9 @@ def dials(path, seed):
     """Draws twenty of a control that locum does not know, and gives their centres."""
     dice, image = random.Random(seed), Image.new("RGB", (640, 384), "#e8e4da")
     pen = ImageDraw.Draw(image)
-    centres = [(64 + 128 * x + dice.randint(-25, 25), 48 + 96 * y + dice.randint(-15, 15)) for x in range(5) for y in range(4)]
+    centres = [
+        (64 + 128 * x + dice.randint(-25, 25), 48 + 96 * y + dice.randint(-15, 15)) for x in range(5) for y in range(4)
+    ]
     for x, y in centres:
         start = dice.randint(0, 359)
         pen.pieslice((x - 22, y - 22, x + 22, y + 22), start, start + 330, "#334", "#c60", 3)
@@ -51,7 +55,10 @@ def labelled(tmp_path):
         (tmp_path / part).mkdir()
     (tmp_path / "classes.txt").write_bytes(b"\xef\xbb\xbfbutton\r\ndial\r\n")
     for number in range(5):
-        lines = [f"1 {x / 640} {y / 384} {45 / 640} {45 / 384}\r\n" for x, y in dials(tmp_path / f"images/{number}.png", number)]
+        lines = [
+            f"1 {x / 640} {y / 384} {45 / 640} {45 / 384}\r\n"
+            for x, y in dials(tmp_path / f"images/{number}.png", number)
+        ]
         (tmp_path / f"labels/{number}.txt").write_text("".join(lines))
     return tmp_path
 

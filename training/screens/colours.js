@@ -7,7 +7,11 @@ export const hsl = (hue, saturation, lightness) => `hsl(${hue} ${saturation}% ${
 
 /** A strong colour, on which white can be read. */
 export const strong = () =>
-  hsl(pick([between(0, 359), between(190, 225)]), pick([between(25, 95), between(55, 95), 8]), between(25, 56));
+  hsl(
+    pick([between(0, 359), between(190, 225)]),
+    pick([between(25, 95), between(55, 95), 8]),
+    between(25, 56),
+  );
 
 export const pale = () => hsl(between(0, 359), between(20, 90), between(86, 96));
 

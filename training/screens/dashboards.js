@@ -10,38 +10,67 @@ import { value, words } from "./words.js";
 /** @type {(width: number, height: number, colour: string) => string} */
 function graph(width, height, colour) {
   const count = between(5, 14);
-  const points = Array.from({ length: count }, (_, at) => [(at * width) / (count - 1), between(2, height - 2)]);
+  const points = Array.from({ length: count }, (_, at) => [
+    (at * width) / (count - 1),
+    between(2, height - 2),
+  ]);
   const dots = maybe(0.3, points.map(([x, y]) => `<circle cx=${x} cy=${y} r=3 fill="${colour}" />`).join(""));
   const line = chance(0.5)
     ? `<polyline points="${points}" fill=none stroke="${colour}" stroke-width=${between(1, 3)} />`
     : `<polygon points="0,${height} ${points} ${width},${height}" fill="${colour}" opacity=${between(5, 10) / 10} />`;
-  const grid = maybe(0.4, several(3, 5, (at) => `<path d="M0 ${(at * height) / 4}H${width}" stroke=#8884 />`));
+  const grid = maybe(
+    0.4,
+    several(3, 5, (at) => `<path d="M0 ${(at * height) / 4}H${width}" stroke=#8884 />`),
+  );
   return `<svg width=${width} height=${height} style=max-width:100%>${grid}${line}${dots}</svg>`;
 }
 
 /** @type {Block} */
 function chart() {
   const [size, round] = [between(9, 16), pick([0, 2, 99])];
-  const key = () => row(5, div(`width:${size}px;height:${size}px;border-radius:${round}px;background:${strong()}`, "") + words(1, 2));
+  const key = () =>
+    row(
+      5,
+      div(`width:${size}px;height:${size}px;border-radius:${round}px;background:${strong()}`, "") +
+        words(1, 2),
+    );
   const ring = `width:${between(50, 140)}px;aspect-ratio:1;border-radius:50%;mask:radial-gradient(#0000 ${between(0, 50)}%,#000 0);
     background:conic-gradient(${strong()} ${between(10, 40)}%,${strong()} 0 70%,${pale()} 0)`;
-  return (chance(0.3) ? div(ring, "") : graph(between(200, 600), between(70, 180), strong())) + row(12, several(0, 4, key));
+  return (
+    (chance(0.3) ? div(ring, "") : graph(between(200, 600), between(70, 180), strong())) +
+    row(12, several(0, 4, key))
+  );
 }
 
 /** @type {Block} */
 function panel(look) {
-  const cell = () => div("flex:1;text-align:center", pick([graph(70, 45, "#fffd"), look.icon(between(24, 40)), ""]) + div("", pick([value(), words(1, 1)])));
+  const cell = () =>
+    div(
+      "flex:1;text-align:center",
+      pick([graph(70, 45, "#fffd"), look.icon(between(24, 40)), ""]) + div("", pick([value(), words(1, 1)])),
+    );
   const lines = several(1, 3, () => row(8, several(1, 4, cell), `margin:${between(4, 20)}px 0`));
-  return div(`background:${strong()};color:#fff;padding:${between(6, 18)}px;border-radius:4px`, maybe(0.5, words(1, 3)) + lines);
+  return div(
+    `background:${strong()};color:#fff;padding:${between(6, 18)}px;border-radius:4px`,
+    maybe(0.5, words(1, 3)) + lines,
+  );
 }
 
 /** @type {Block} */
 function figures(look) {
   const side = between(44, 80);
   const mark = () =>
-    div(`width:${side}px;height:${side}px;flex:none;display:grid;place-items:center;border-radius:${pick([0, 4, 99])}px;
-      background:${strong()};color:${pick(["#fff", "#fff", "#222"])}`, look.icon(Math.round(side * 0.45)));
-  const one = () => row(10, mark() + div("", words(1, 2) + div("font-weight:700", value())), "padding:8px;box-shadow:0 1px 3px #0004");
+    div(
+      `width:${side}px;height:${side}px;flex:none;display:grid;place-items:center;border-radius:${pick([0, 4, 99])}px;
+      background:${strong()};color:${pick(["#fff", "#fff", "#222"])}`,
+      look.icon(Math.round(side * 0.45)),
+    );
+  const one = () =>
+    row(
+      10,
+      mark() + div("", words(1, 2) + div("font-weight:700", value())),
+      "padding:8px;box-shadow:0 1px 3px #0004",
+    );
   return row(look.gap, several(1, 3, one));
 }
 
@@ -49,8 +78,14 @@ function figures(look) {
 function swatches(look) {
   const [width, hue] = [between(110, 260), between(0, 359)];
   const band = (/** @type {number} */ at) =>
-    div(`width:${width}px;padding:${between(5, 12)}px;color:#fff;background:${hsl(hue, 70, 40 + 12 * at)}`, words(1, 1));
-  return row(look.gap, several(1, 3, () => div("", several(2, 3, band))));
+    div(
+      `width:${width}px;padding:${between(5, 12)}px;color:#fff;background:${hsl(hue, 70, 40 + 12 * at)}`,
+      words(1, 1),
+    );
+  return row(
+    look.gap,
+    several(1, 3, () => div("", several(2, 3, band))),
+  );
 }
 
 /** @type {Block} */
@@ -67,26 +102,50 @@ function logos() {
 
 /** @type {Block} */
 function meters({ colours, library }) {
-  const bar = () => div(`background:${colours.tint}`, div(`height:${between(6, 12)}px;width:${between(10, 95)}%;background:${strong()}`, ""));
+  const bar = () =>
+    div(
+      `background:${colours.tint}`,
+      div(`height:${between(6, 12)}px;width:${between(10, 95)}%;background:${strong()}`, ""),
+    );
   const end = () => (chance(0.5) && library.badge?.(`${between(0, 100)}%`)) || value();
   return several(2, 4, () => row(4, words(1, 3) + div("", end()), "justify-content:space-between") + bar());
 }
 
 /** @type {Block} */
 const titles = () =>
-  several(1, 3, () => div(`font-size:${between(20, 34)}px;font-weight:${pick([300, 400, 700])}`, `${pick([..."COGQDU0"])}${words(1, 3).toLowerCase()}`));
+  several(1, 3, () =>
+    div(
+      `font-size:${between(20, 34)}px;font-weight:${pick([300, 400, 700])}`,
+      `${pick([..."COGQDU0"])}${words(1, 3).toLowerCase()}`,
+    ),
+  );
 
 /** @type {Block} */
 const frames = (look) =>
   several(1, 3, () =>
     div(
       `margin:8px 0;border-radius:4px;${pick(["box-shadow:0 1px 3px #0004", `border:1px solid ${look.colours.line}`])}`,
-      div(`padding:12px 18px;font-size:17px;border-bottom:1px solid ${look.colours.line}`, maybe(0.5, `${look.icon()} `) + words(1, 2)) +
-        div("padding:18px", words(2, 14)),
+      div(
+        `padding:12px 18px;font-size:17px;border-bottom:1px solid ${look.colours.line}`,
+        maybe(0.5, `${look.icon()} `) + words(1, 2),
+      ) + div("padding:18px", words(2, 14)),
     ),
   );
 
 /** @type {Block} */
-const notes = ({ library }) => words(1, 2) + (library.area?.().replace("</textarea>", `${words(20, 70)}</textarea>`) ?? "");
+const notes = ({ library }) =>
+  words(1, 2) + (library.area?.().replace("</textarea>", `${words(20, 70)}</textarea>`) ?? "");
 
-export const DASHBOARD = [chart, chart, panel, panel, figures, swatches, logos, meters, titles, frames, notes];
+export const DASHBOARD = [
+  chart,
+  chart,
+  panel,
+  panel,
+  figures,
+  swatches,
+  logos,
+  meters,
+  titles,
+  frames,
+  notes,
+];

@@ -52,8 +52,16 @@ function lookOf(name) {
 function card(look, blocks) {
   const { page, text, line, tint, accent, dark } = look.colours;
   const edge = pick(["", "", `border:1px solid ${line}`, "box-shadow:0 1px 4px #0004"]);
-  const bar = pick([`background:${tint}`, `background:${accent};color:#fff`, `border-bottom:1px solid ${line}`]);
-  const title = row(12, div("flex:1", words(1, 3)) + several(0, 2, () => icon(14)), `padding:${between(6, 12)}px;${bar}`);
+  const bar = pick([
+    `background:${tint}`,
+    `background:${accent};color:#fff`,
+    `border-bottom:1px solid ${line}`,
+  ]);
+  const title = row(
+    12,
+    div("flex:1", words(1, 3)) + several(0, 2, () => icon(14)),
+    `padding:${between(6, 12)}px;${bar}`,
+  );
   const body = several(1, 3, () => div(`margin-bottom:${look.gap}px`, pick(blocks)(look)));
   return div(
     `background:${page};color:${text};color-scheme:${dark ? "dark" : "light"};${edge};overflow:hidden;
@@ -65,12 +73,19 @@ function card(look, blocks) {
 /** @param {Look} look */
 function header(look) {
   const { page, text, line } = look.colours;
-  const fill = pick([`background:${strong()};color:#fff`, `background:${page};color:${text};border-bottom:1px solid ${line}`]);
+  const fill = pick([
+    `background:${strong()};color:#fff`,
+    `background:${page};color:${text};border-bottom:1px solid ${line}`,
+  ]);
   const search = div(`width:${between(140, 500)}px`, chance(0.5) ? searchBox(look) : look.library.field());
   const links = several(0, 3, () => `<span>${words(1, 1)}</span>`);
   const end = maybe(0.5, search) + several(0, 3, () => icon()) + maybe(0.3, button(look));
   const title = div("font-size:20px;flex:1;white-space:nowrap", words(1, 2));
-  return row(16, icon() + title + (innerWidth > 600 ? links + end : icon()), `padding:${between(6, 16)}px 16px;${fill}`);
+  return row(
+    16,
+    icon() + title + (innerWidth > 600 ? links + end : icon()),
+    `padding:${between(6, 16)}px 16px;${fill}`,
+  );
 }
 
 /** @type {(name: string, hasDashboards: boolean) => string} */
@@ -79,12 +94,17 @@ function compose(name, hasDashboards) {
   const isBare = chance(0.04);
   const blocks = isBare ? WITHOUT_CONTROLS : [...ANY, ...(hasDashboards ? [...DASHBOARD, ...DASHBOARD] : [])];
   // Invented screens change their look from card to card, so that one screen teaches more.
-  const column = () => div("flex:1;min-width:0", several(9, 9, () => card(lookOf(name), blocks)));
+  const column = () =>
+    div(
+      "flex:1;min-width:0",
+      several(9, 9, () => card(lookOf(name), blocks)),
+    );
   const isWide = innerWidth > 600;
   const side = lookOf(name);
   const sidebar = div(
     `width:${between(170, 270)}px;padding:8px;background:${side.colours.page};color:${side.colours.text}`,
-    maybe(0.5, div("margin:8px 0", chance(0.5) ? searchBox(side) : side.library.field())) + several(3, 3, () => list(side)),
+    maybe(0.5, div("margin:8px 0", chance(0.5) ? searchBox(side) : side.library.field())) +
+      several(3, 3, () => list(side)),
   );
   const columns = several(1, isWide ? pick([1, 3, 3, 4]) : 1, column);
   const main = div(
@@ -101,8 +121,10 @@ function compose(name, hasDashboards) {
 /** A button with no fill or border of its own looks like any other text. @param {Element} element */
 function isDrawn(element) {
   const style = getComputedStyle(element);
-  const hasBorder = Number.parseFloat(style.borderTopWidth) > 0 && style.borderTopColor !== "rgba(0, 0, 0, 0)";
-  const hasFill = fillOf(element) !== fillOf(element.parentElement ?? element) || style.backgroundImage !== "none";
+  const hasBorder =
+    Number.parseFloat(style.borderTopWidth) > 0 && style.borderTopColor !== "rgba(0, 0, 0, 0)";
+  const hasFill =
+    fillOf(element) !== fillOf(element.parentElement ?? element) || style.backgroundImage !== "none";
   return hasBorder || hasFill || style.boxShadow !== "none";
 }
 

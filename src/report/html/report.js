@@ -22,7 +22,9 @@ async function copy(button) {
 
 function toggleTheme() {
   const { dataset } = document.documentElement;
-  const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = dataset.theme
+    ? dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   dataset.theme = isDark ? "light" : "dark";
 }
 
@@ -40,7 +42,8 @@ function move(step) {
   };
   const from = current();
   // After scrolling by hand, the keys go on from what is in view.
-  const next = from && isInView(from) ? shown[shown.indexOf(from) + step] : (shown.find(isInView) ?? shown[0]);
+  const next =
+    from && isInView(from) ? shown[shown.indexOf(from) + step] : (shown.find(isInView) ?? shown[0]);
   next?.focus({ preventScroll: true });
   next?.scrollIntoView({ block: "nearest" });
 }
@@ -89,7 +92,8 @@ function followFilters(filters, search) {
     const words = search.value.toLowerCase().split(/\s+/);
     let shown = 0;
     for (const { element, text, signals } of cards) {
-      const fits = statuses.includes(element.dataset.status ?? "") && words.every((word) => text.includes(word));
+      const fits =
+        statuses.includes(element.dataset.status ?? "") && words.every((word) => text.includes(word));
       element.hidden = !fits;
       shown += fits ? signals : 0;
     }

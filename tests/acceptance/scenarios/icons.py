@@ -20,7 +20,8 @@ def toolbar(key: str, paths: dict[str, str], *names: str, more: str = "") -> str
     """Each button's id is `key` and its place in the row. `more` goes on the second."""
     paint = "fill=#333" if paths is SOLID else "fill=none stroke=#333 stroke-width=1.8 stroke-linejoin=round"
     buttons = "".join(
-        f"<button id={key}{at} {more * (at == 1)}><svg width=24 height=24><path d='{paths[name]}' {paint} /></svg></button>"
+        f"<button id={key}{at} {more * (at == 1)}>"
+        f"<svg width=24 height=24><path d='{paths[name]}' {paint} /></svg></button>"
         for at, name in enumerate(names)
     )
     return f"<h2>Shopping list</h2><div>{buttons}</div><p>Three items</p>"

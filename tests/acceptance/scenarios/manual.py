@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from selenium.common.exceptions import NoSuchElementException
 
-from tables import letters, wait_for_baseline
+from tables import Browsers, letters, wait_for_baseline
 from trial import FRAME
 
 MANUAL = (Path(__file__).resolve().parents[3] / "docs/deciding.md").read_text()
@@ -17,7 +17,7 @@ assert len(EXAMPLES) > 10
 
 
 @pytest.mark.parametrize(("rule", "locator", "was", "now"), EXAMPLES, ids=[example[0] for example in EXAMPLES])
-def test_the_example_shows_its_rule(browsers, rule, locator, was, now):
+def test_the_example_shows_its_rule(browsers: Browsers, rule: str, locator: str, was: str, now: str) -> None:
     prefix = f"/row-{letters(next(browsers.numbers))}-page"
     for trial, page in ((browsers.recording, was), (browsers.healing, now)):
         browsers.site.pages = {"/": FRAME % page}

@@ -5,6 +5,7 @@ mod icons;
 mod input;
 #[cfg_attr(not(feature = "detector"), path = "no_network.rs")]
 mod network;
+mod outline;
 
 use std::sync::{Arc, LazyLock};
 
@@ -82,7 +83,12 @@ impl Detector {
         let controls = sure.filter_map(|one| {
             let (class, rect) =
                 (self.classes().get(one.class)?.clone(), one.rect.scaled(ratio).intersection(whole)?);
-            Some(Control { class, rect, confidence: one.confidence, name: None })
+            outline::is_drawn(image, &class, rect, ratio).then_some(Control {
+                class,
+                rect,
+                confidence: one.confidence,
+                name: None,
+            })
         });
         let mut controls = boxes::without_doubles(controls);
         icons::name(image, controls.iter_mut().filter(|control| control.class == ICON).collect())?;
