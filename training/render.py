@@ -100,8 +100,8 @@ def screens(folder: Path, split: str, numbers: range, seed: int, *, has_dashboar
                 box = [edge * kept for edge in label["box"]]
                 if found := ink_within(image, box) if label["ink"] else box:
                     left, top, right, bottom = np.array(found) / (image.size * 2)
-                    numbers = ((left + right) / 2, (top + bottom) / 2, right - left, bottom - top)
-                    lines.append(f"{sources.CLASSES.index(label['control'])} {' '.join(f'{n:.6f}' for n in numbers)}\n")
+                    shares = ((left + right) / 2, (top + bottom) / 2, right - left, bottom - top)
+                    lines.append(f"{sources.CLASSES.index(label['control'])} {' '.join(f'{n:.6f}' for n in shares)}\n")
                     names.append(label["name"] or "")
             image.save(folder / f"images/{number}.png", compress_level=1)
             (folder / f"names/{number}.json").write_text(json.dumps({"library": library, "icons": names}))

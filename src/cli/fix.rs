@@ -68,7 +68,7 @@ pub(super) fn run(args: &Args) -> CommandResult {
     } else if args.write {
         let carried = counted(plan.apply(&store, &config.settings().attributes)?, "baseline");
         eprintln!(
-            "Fixed {extent}, and carried over {carried}. Run the tests with LOCUM_MODE=strict, then commit."
+            "Fixed {extent}, and carried over {carried}. Run the tests, `git add` the new baselines, and commit."
         );
     } else {
         eprintln!("This would fix {extent}. Add --write to apply it.");

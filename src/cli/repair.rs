@@ -109,7 +109,7 @@ impl Args {
             lists.write(out)?;
             not_reached(&run, &store).summary().map_or(Ok(()), |line| writeln!(out, "{line}"))
         })?;
-        let mut is_done = succeeded && !lists.leaves_work();
+        let mut is_done = succeeded && lists.work_left() == 0;
         let extent = format!("{} in {}", counted(plan.fixed, "locator"), counted(plan.patches.len(), "file"));
         if plan.fixed == 0 {
             print_notice("there is nothing to write");
@@ -125,6 +125,12 @@ impl Args {
             }
         } else {
             print_notice(format_args!("this would fix {extent}; `locum fix --write` applies it"));
+        }
+        if lists.work_left() > 0 {
+            print_notice(format_args!(
+                "not done yet: the last two lists above hold {} for you",
+                counted(lists.work_left(), "item")
+            ));
         }
         Ok(if is_done { ExitCode::SUCCESS } else { WORK_LEFT.into() })
     }
@@ -195,7 +201,7 @@ async fn check(
             tests.iter().filter(fails).map(|test| test.as_deref().unwrap_or("the suite")).collect();
         if failed.is_empty() {
             print_notice(
-                "the mended tests pass in strict mode; read the diff, then commit it with the baselines",
+                "the mended tests pass in strict mode, with no healing; read the diff, `git add` the new baselines, and commit",
             );
         } else {
             print_notice(format_args!(

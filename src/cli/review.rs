@@ -38,6 +38,8 @@ pub(super) fn run(args: &Args) -> CommandResult {
     let mut signals = args.run_args.read(&config)?.signals;
     signals.retain(|signal| signal.verdict.is_none());
     args.source_args.run(&config, &signals)?.attach_places(&mut signals);
+    signals.retain(|signal| !signal.is_fixed);
+    signals.sort_by_key(|signal| std::cmp::Reverse(signal.status()));
     let term = Term::stdout();
     let (mut accepted, mut rejected) = (0, 0);
     for (index, signal) in signals.iter().enumerate() {

@@ -47,7 +47,9 @@ impl Status {
     /// What the word means, for a legend.
     pub fn meaning(self) -> &'static str {
         match self {
-            Self::Healed => "the locator broke, and the test got its element anyway",
+            Self::Healed => {
+                "the locator broke, and locum found its element; the test file still needs the new one"
+            }
             Self::Confirmed => "a test or a person confirmed the proposal",
             Self::Healable => "it would have healed, but the mode is strict",
             Self::Drifted => "the locator still matches, but another element",

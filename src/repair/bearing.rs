@@ -44,11 +44,11 @@ impl Doubt {
 /// Why a pass is not enough.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub(super) enum Shortfall {
-    #[error("a witness says that it is another element")]
+    #[error("what differs suggests another element, which only a person can settle")]
     Contradicted,
     #[error("the test checked nothing that its use of the element had changed")]
     Unchecked,
-    #[error("finding this element is what the test asserts")]
+    #[error("the test only looks at this element, so a wrong one could pass too")]
     IsTheAssertion,
 }
 

@@ -139,9 +139,9 @@ impl<'a> Lists<'a> {
         self.mended.iter().map(|item| &item.signal.key.locator).collect()
     }
 
-    /// Whether anything is left once the first list is applied.
-    pub fn leaves_work(&self) -> bool {
-        !(self.for_a_person.is_empty() && self.unmendable.is_empty() && self.other_failures.is_empty())
+    /// How much is left once the first list is applied.
+    pub fn work_left(&self) -> usize {
+        self.for_a_person.len() + self.unmendable.len() + self.other_failures.len()
     }
 }
 
@@ -153,7 +153,7 @@ fn mended<'a>(signal: &'a Signal, rounds: &Rounds) -> Item<'a> {
                 guess.finding.ordered_by.as_ref().map(|model| format!(", after {model} put it first"));
             format!("the pass of {}{}", name(attempt), ordered.unwrap_or_default())
         }
-        (_, _, link) => link.map_or_else(|| "a link".to_owned(), |link| format!("the link {link}")),
+        (_, _, link) => link.map_or_else(|| "healing".to_owned(), |link| format!("healing ({link})")),
     };
     Item { signal, replacement: signal.suggestion.as_ref(), rows: vec![("by", by)] }
 }

@@ -58,6 +58,9 @@ impl Overview {
                     counted(unrecorded, "locator")
                 )
             }),
+            (run.tests.is_empty() && !run.signals.is_empty()).then(|| {
+                "These tests gave locum no names. pytest does under `locum run`, and others can set the capability `locum:test`.".to_owned()
+            }),
             report.not_reached.summary(),
             report
                 .fuller_run
@@ -128,7 +131,12 @@ fn headline(run: &Run, failed: usize, healed: usize) -> String {
         (0, heals) => format!(" {} healed.", counted(heals, "locator")),
         _ => format!(" {} went on by a heal.", counted(healed, "test")),
     };
-    failures + heals.as_str()
+    let drifts = match locators(|status| status == Status::Drifted) {
+        0 => String::new(),
+        1 => " 1 locator matches another element now.".to_owned(),
+        drifts => format!(" {drifts} locators match other elements now."),
+    };
+    format!("{failures}{heals}{drifts}")
 }
 
 fn next(report: &Report<'_>) -> Option<Next> {
@@ -152,7 +160,8 @@ fn next(report: &Report<'_>) -> Option<Next> {
     } else if open().any(needs_a_guess) && !run.is_repair {
         (
             format!("locum repair --write -- {suite}"),
-            "Give it your suite's usual arguments. It tries the proposals in your tests, and writes the heals and what the tests confirm.",
+            "Use your usual test command after the two dashes. It reruns the tests with the proposals, and edits your test files: \
+             each healed locator, and each proposal that a passing test confirms. Then read the diff.",
         )
     } else if open().any(is_writable) {
         (format!("locum fix --write{flag}"), "It puts the new locators in your tests.")

@@ -83,17 +83,25 @@ pub(super) fn entry(group: &Group<'_>, report: Option<&Report<'_>>, colours: Col
     if let Some((offer, grade)) = first.offer().zip(first.grade()) {
         let (code, kind) = group::replacement(first, offer);
         let kind = kind.map(|kind| format!("{kind}, ")).unwrap_or_default();
-        row(if first.suggestion.is_some() { "use" } else { "maybe" }, &format!("{code}  ({kind}{grade})"));
+        row(
+            if first.suggestion.is_some() { "use" } else { "maybe" },
+            &format!("{code}  ({kind}stability: {grade})"),
+        );
     }
     if let Some(proposed) = first.proposal.as_ref().filter(|_| first.suggestion.is_none()) {
         row("since", &proposed.support());
+        for (other, number) in first.runners_up.iter().zip(2..) {
+            let (code, _) = group::replacement(first, &other.locator);
+            row("or", &format!("{code}  ({}; accept {}:{number})", other.proposal.summary, first.id));
+        }
     }
     for signal in &group.signals {
         let (tests, more) = group::some_tests(signal);
         if !tests.is_empty() {
             row("tests", &format!("{}{more}", tests.join(", ")));
         }
-        if let [first, rest @ ..] = &signal.call_sites[..] {
+        let is_elsewhere = |site: &&String| signal.sources.iter().all(|place| place.to_string() != **site);
+        if let [first, rest @ ..] = &signal.call_sites.iter().filter(is_elsewhere).collect::<Vec<_>>()[..] {
             let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
             row("from", &format!("{first}{more}"));
         }

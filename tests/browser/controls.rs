@@ -54,7 +54,10 @@ async fn the_proxy_finds_controls_and_icons_and_types_on_a_dense_screen() -> Out
     let city = json!({ "control": "field", "below": "City" }).to_string();
     element(find("-locum control", city).await?)?.send_keys("York").await?;
     element(find("-locum icon", "delete".into()).await?)?.click().await?;
-    assert_eq!(script(&driver, "return [fields[2].text, ...form.hits]").await?, json!(["York", "delete"]));
+    assert_eq!(
+        script(&driver, "return window.eval('[fields[2].text, ...form.hits]')").await?,
+        json!(["York", "delete"])
+    );
     assert_eq!(find("-locum control", "field".into()).await?["error"], "invalid selector");
     assert_eq!(find("-locum icon", "print".into()).await?["error"], "no such element");
     Ok(driver.quit().await?)

@@ -72,7 +72,7 @@ def test_a_guess_that_is_the_assertion_waits_for_a_person_whose_yes_is_then_writ
     done = project.repair("--write")
     assert (done.returncode, project.is_unchanged()) == (1, True), done.stdout
     assert "Needs your eye (1)" in done.stdout
-    assert "finding this element is what the test asserts" in done.stdout
+    assert "the test only looks at this element" in done.stdout
 
     assert "[1]" in project.locum("review", typed="s\n").stdout
     (one,) = project.report()["signals"]

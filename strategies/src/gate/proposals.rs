@@ -3,7 +3,7 @@
 use super::rules::{self, Effect};
 use super::{Contender, Gate, summaries};
 use crate::model::decision::{Proposal, Veto};
-use crate::model::evidence::{Label, Picture, Place};
+use crate::model::evidence::{Label, Picture, Place, SAME_LABEL};
 
 /// A proposal and its runners-up.
 const MOST_PROPOSALS: usize = 3;
@@ -41,10 +41,17 @@ impl<'a> Gate<'a> {
     pub(super) fn proposal(&self, one: &Contender<'_>, nodes: Vec<usize>, doubt: Option<&Veto>) -> Proposal {
         let (then, now) = (&self.observer.target.description, &one.seen.prepared.description);
         let broken = rules::broken(&one.evidence).map(|(_, veto)| veto);
+        let exact = |witness: String| {
+            if witness == SAME_LABEL && then.label != now.label {
+                format!("{witness} but for its numbers or spelling")
+            } else {
+                witness
+            }
+        };
         Proposal {
             nodes,
             summary: now.to_string(),
-            agreed: one.evidence.agreed(),
+            agreed: one.evidence.agreed().into_iter().map(exact).collect(),
             unproved: broken.chain(doubt.filter(|_| one.effect.is_none()).cloned()).collect(),
             contradicted: one.effect == Some(Effect::Contradicted),
             destructive: now.looks_destructive() && !then.looks_destructive(),

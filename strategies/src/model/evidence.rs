@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::is_default;
 
+pub(crate) const SAME_LABEL: &str = "the same label";
+
 /// How one live element stands to the recorded one.
 ///
 /// Each objection is a clause about the candidate, such as "it is in a dialog".
@@ -192,7 +194,7 @@ impl Evidence {
     /// The witnesses that agree, in plain words.
     pub fn agreed(&self) -> Vec<String> {
         let label = match self.label {
-            Label::Same => Some("the same label"),
+            Label::Same => Some(SAME_LABEL),
             Label::Synonym => Some("a label that means the same"),
             Label::Adjusted => Some("nearly the same label"),
             _ => None,

@@ -109,7 +109,7 @@ impl Observer<'_> {
             };
             if is_another && !has_left(scripts) {
                 return Some(format!(
-                    "its {attribute} is `{new}`, which may be another state or record than `{value}`"
+                    "its {attribute} is `{new}` and not `{value}`, which may be a change of state or data rather than a rename"
                 ));
             }
         }

@@ -25,7 +25,9 @@ impl fmt::Display for ElementDescription {
         } else if let Some(class) = self.classes().next() {
             write!(formatter, ".{class}")?;
         }
-        let owner = self.owner.last().filter(|&owner| *owner != self.label);
+        // The first words of any other box are only near it.
+        let owner =
+            self.owner.last().filter(|&owner| (self.in_record || self.dialog) && *owner != self.label);
         owner.map_or(Ok(()), |owner| write!(formatter, " in \"{}\"", shortened(owner, LONGEST_DETAIL)))
     }
 }
@@ -52,7 +54,7 @@ impl ElementDescription {
         let attribute =
             |(name, value): (&String, &String)| format!("{name} `{}`", shortened(value, LONGEST_LABEL));
         let id = self.attributes.get_key_value("id").map(attribute);
-        let owners = self.owner.iter().map(|owner| quoted("in", owner));
+        let owners = self.owner.iter().map(|owner| quoted("near", owner));
         let seen = [
             self.hidden.then(|| "hidden".to_owned()),
             self.dialog.then(|| "in a dialog".to_owned()),
