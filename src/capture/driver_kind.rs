@@ -15,6 +15,8 @@ const DESKTOPS: [&str; 3] = ["mac", "win", "linux"];
 pub(crate) struct DriverKind {
     pub is_appium: bool,
     pub has_touch: bool,
+    /// The driver's units for one point of an app. Android's count pixels, and the others points.
+    pub units_per_point: f32,
     has_browser: bool,
 }
 
@@ -26,7 +28,8 @@ impl DriverKind {
         let is_desktop = DESKTOPS.iter().any(|name| platform.starts_with(name));
         let has_browser = has("browserName");
         let is_appium = APPIUM_ONLY.into_iter().any(has) || is_phone && !has_browser;
-        Self { is_appium, has_touch: is_phone || is_appium && !is_desktop, has_browser }
+        let units_per_point = pixel_ratio(capabilities).filter(|_| platform == "android").unwrap_or(1.0);
+        Self { is_appium, has_touch: is_phone || is_appium && !is_desktop, units_per_point, has_browser }
     }
 
     /// Whether the session is in an app's own views now, and not in a web page.
@@ -38,8 +41,15 @@ impl DriverKind {
     }
 }
 
+/// A device's pixels for one point, where its driver tells a plausible number.
+pub(super) fn pixel_ratio(capabilities: &Value) -> Option<f32> {
+    let given = capability(capabilities, "pixelRatio")?;
+    let ratio = given.as_f64().or_else(|| given.as_str()?.parse().ok())? as f32;
+    (0.5..=8.0).contains(&ratio).then_some(ratio)
+}
+
 /// A capability, with or without Appium's prefix.
-pub(super) fn capability<'a>(capabilities: &'a Value, name: &str) -> Option<&'a Value> {
+fn capability<'a>(capabilities: &'a Value, name: &str) -> Option<&'a Value> {
     let given = |name: &str| capabilities.get(name).filter(|value| !value.is_null());
     given(name).or_else(|| given(&format!("appium:{name}")))
 }

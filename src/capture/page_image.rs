@@ -13,6 +13,7 @@ pub(crate) struct EncodedPageImage {
     screenshot: EncodedScreenshot,
     viewport: Viewport,
     is_app: bool,
+    units_per_point: f32,
 }
 
 impl EncodedPageImage {
@@ -29,7 +30,8 @@ impl EncodedPageImage {
         } else {
             Viewport::of_page(wire).await?
         };
-        Ok(Self { screenshot: EncodedScreenshot::take(wire).await?, viewport, is_app })
+        let units_per_point = if is_app { driver.units_per_point } else { 1.0 };
+        Ok(Self { screenshot: EncodedScreenshot::take(wire).await?, viewport, is_app, units_per_point })
     }
 
     pub fn decode(self) -> Result<PageImage, ScreenshotError> {
@@ -46,7 +48,7 @@ impl EncodedPageImage {
         if !fits {
             return Err(ScreenshotError::Misfit { image: image.dimensions(), window });
         }
-        Ok(PageImage { image, viewport, ratio })
+        Ok(PageImage { image, viewport, units_per_point: self.units_per_point, ratio })
     }
 }
 
@@ -54,6 +56,8 @@ impl EncodedPageImage {
 pub(crate) struct PageImage {
     pub image: RgbImage,
     pub viewport: Viewport,
+    /// The page's units for one CSS pixel, or for one point of an app.
+    pub units_per_point: f32,
     /// The screenshot's pixels for one of the outermost viewport's.
     ratio: f32,
 }
@@ -61,7 +65,8 @@ pub(crate) struct PageImage {
 impl PageImage {
     /// An image that is all of a page, at one pixel for each of the page's.
     pub fn alone(image: RgbImage) -> Self {
-        Self { viewport: Viewport::of_app(image.width() as f32, image.height() as f32), image, ratio: 1.0 }
+        let viewport = Viewport::of_app(image.width() as f32, image.height() as f32);
+        Self { image, viewport, units_per_point: 1.0, ratio: 1.0 }
     }
 
     /// The screenshot's pixels for one of the page's.

@@ -157,7 +157,8 @@ impl Matcher<'_> {
         let controls = match &mut self.controls {
             Some(controls) => controls,
             unseen => {
-                unseen.insert(Detection::of(self.config)?.controls(&self.page.image, self.page.density())?)
+                let ratio = self.page.density() * self.page.units_per_point;
+                unseen.insert(Detection::of(self.config)?.controls(&self.page.image, ratio)?)
             }
         };
         Ok(controls.iter().filter(|control| is_wanted(control)).map(|control| control.rect).collect())
@@ -172,7 +173,8 @@ impl Matcher<'_> {
             .map(|other| other.rect);
         let words = self.reading.iter().flat_map(Reading::words).filter(|word| captions::is_wording(word));
         let obstacles = others.chain(words.map(|word| word.rect)).map(|rect| self.page.page_rect(rect));
-        captions::adjoins(control, caption, obstacles)
+        let in_points = |rect: Rect| rect.scaled(1.0 / self.page.units_per_point);
+        captions::adjoins(in_points(control), in_points(caption), obstacles.map(in_points))
     }
 
     fn pictures(&self, bytes: &[u8]) -> Result<Vec<Rect>, ScreenError> {

@@ -54,6 +54,6 @@ def test_a_field_and_an_icon_are_found_by_their_look(project):
     form = [painted(text("Street")), field("street"), painted(text("Town")), field("optional")]
     with project.run(screen("Address", *form, painted(icon("star"), icon("heart")))) as driver:
         driver.find_element("-locum control", json.dumps({"control": "field", "below": "Town"})).send_keys("York")
-        driver.find_element("-locum icon", "heart").click()
+        driver.find_element("-locum icon", "star").click()
         assert log(driver)["typed"] == {"optional": "York"}
-        assert [tap["on"] for tap in log(driver)["taps"]] == ["optional", "heart"]
+        assert [tap["on"] for tap in log(driver)["taps"]] == ["optional", "star"]

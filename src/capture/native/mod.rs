@@ -17,7 +17,7 @@ use locum_strategies::model::scene::{Masks, Node};
 use locum_strategies::parse::native::{Display, Layout, SourceError, is_followed};
 use serde_json::{Value, json};
 
-use super::driver_kind::{DriverKind, capability, capability_text};
+use super::driver_kind::{DriverKind, capability_text, pixel_ratio};
 use super::{Capture, ChosenNodes, FindRequest, QuickCheck, Resolution, Surface, Web};
 use crate::wire::{Command, Fault, Wire};
 
@@ -66,11 +66,10 @@ impl Device {
         let platform = text("platformName").unwrap_or_default().to_lowercase();
         let size = text("deviceScreenSize").and_then(|size| size.split_once('x'));
         let size = size.and_then(|(width, height)| Some((width.parse().ok()?, height.parse().ok()?)));
-        let density = capability(capabilities, "pixelRatio")
-            .and_then(|ratio| ratio.as_f64().or_else(|| ratio.as_str()?.parse().ok()));
+        let density = pixel_ratio(capabilities).unwrap_or_default();
         Some(Self {
             address: format!("app:{platform}{}", app.map(|app| format!("/{app}")).unwrap_or_default()),
-            display: Display { density: density.unwrap_or_default() as f32, size: size.unwrap_or_default() },
+            display: Display { density, size: size.unwrap_or_default() },
             kind,
             web_view: Web::default(),
             state: Mutex::default(),
