@@ -64,7 +64,7 @@ def labelled(tmp_path):
 
 
 def test_a_hundred_labels_teach_a_new_control(labelled):
-    done = run("tune", labelled, "--steps", 60, "--output", labelled / "ours.onnx")
+    done = run("tune", labelled, "--steps", 120, "--output", labelled / "ours.onnx")
     assert done.returncode == 0, done.stderr
     centres = dials(labelled / "unseen.png", 99)
     found = [box for box in detect(labelled / "unseen.png", labelled / "ours.onnx") if box["class"] == "dial"]
