@@ -90,7 +90,7 @@ impl Operation {
         let replay = async |browser: &Browser| replay::replay(self, browser, &reached).await;
         let checks = proxy.serve_until(self.in_a_browser(recorder, stop, replay)).await?;
         record.checks = checks.iter().map(ToString::to_string).collect();
-        write::test(framework, &self.request, &reached.steps, &checks)
+        write::test(framework, &self.request, &reached.steps_for(&checks), &checks)
     }
 
     async fn in_a_browser<T>(

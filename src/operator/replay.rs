@@ -19,8 +19,7 @@ pub(super) async fn replay(
     browser: &Browser,
     reached: &Reached,
 ) -> Result<Vec<Check>, OperateError> {
-    let last =
-        reached.steps.iter().rposition(|step| !matches!(step.action, Action::Wait(_))).unwrap_or_default();
+    let last = reached.last_action();
     let mut telling = Vec::new();
     for (index, step) in reached.steps.iter().enumerate() {
         if index == last {

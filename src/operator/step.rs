@@ -120,3 +120,26 @@ pub(super) struct Reached {
     /// What the last step changed, the most telling first.
     pub changes: Vec<Check>,
 }
+
+impl Reached {
+    /// The index of the last step that is not a wait.
+    pub fn last_action(&self) -> usize {
+        self.steps.iter().rposition(|step| !matches!(step.action, Action::Wait(_))).unwrap_or_default()
+    }
+
+    /// The steps of a test that asserts `checks`. It waits for a text that is to go, since a page that is still
+    /// loading lacks it too.
+    pub fn steps_for(&self, checks: &[Check]) -> Vec<Step> {
+        let waits = checks.iter().filter_map(|check| {
+            let Check::Lacks(text) = check else { return None };
+            Some(Step {
+                action: Action::Wait(Check::Shows(text.clone())),
+                target: None,
+                description: format!("wait for {text:?}"),
+                decided_by: DecidedBy::Rule("text that is to go"),
+            })
+        });
+        let (before, rest) = self.steps.split_at(self.last_action());
+        before.iter().cloned().chain(waits).chain(rest.iter().cloned()).collect()
+    }
+}

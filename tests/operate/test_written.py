@@ -74,3 +74,11 @@ def test_a_test_of_a_canvas(project, kind):
     goal = "type Di into Name and di@example.org into Email, tick Breakfast, then click Send"
     source = holds_and_can_fail(project, kind, goal, lambda: project.show(CANVAS % FORM.replace(") send();", ");")))
     assert "Booked for Di with breakfast" in source
+
+
+def test_a_text_that_is_to_go_is_not_gone_while_the_page_loads(project):
+    project.show("<h1>Inbox</h1><p id=note>Your trial ends soon</p><button onclick=note.remove()>Dismiss</button>")
+    late = "<script>setTimeout(() => note.hidden = false, 3000)</script>"
+    broken = f"<h1>Inbox</h1><p id=note hidden>Your trial ends soon</p><button>Dismiss</button>{late}"
+    source = holds_and_can_fail(project, "pytest", "click Dismiss", lambda: project.show(broken))
+    assert '"Your trial ends soon" not in page_text' in source
