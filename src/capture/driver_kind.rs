@@ -15,8 +15,8 @@ const DESKTOPS: [&str; 3] = ["mac", "win", "linux"];
 pub(crate) struct DriverKind {
     pub is_appium: bool,
     pub has_touch: bool,
-    /// The driver's units for one point of an app. Android's count pixels, and the others points.
-    pub units_per_point: f32,
+    /// A device's pixels for one point, where its driver tells a plausible number.
+    pub pixel_ratio: Option<f32>,
     has_browser: bool,
 }
 
@@ -28,8 +28,8 @@ impl DriverKind {
         let is_desktop = DESKTOPS.iter().any(|name| platform.starts_with(name));
         let has_browser = has("browserName");
         let is_appium = APPIUM_ONLY.into_iter().any(has) || is_phone && !has_browser;
-        let units_per_point = pixel_ratio(capabilities).filter(|_| platform == "android").unwrap_or(1.0);
-        Self { is_appium, has_touch: is_phone || is_appium && !is_desktop, units_per_point, has_browser }
+        let pixel_ratio = pixel_ratio(capabilities);
+        Self { is_appium, has_touch: is_phone || is_appium && !is_desktop, pixel_ratio, has_browser }
     }
 
     /// Whether the session is in an app's own views now, and not in a web page.
@@ -41,8 +41,7 @@ impl DriverKind {
     }
 }
 
-/// A device's pixels for one point, where its driver tells a plausible number.
-pub(super) fn pixel_ratio(capabilities: &Value) -> Option<f32> {
+fn pixel_ratio(capabilities: &Value) -> Option<f32> {
     let given = capability(capabilities, "pixelRatio")?;
     let ratio = given.as_f64().or_else(|| given.as_str()?.parse().ok())? as f32;
     (0.5..=8.0).contains(&ratio).then_some(ratio)

@@ -13,7 +13,7 @@ pub(crate) struct EncodedPageImage {
     screenshot: EncodedScreenshot,
     viewport: Viewport,
     is_app: bool,
-    units_per_point: f32,
+    pixel_ratio: Option<f32>,
 }
 
 impl EncodedPageImage {
@@ -30,8 +30,8 @@ impl EncodedPageImage {
         } else {
             Viewport::of_page(wire).await?
         };
-        let units_per_point = if is_app { driver.units_per_point } else { 1.0 };
-        Ok(Self { screenshot: EncodedScreenshot::take(wire).await?, viewport, is_app, units_per_point })
+        let pixel_ratio = driver.pixel_ratio.filter(|_| is_app);
+        Ok(Self { screenshot: EncodedScreenshot::take(wire).await?, viewport, is_app, pixel_ratio })
     }
 
     pub fn decode(self) -> Result<PageImage, ScreenshotError> {
@@ -48,7 +48,9 @@ impl EncodedPageImage {
         if !fits {
             return Err(ScreenshotError::Misfit { image: image.dimensions(), window });
         }
-        Ok(PageImage { image, viewport, units_per_point: self.units_per_point, ratio })
+        // Android's driver counts pixels, and iOS's counts points.
+        let units_per_point = self.pixel_ratio.map_or(1.0, |pixels| pixels / ratio);
+        Ok(PageImage { image, viewport, units_per_point, ratio })
     }
 }
 

@@ -55,5 +55,6 @@ def test_a_field_and_an_icon_are_found_by_their_look(project):
     with project.run(screen("Address", *form, painted(icon("star"), icon("heart")))) as driver:
         driver.find_element("-locum control", json.dumps({"control": "field", "below": "Town"})).send_keys("York")
         driver.find_element("-locum icon", "star").click()
-        assert log(driver)["typed"] == {"optional": "York"}
-        assert [tap["on"] for tap in log(driver)["taps"]] == ["optional", "star"]
+        done = log(driver)
+        assert done["typed"] == {"optional": "York"}
+        assert [tap["on"] for tap in done["taps"]] == ["optional", "star"]

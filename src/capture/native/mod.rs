@@ -17,7 +17,7 @@ use locum_strategies::model::scene::{Masks, Node};
 use locum_strategies::parse::native::{Display, Layout, SourceError, is_followed};
 use serde_json::{Value, json};
 
-use super::driver_kind::{DriverKind, capability_text, pixel_ratio};
+use super::driver_kind::{DriverKind, capability_text};
 use super::{Capture, ChosenNodes, FindRequest, QuickCheck, Resolution, Surface, Web};
 use crate::wire::{Command, Fault, Wire};
 
@@ -66,7 +66,7 @@ impl Device {
         let platform = text("platformName").unwrap_or_default().to_lowercase();
         let size = text("deviceScreenSize").and_then(|size| size.split_once('x'));
         let size = size.and_then(|(width, height)| Some((width.parse().ok()?, height.parse().ok()?)));
-        let density = pixel_ratio(capabilities).unwrap_or_default();
+        let density = kind.pixel_ratio.unwrap_or_default();
         Some(Self {
             address: format!("app:{platform}{}", app.map(|app| format!("/{app}")).unwrap_or_default()),
             display: Display { density, size: size.unwrap_or_default() },

@@ -58,11 +58,11 @@ export class SketchDriver extends BaseDriver {
     this.picture = null;
   }
 
-  /** What was asked and tapped since the last call. */
+  /** What was asked, tapped and typed since the last call. */
   async takeLog() {
-    const { commands, taps } = this.notes;
+    const { commands, taps, typed } = this.notes;
     this.notes = { commands: [], taps: [] };
-    return { commands: commands.slice(0, -1), taps };
+    return { commands: commands.slice(0, -1), taps, typed };
   }
 
   /** What a canvas holds is painted, and is in no source. */
