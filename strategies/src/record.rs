@@ -61,8 +61,11 @@ pub fn variant(
             .iter()
             .filter(|&&twin| target.description.label.is_empty() && scene.shows(twin))
             .take(MOST_TWINS_SEEN);
-        let faces = seen.filter_map(|&twin| screen.crop(scene.nodes[twin].rect));
-        let lookalike = faces.map(|face| ink.likeness(&Ink::of(&face))).fold(0.0, f32::max);
+        let likeness = |&twin: &usize| match describer.tree.are_drawn_alike(first, twin) {
+            true => screen.crop(scene.nodes[twin].rect).map(|face| ink.likeness(&Ink::of(&face))),
+            false => Some(1.0),
+        };
+        let lookalike = seen.filter_map(likeness).fold(0.0, f32::max);
         let name = target.description.identity(&settings.attributes)[..6].to_owned();
         Some(Picture { name, lookalike: (lookalike * 100.0).ceil() / 100.0, ..picture })
     });

@@ -4,7 +4,7 @@ use super::rules::Effect;
 use super::{Contender, Gate, summaries};
 use crate::evidence::pictures::Score;
 use crate::model::decision::{Outcome, Rule, Sees, Strategy, Veto};
-use crate::model::evidence::Place;
+use crate::model::evidence::{Picture, Place};
 
 /// Why none was chosen. There is no such reason where every candidate broke a rule.
 type Doubt = Option<(Outcome, Veto)>;
@@ -94,21 +94,30 @@ impl<'a> Gate<'a> {
             observer.variant.twins,
             live.filter(|other| best.seen.prepared.is_twin(&other.prepared)).count(),
         );
-        let open: Vec<_> =
-            field.iter().filter(|other| is_twin(best, other) || self.passes_for(best, other)).collect();
         let (name, target) = (&best.seen.prepared.description, &observer.target.description);
+        // Twins with a name or an icon have the same one, so their pictures differ only by chance, as under the pointer.
+        let looks_can_tell = |other: &Contender<'_>| {
+            target.is_nameless() && observer.tree.are_drawn_alike(best.seen.node, other.seen.node)
+        };
+        // One that is out only for its picture is still a twin, until that has been seen to be another.
+        let undecided = self.contenders.iter().filter(|other| match other.evidence.picture {
+            _ if !other.is_open || other.effect <= Some(Effect::Waiting) => false,
+            Picture::Different => !looks_can_tell(other),
+            picture => picture == Picture::Unseen,
+        });
+        let open: Vec<_> = (field.iter().copied().chain(undecided))
+            .filter(|other| is_twin(best, other) || self.passes_for(best, other))
+            .collect();
         let looks_differ = |other: &Contender<'_>| {
             let tells = |(link, score): (&Strategy, &Score)| {
                 is_drawing(score)
                     && score.agrees
                     && other.scores.get(link).is_some_and(|theirs| !theirs.agrees)
             };
-            best.scores.iter().any(tells)
+            looks_can_tell(other) && best.scores.iter().any(tells)
         };
         let is_seen = best.scores.values().any(|score| is_drawing(score) && observer.singles_out(*score));
-        let is_seen_alone = is_seen
-            && open.iter().all(|other| looks_differ(other))
-            && (target.is_nameless() || !open.is_empty());
+        let is_seen_alone = target.is_nameless() && is_seen && open.iter().all(|other| looks_differ(other));
         let is_in_place = if target.is_nameless() {
             best.scores.values().any(|score| score.sees == Sees::Place && score.agrees)
         } else {

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::{Node, Role, Scene, States};
+use super::{Node, Platform, Role, Scene, States};
 use crate::model::text::squash;
 
 /// The most characters kept of any one text.
@@ -148,6 +148,16 @@ impl<'a> Tree<'a> {
     /// Whether one element is the other, or holds it.
     pub fn nested(&self, one: usize, other: usize) -> bool {
         self.subtree(one).contains(&other) || self.subtree(other).contains(&one)
+    }
+
+    /// Whether two elements that bear one drawing are sure to look alike. A browser draws a font's letters and icons
+    /// differently at each fraction of a pixel, and a stylesheet can put those in an element that seems empty.
+    pub(crate) fn are_drawn_alike(&self, one: usize, other: usize) -> bool {
+        let is_picture = |inner| matches!(self.node(inner).tag.as_str(), "canvas" | "img" | "svg");
+        let apart = self.node(one).rect.x - self.node(other).rect.x;
+        self.scene.platform != Platform::Web
+            || (apart - apart.round()).abs() < 0.05
+            || self.subtree(other).any(is_picture)
     }
 
     /// The distinct tags of an element's children, in order.
