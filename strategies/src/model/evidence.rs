@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::is_default;
+use super::scene::REDACTED;
 
 pub(crate) const SAME_LABEL: &str = "the same label";
 
@@ -204,7 +205,10 @@ impl Evidence {
             Place::Near => Some("the same surroundings"),
             Place::Elsewhere => None,
         };
-        let key = self.key.as_ref().map(|key| format!("the same {} `{}`", key.attribute, key.value));
+        let key = self.key.as_ref().map(|key| match key.value.contains(REDACTED) {
+            true => format!("the same {}", key.attribute),
+            false => format!("the same {} `{}`", key.attribute, key.value),
+        });
         let markup = self.markup.as_ref().map(|markup| format!("the same {markup}"));
         let locator = self.meets_locator.then_some("all else that the locator names");
         let picture = (self.picture == Picture::Same).then_some("the same picture");

@@ -316,6 +316,15 @@ fn twins_are_ambiguous() {
 }
 
 #[test]
+fn a_reason_does_not_quote_a_masked_value() {
+    let page = |id: &str| {
+        format!("<a it='' id='{id}' href='/files/[redacted]tgkdv'>Export</a><a href='/x'>Help</a>")
+    };
+    let reason = decision(&case("#export", &page("export"), &page("export-link")).0).reason;
+    assert!(reason.contains("the same href, ") && !reason.contains("tgkdv"), "{reason}");
+}
+
+#[test]
 fn one_that_became_two_is_ambiguous_unless_one_keeps_what_it_had() {
     for (tag, key) in [("button", "onclick"), ("a", "href"), ("button", "name"), ("button", "class")] {
         let one = |more: &str| format!("<p><{tag} {more}>Save for later</{tag}></p>");
