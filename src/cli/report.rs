@@ -45,13 +45,11 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> CommandResult {
     let config = Config::load()?;
-    let is_named = args.run.is_some();
     let mut run = RunArgs { from: args.dirs, run: args.run }.read(&config)?;
     args.source_args.run(&config, &run.signals)?.attach_places(&mut run.signals);
     let store = Store::new(config.dir());
     let colours = if args.output.is_none() { report::Colours::of_stdout() } else { report::Colours::Off };
-    let run_flag = if is_named { run.flag() } else { String::new() };
-    let report = Report { run_flag, grouping: args.by, ..report_of(&run, &config) };
+    let report = Report { grouping: args.by, ..report_of(&run, &config) };
     let write = |out: &mut dyn Write| report.write(args.format, &store, colours, out);
     match &args.output {
         Some(path) => {

@@ -35,7 +35,8 @@ enum ReviewInput {
 
 pub(super) fn run(args: &Args) -> CommandResult {
     let config = Config::load()?;
-    let mut signals = args.run_args.read(&config)?.signals;
+    let run = args.run_args.read(&config)?;
+    let (flags, mut signals) = (run.flags(), run.signals);
     signals.retain(|signal| signal.verdict.is_none());
     args.source_args.run(&config, &signals)?.attach_places(&mut signals);
     signals.retain(|signal| !signal.is_fixed);
@@ -57,7 +58,7 @@ pub(super) fn run(args: &Args) -> CommandResult {
     let left = signals.len() - accepted - rejected;
     term.write_line(&format!("{accepted} accepted, {rejected} rejected, {left} left."))?;
     if accepted > 0 {
-        term.write_line("Commit the baselines, and update the tests with `locum fix`.")?;
+        term.write_line(&format!("Commit the baselines, and update the tests with `locum fix{flags}`."))?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -30,6 +30,7 @@ impl RunArgs {
             ([], name) => Run::merged(&[config.dir().to_owned()], name)?,
             (dirs, name) => Run::merged(dirs, name)?,
         };
+        (run.taken_from, run.is_named) = (self.from.iter().cloned().collect(), self.run.is_some());
         if let Some((lines, first)) = &run.damage {
             let first = visible(&first.to_string()).into_owned();
             eprintln!("locum: warning: left out {} of the run: {first}", counted(*lines, "journal line"));
@@ -60,13 +61,12 @@ impl SourceArgs {
     }
 }
 
-/// The report of the latest run, by locator.
+/// The report of a run, by locator.
 pub(super) fn report_of<'a>(run: &'a Run, config: &Config) -> Report<'a> {
     Report {
         run,
         not_reached: not_reached(run, &Store::new(config.dir())),
         fuller_run: run.fuller(config.dir()).and_then(|fuller| fuller.name().map(str::to_owned)),
-        run_flag: String::new(),
         grouping: Grouping::Locator,
     }
 }

@@ -63,7 +63,7 @@ pub(super) fn run(args: &Args, verdict: Verdict) -> CommandResult {
                 let what = format!("{} on {}", signal.key.locator, signal.key.location());
                 eprintln!("{verdict} {}: {}", signal.id, visible(&what));
                 if signal.outcome.is_refusal() && verdict == Verdict::Accepted {
-                    eprintln!("`locum fix {} --write` puts it in the source.", signal.id);
+                    eprintln!("`locum fix {} --write{}` puts it in the source.", signal.id, run.flags());
                 }
             }
             Err(error) => {

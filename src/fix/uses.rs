@@ -72,8 +72,9 @@ impl<'a: 'b, 'b> Uses<'a, 'b> {
         };
         match Weakness::of(locator, suggestion).filter(|_| self.weak == Weak::Skip) {
             Some(weakness) => Err(format!(
-                "its suggestion {suggestion} is weak, as {weakness}; write a better one, or run `locum fix --write {}`",
-                signal.id
+                "its suggestion {suggestion} is weak, as {weakness}; write a better one, or run `locum fix --write {}{}`",
+                signal.id,
+                self.run.flags()
             )),
             None => Ok((&signal.key.locator, suggestion)),
         }
@@ -91,7 +92,7 @@ impl<'a: 'b, 'b> Uses<'a, 'b> {
                  run the whole suite, and `locum prune` if no test uses it there"
             ));
         };
-        let Signal { id, outcome, verdict, .. } = signal;
+        let (Signal { id, outcome, verdict, .. }, flags) = (signal, self.run.flags());
         if outcome.is_refusal() && signal.decided_by.is_none() {
             Err(format!("it was not healed on {page}: {}", signal.reason))
         } else if *verdict == Some(Verdict::Rejected) {
@@ -99,10 +100,10 @@ impl<'a: 'b, 'b> Uses<'a, 'b> {
         } else if drifted && *verdict == Some(Verdict::Accepted) {
             Err(format!("what it now matches on {page} was accepted"))
         } else if drifted && signal.decided_by.is_none() && !self.named.contains_key(&**id) {
-            Err(format!("it drifted on {page}; `locum fix {id}` points it at its old element"))
+            Err(format!("it drifted on {page}; `locum fix {id}{flags}` points it at its old element"))
         } else if signal.suspect && verdict.is_none() {
             Err(format!(
-                "its heal on {page} is suspect; if the heal was right, run `locum accept {id}` first"
+                "its heal on {page} is suspect; if the heal was right, run `locum accept {id}{flags}` first"
             ))
         } else if let Some(other) = signal.other_suggestions.first() {
             Err(format!("its heals on {page} suggested different locators, such as {other}"))

@@ -8,7 +8,7 @@ use crate::signals::{Signal, Verdict};
 
 /// A sentence or two, with commands in backticks. It holds no page text.
 pub(super) fn advice(report: &Report<'_>, signal: &Signal) -> String {
-    let (id, flag) = (&signal.id, &report.run_flag);
+    let (id, flag) = (&signal.id, report.run.flags());
     let fix = format!("`locum fix --write {id}{flag}`");
     match (signal.status(), signal.verdict) {
         _ if signal.is_fixed => "Nothing: the sources have the new locator already.".to_owned(),

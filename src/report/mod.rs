@@ -55,8 +55,6 @@ pub(crate) struct Report<'a> {
     pub not_reached: NotReached,
     /// The name of an earlier run, of which this one repeated only some tests.
     pub fuller_run: Option<String>,
-    /// What a command needs to work on this run, such as ` --run nightly`. It is empty for the latest.
-    pub run_flag: String,
     pub grouping: Grouping,
 }
 

@@ -140,7 +140,7 @@ fn headline(run: &Run, failed: usize, healed: usize) -> String {
 }
 
 fn next(report: &Report<'_>) -> Option<Next> {
-    let (run, flag) = (report.run, &report.run_flag);
+    let (run, flag) = (report.run, report.run.flags());
     let suite = if run.tests.values().any(Option::is_some) { "pytest" } else { "YOUR-TEST-COMMAND" };
     let open =
         || run.signals.iter().filter(|signal| !signal.is_fixed && signal.verdict != Some(Verdict::Rejected));

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use locum_strategies::digest;
 use locum_strategies::model::decision::Outcome;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::Report;
@@ -16,6 +17,8 @@ use crate::store::Store;
 use crate::text::visible;
 
 const OUTCOMES: [Outcome; 4] = [Outcome::Healed, Outcome::Drifted, Outcome::Ambiguous, Outcome::Gone];
+const NOT_IN_A_PATH: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 pub(super) fn write(report: &Report<'_>, store: &Store, out: &mut dyn Write) -> io::Result<()> {
     let paths = Paths::new()?;
@@ -127,13 +130,6 @@ impl Paths {
     fn uri(&self, path: &Path) -> String {
         let path = self.here.join(path);
         let path = relative(&path.canonicalize().unwrap_or(path), &self.root);
-        let spell = |byte: u8| {
-            if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
-                char::from(byte).to_string()
-            } else {
-                format!("%{byte:02X}")
-            }
-        };
-        path.bytes().map(spell).collect()
+        utf8_percent_encode(&path, NOT_IN_A_PATH).to_string()
     }
 }

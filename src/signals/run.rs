@@ -47,6 +47,10 @@ pub(crate) struct Run {
     pub is_repair: bool,
     /// How many lines of its journals could not be read, and why the first could not.
     pub damage: Option<(usize, Error)>,
+    /// The folders that the user named for it, such as a build's artifacts.
+    pub taken_from: BTreeSet<PathBuf>,
+    /// Whether the user asked for it by name.
+    pub is_named: bool,
 }
 
 impl Run {
@@ -115,7 +119,8 @@ impl Run {
         signals.sort_by(|one, other| {
             (one.outcome, &one.key.locator, &one.key).cmp(&(other.outcome, &other.key.locator, &other.key))
         });
-        Ok(Self { folders, signals, used: used.into_iter().collect(), unrecorded, tests, is_repair, damage })
+        let used = used.into_iter().collect();
+        Ok(Self { folders, signals, used, unrecorded, tests, is_repair, damage, ..Self::default() })
     }
 
     /// Whether a test failed. Where the runner gave no results, a refusal is taken to have failed one.
@@ -154,11 +159,21 @@ impl Run {
         self.folders.iter().all(|folder| folder.file_name() == Some(name)).then(|| name.to_str())?
     }
 
-    /// What makes a command work on this run. It is empty if the name would not stay text in a shell.
-    pub fn flag(&self) -> String {
-        let is_plain =
-            |name: &&str| name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter));
-        self.name().filter(is_plain).map(|name| format!(" --run {name}")).unwrap_or_default()
+    /// What makes another command work on this run, such as ` --from shards`. It is empty for the project's latest.
+    pub fn flags(&self) -> String {
+        self.flags_with(self.name().filter(|_| self.is_named))
+    }
+
+    /// The same for a command that may be run when this run is no longer the latest.
+    pub fn lasting_flags(&self) -> String {
+        self.flags_with(self.name())
+    }
+
+    fn flags_with(&self, name: Option<&str>) -> String {
+        let from = self.taken_from.iter().map(|dir| ("from", dir.to_string_lossy()));
+        from.chain(name.map(|name| ("run", name.into())))
+            .filter_map(|(flag, value)| Some(format!(" --{flag} {}", shlex::try_quote(&value).ok()?)))
+            .collect()
     }
 
     /// The latest earlier run in locum's folder `dir` that has signals, and of whose tests this one repeated only some.

@@ -112,6 +112,22 @@ fn runs_are_listed_and_a_partial_one_points_to_the_whole() {
 }
 
 #[test]
+fn the_commands_in_a_report_of_artifacts_work_as_they_are_printed() {
+    let project = Project::new();
+    project.write("my shards/one/build-7/1-a.jsonl", lines(&[healed("/", "#a", "#b")]));
+    project.write("more/build-7/2-a.jsonl", lines(&[healed("/", "#c", "#d")]));
+    project.write("shop.js", "By.css('#a'); By.css('#c')");
+    let report = |format| project.locum(&["report", "my shards", "more", "--format", format]).success();
+    assert!(report("html").contains("--from more --from &#x27;my shards&#x27; --run build-7"));
+    assert!(report("text").contains(" --from more --from 'my shards'` to put"));
+
+    let json: Value = serde_json::from_str(&report("json")).unwrap();
+    let words = shlex::split(json["overview"]["next"]["command"].as_str().unwrap()).unwrap();
+    project.locum(&Vec::from_iter(words[1..].iter().map(String::as_str))).success();
+    assert_eq!(project.read("shop.js"), "By.css('#b'); By.css('#d')");
+}
+
+#[test]
 fn a_second_fix_knows_its_own_work_and_ends_with_what_is_left_by_hand() {
     let project = project_with(&[healed("/", "#a", "#b"), healed("/", "#far", "#near"), gone("/", "#lost")]);
     project.write("shop.js", "By.css('#a'); By.css('#lost')");

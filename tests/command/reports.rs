@@ -80,11 +80,14 @@ fn shards_merge_to_the_same_report_in_any_order() {
     }
     let report =
         |dirs: &[&str], format| project.locum(&[&["report", "--format", format], dirs].concat()).success();
+    // The commands in a report repeat the folders as they were named.
+    let flags = regex::Regex::new(r"( --from all[\w/&#;]*)+").unwrap();
+    let but_for_flags = |dirs, format| flags.replace_all(&report(dirs, format), " --from DIR").into_owned();
     for format in ["json", "text", "markdown", "junit", "sarif", "html"] {
-        let whole = report(&["all"], format);
-        for dirs in [&["all/z", "all/x", "all/y"][..], &["all/y/runs/ci", "all/z", "all/x", "all/x/"]] {
-            assert_eq!(report(dirs, format), whole, "{format} of {dirs:?}");
-        }
+        let whole = report(&["all/x", "all/y", "all/z"], format);
+        assert_eq!(report(&["all/z", "all/x", "all/y"], format), whole, "{format}");
+        let whole = but_for_flags(&["all"], format);
+        assert_eq!(but_for_flags(&["all/y/runs/ci", "all/z", "all/x", "all/x/"], format), whole, "{format}");
     }
     assert!(report(&["all"], "text").contains("3 signals: 1 not found, 2 healed."));
     assert!(project.locum(&["report", "all", "typo"]).failure(2).contains("typo holds no run"));

@@ -75,7 +75,7 @@ fn page(report: &Report<'_>) -> Value {
         causes => group::shared_causes(signals),
         tests => group::by_test(signals).into_iter().map(test).collect::<Vec<_>>(),
         // The page outlives its run's being the latest, and another run has other candidates.
-        run_flag => report.run.flag(),
+        run_flags => report.run.lasting_flags(),
         style => include_str!("report.css"),
         script => include_str!("report.js"),
     }
