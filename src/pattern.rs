@@ -15,19 +15,8 @@ impl Pattern {
         Self(WildMatch::new(&as_read(pattern)))
     }
 
-    /// For pages, which people also write as a whole address, with no first slash, or with a last one.
     pub fn of_page(pattern: &str) -> Self {
-        let is_path = pattern.starts_with(['/', '*', '?']) || pattern.starts_with("app:");
-        let path = match pattern.split_once("://") {
-            Some((_, rest)) => {
-                rest.find('/').map_or(if rest.ends_with('*') { "*" } else { "/" }, |at| &rest[at..])
-            }
-            None if is_path || ["blank", "data", "srcdoc"].contains(&pattern) => pattern,
-            None => &format!("/{pattern}"),
-        };
-        Self::new(
-            path.strip_suffix('/').filter(|rest| !rest.is_empty() && !rest.ends_with('#')).unwrap_or(path),
-        )
+        Self::new(&as_page(pattern))
     }
 
     /// Whether all of `text` matches. Clients send a find by id as `[id="pay"]`, which is also `#pay`.
@@ -42,6 +31,19 @@ impl fmt::Display for Pattern {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(formatter)
     }
+}
+
+/// A page as reports write it. People also write it as a whole address, with no first slash, or with a last one.
+pub(crate) fn as_page(text: &str) -> String {
+    let is_path = text.starts_with(['/', '*', '?']) || text.starts_with("app:");
+    let path = match text.split_once("://") {
+        Some((_, rest)) => {
+            rest.find('/').map_or(if rest.ends_with('*') { "*" } else { "/" }, |at| &rest[at..])
+        }
+        None if is_path || ["blank", "data", "srcdoc"].contains(&text) => text,
+        None => &format!("/{text}"),
+    };
+    path.strip_suffix('/').filter(|rest| !rest.is_empty() && !rest.ends_with('#')).unwrap_or(path).to_owned()
 }
 
 /// People type `/café` where the browser says `/caf%C3%A9`, and a Mac may save its `é` as two characters.

@@ -11,6 +11,7 @@ use super::CommandResult;
 use super::settings::{OutputFormat, SettingsArgs};
 use crate::Config;
 use crate::config::{Layer, schema};
+use crate::pattern::as_page;
 
 /// Sources line up in this column, unless a value is longer.
 const WIDTH: usize = 48;
@@ -21,7 +22,7 @@ const WIDTH: usize = 48;
   locum config --changed
   locum config --profile ci --page /checkout --locator '#pay'")]
 pub(super) struct Args {
-    /// Apply the overrides for this page, written as reports write it
+    /// Apply the overrides for this page, given as its path or its address
     #[arg(long)]
     page: Option<String>,
     /// Apply the overrides for this selector
@@ -46,7 +47,8 @@ struct Shown<'a> {
 impl Args {
     pub fn run(self) -> CommandResult {
         let config = self.settings.load()?;
-        let [page, locator] = [&self.page, &self.locator].map(|text| text.as_deref().unwrap_or_default());
+        let page = self.page.as_deref().map(as_page);
+        let [page, locator] = [&page, &self.locator].map(|text| text.as_deref().unwrap_or_default());
         let place = (self.page.is_some() || self.locator.is_some()).then_some((page, locator));
         let in_force = config.in_force(place);
         let mut settings = BTreeMap::new();

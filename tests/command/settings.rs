@@ -29,10 +29,12 @@ fn the_examples_in_the_written_file_work() {
     let text = project.locum(&["init", "--print"]).success();
     let (defaults, examples) = text.split_once("# A profile holds").unwrap();
     project.write("locum.toml", format!("{defaults}#{}", examples.replace("\n#   ", "\n")));
-    let arguments = ["config", "--changed", "--profile=ci", "--page=/checkout", "--locator=#pay"];
-    let changed = shown(&mut project.command(&arguments));
-    let keys: Vec<_> = changed["settings"].as_object().unwrap().keys().collect();
-    assert_eq!(keys, ["gate.confidence", "mode", "runs.keep"]);
+    for page in ["/checkout", "checkout/", "https://shop.test/checkout"] {
+        let arguments = ["config", "--changed", "--profile=ci", "--page", page, "--locator=#pay"];
+        let changed = shown(&mut project.command(&arguments));
+        let keys: Vec<_> = changed["settings"].as_object().unwrap().keys().collect();
+        assert_eq!(keys, ["gate.confidence", "mode", "runs.keep"], "{page}");
+    }
 }
 
 #[test]
