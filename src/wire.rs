@@ -129,15 +129,15 @@ pub(crate) enum Fault {
 impl Fault {
     /// Whether it only means that the page moved on while locum was looking.
     pub fn is_passing(&self) -> bool {
-        let codes = [
-            "stale element reference",
-            "detached shadow root",
-            "no such element",
-            "no such frame",
-            "no such window",
-            "unexpected alert open",
-        ];
-        matches!(self, Self::Navigated | Self::Dialog) || codes.iter().any(|code| self.is(code))
+        let codes = ["detached shadow root", "no such frame", "no such window", "unexpected alert open"];
+        matches!(self, Self::Navigated | Self::Dialog)
+            || self.is_missing_element()
+            || codes.iter().any(|code| self.is(code))
+    }
+
+    /// Whether an element is not in the page, or no longer.
+    pub fn is_missing_element(&self) -> bool {
+        self.is("no such element") || self.is("stale element reference")
     }
 
     /// Whether the driver answered with this error code.

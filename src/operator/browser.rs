@@ -112,11 +112,18 @@ impl Browser {
 
     /// The page's state once it has stopped changing.
     pub async fn settled(&self) -> Result<PageState, Fault> {
+        self.settled_watching(|_| {}).await
+    }
+
+    /// The same, and `watch` is shown each state on the way.
+    pub async fn settled_watching(&self, mut watch: impl FnMut(&PageState)) -> Result<PageState, Fault> {
         let (started, mut changed, mut state) = (Instant::now(), Instant::now(), self.state().await?);
+        watch(&state);
         while (changed.elapsed() < QUIET || !state.is_loaded) && started.elapsed() < LONGEST_SETTLING {
             tokio::time::sleep(POLL).await;
             let now = self.state().await?;
             if now != state {
+                watch(&now);
                 (changed, state) = (Instant::now(), now);
             }
         }

@@ -5,7 +5,7 @@ use regex::RegexBuilder;
 use serde_json::{Value, json};
 
 use super::Operation;
-use super::browser::Browser;
+use super::browser::{Browser, PageState};
 use super::control::{Control, Place};
 use super::look::{View, id_of};
 use super::step::{Action, Check, Step};
@@ -112,7 +112,7 @@ pub(super) async fn holds(operation: &Operation, browser: &Browser, check: &Chec
         browser.wire().get(&format!("element/{}/{what}", id_of(&element))).await
     };
     let answer = match check {
-        Check::Shows(text) => Ok(browser.state().await?.text.contains(&operation.variables.expand(text))),
+        Check::Shows(text) => Ok(is_shown(operation, &browser.state().await?, text)),
         Check::Lacks(text) => {
             browser.state().await.map(|state| !state.text.is_empty() && !state.text.contains(text))
         }
@@ -123,13 +123,12 @@ pub(super) async fn holds(operation: &Operation, browser: &Browser, check: &Chec
         Check::Holds(target, text) => ask(&target.locator, "property/value").await.map(|held| held == **text),
         Check::Ticked(target, is_on) => ask(&target.locator, "selected").await.map(|ticked| ticked == *is_on),
     };
-    answer.or_else(|fault| {
-        if fault.is("no such element") || fault.is("stale element reference") {
-            Ok(false)
-        } else {
-            Err(fault)
-        }
-    })
+    answer.or_else(|fault| if fault.is_missing_element() { Ok(false) } else { Err(fault) })
+}
+
+/// Whether [`Check::Shows`] holds of a state.
+pub(super) fn is_shown(operation: &Operation, state: &PageState, text: &str) -> bool {
+    state.text.contains(&operation.variables.expand(text))
 }
 
 /// The value of a `-locum text` locator for a text on a canvas.

@@ -13,7 +13,7 @@ use super::goal::{Clause, Intent};
 use super::look::View;
 use super::offers::{describe, offers, question};
 use super::rules::{Ruling, Situation, allows};
-use super::step::{Action, DecidedBy, Reached, Step};
+use super::step::{Action, DecidedBy, Key, Reached, Step, Target};
 use super::{OperateError, Operation, Record, checks};
 
 /// A page that has not changed for this long is not about to.
@@ -282,30 +282,8 @@ impl<'a> Explorer<'a> {
         view: View,
         may_do_nothing: bool,
     ) -> Result<bool, OperateError> {
+        self.check_allowed(&decision, clause, &view)?;
         let (Decision { action, control, description, decided_by }, operation) = (decision, self.operation);
-        if self.record.steps.len() >= operation.request.most_steps {
-            return Err(OperateError::Limit(
-                crate::text::counted(operation.request.most_steps, "step"),
-                "--max-steps",
-            ));
-        }
-        let visits = self.visits.entry(view.state.clone()).or_default();
-        // Enter sends the form of the field that has the focus.
-        let form = view.controls.iter().find(|one| one.is_focused).and_then(|focused| focused.form);
-        let sent_by = view.controls.iter().find(|one| {
-            action == Action::Press(super::step::Key::Enter)
-                && one.submits
-                && form.is_some()
-                && one.form == form
-        });
-        match control.as_ref().or(sent_by) {
-            Some(control) if control.leaves => return Err(OperateError::Leaves(control.to_string())),
-            Some(control) if !allows(clause, control) => {
-                return Err(OperateError::Destructive(control.to_string()));
-            }
-            _ if *visits >= MOST_VISITS => return Err(OperateError::Loop),
-            _ => {}
-        }
         let aimed = match &control {
             Some(control) => match self.aim(control, &view).await? {
                 None if self.is_patient() => return Ok(false),
@@ -332,17 +310,9 @@ impl<'a> Explorer<'a> {
         });
         act::act(self.browser, &operation.variables, &step.action, on).await?;
 
-        // A field may hold its text already, and a list its choice.
-        let needs_effect = !matches!(step.action, Action::Type(_) | Action::Choose(_) | Action::Wait(_));
-        let had_effect = !needs_effect
-            || self.browser.changes_from(&start, if may_do_nothing { 2 * BRIEFLY } else { STILL }).await?;
+        let is_needed = self.did_something(&step, &start, may_do_nothing).await?;
         self.progressed = Instant::now();
-        if !had_effect && !may_do_nothing {
-            return Err(OperateError::NoEffect(step.description));
-        }
-        // Where typing has filtered a list already, Enter shows nothing more.
-        let is_idle = may_do_nothing && control.is_none() && self.browser.settled().await?.text == start.text;
-        if !had_effect || is_idle {
+        if !is_needed {
             self.record.leave_out_the_last();
         } else {
             self.filled = control
@@ -357,11 +327,54 @@ impl<'a> Explorer<'a> {
         Ok(true)
     }
 
+    /// Refuses a step that is past a limit, leaves the origin, looks destructive or goes round in a loop.
+    fn check_allowed(&self, decision: &Decision, clause: &str, view: &View) -> Result<(), OperateError> {
+        let most_steps = self.operation.request.most_steps;
+        if self.record.steps.len() >= most_steps {
+            return Err(OperateError::Limit(crate::text::counted(most_steps, "step"), "--max-steps"));
+        }
+        // Enter sends the form of the field that has the focus.
+        let form = view.controls.iter().find(|one| one.is_focused).and_then(|focused| focused.form);
+        let sends_a_form = decision.action == Action::Press(Key::Enter) && form.is_some();
+        let sent_by = view.controls.iter().find(|one| sends_a_form && one.submits && one.form == form);
+        match decision.control.as_ref().or(sent_by) {
+            Some(control) if control.leaves => Err(OperateError::Leaves(control.to_string())),
+            Some(control) if !allows(clause, control) => Err(OperateError::Destructive(control.to_string())),
+            _ if self.visits.get(&view.state).is_some_and(|&visits| visits >= MOST_VISITS) => {
+                Err(OperateError::Loop)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether a step changed the page from `start`. It is an error if it had to, and did not.
+    async fn did_something(
+        &self,
+        step: &Step,
+        start: &PageState,
+        may_do_nothing: bool,
+    ) -> Result<bool, OperateError> {
+        // A field may hold its text already, and a list its choice.
+        let needs_effect = !matches!(step.action, Action::Type(_) | Action::Choose(_) | Action::Wait(_));
+        let time = if may_do_nothing { 2 * BRIEFLY } else { STILL };
+        if needs_effect && !self.browser.changes_from(start, time).await? {
+            return if may_do_nothing {
+                Ok(false)
+            } else {
+                Err(OperateError::NoEffect(step.description.clone()))
+            };
+        }
+        // Where typing has filtered a list already, Enter shows nothing more.
+        let is_idle =
+            may_do_nothing && step.target.is_none() && self.browser.settled().await?.text == start.text;
+        Ok(!is_idle)
+    }
+
     async fn aim(
         &self,
         control: &Control,
         view: &View,
-    ) -> Result<Option<(Value, super::step::Target, Aim)>, OperateError> {
+    ) -> Result<Option<(Value, Target, Aim)>, OperateError> {
         let aimed = async {
             let Some((element, target)) = view.resolve(self.operation, self.browser, control).await? else {
                 return Ok(None);
@@ -372,13 +385,7 @@ impl<'a> Explorer<'a> {
             };
             Ok::<_, crate::wire::Fault>(aim.map(|aim| (element, target, aim)))
         };
-        aimed.await.or_else(|fault| {
-            if fault.is("stale element reference") || fault.is("no such element") {
-                Ok(None)
-            } else {
-                Err(fault.into())
-            }
-        })
+        aimed.await.or_else(|fault| if fault.is_missing_element() { Ok(None) } else { Err(fault.into()) })
     }
 }
 

@@ -108,7 +108,7 @@ fn by_name<'a>(phrase: &str, controls: &[&'a Control], page: &str) -> Option<Nam
 }
 
 /// The words of a phrase, without an article before them or a sort of control at either end.
-fn essence(phrase: &str) -> Vec<String> {
+pub(super) fn essence(phrase: &str) -> Vec<String> {
     let all = words(phrase);
     if unquoted(phrase) != phrase.trim() {
         return all;

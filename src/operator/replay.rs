@@ -3,15 +3,11 @@
 use std::time::Instant;
 
 use super::act::as_a_test_does;
-use super::browser::{Browser, PATIENCE, POLL};
-use super::checks::holds;
+use super::browser::{Browser, PATIENCE, POLL, PageState};
+use super::checks::{holds, is_shown};
 use super::step::{Action, Check, Reached, Step};
 use super::{OperateError, Operation};
 use crate::wire::Fault;
-
-/// The errors after which a test tries a step again.
-const TOO_EARLY: [&str; 4] =
-    ["no such element", "stale element reference", "element click intercepted", "element not interactable"];
 
 /// Gives what the test is to assert. At least one of the checks failed before the last action, and holds after it.
 pub(super) async fn replay(
@@ -23,11 +19,7 @@ pub(super) async fn replay(
     let mut telling = Vec::new();
     for (index, step) in reached.steps.iter().enumerate() {
         if index == last {
-            wait_for_target(browser, step).await?;
-            browser.settled().await?;
-            for check in reached.until.iter().chain(&reached.changes) {
-                telling.extend((!holds(operation, browser, check).await?).then_some(check));
-            }
+            telling = unmet_before(operation, browser, step, reached).await?;
         }
         if !patiently(async || take(operation, browser, step).await).await? {
             return Err(OperateError::Replay(format!("the step '{}' could not be taken", step.description)));
@@ -52,23 +44,50 @@ pub(super) async fn replay(
     Err(OperateError::Replay(format!("it was not so that {}", if has_come { best } else { awaited })))
 }
 
-async fn patiently(attempt: impl AsyncFn() -> Result<bool, Fault>) -> Result<bool, Fault> {
+async fn patiently(mut attempt: impl AsyncFnMut() -> Result<bool, Fault>) -> Result<bool, Fault> {
     let started = Instant::now();
     while started.elapsed() < PATIENCE {
         match attempt().await {
             Ok(true) => return Ok(true),
-            Err(fault) if !TOO_EARLY.iter().any(|code| fault.is(code)) => return Err(fault),
+            Err(fault) if !is_too_early(&fault) => return Err(fault),
             _ => tokio::time::sleep(POLL).await,
         }
     }
     Ok(false)
 }
 
-async fn wait_for_target(browser: &Browser, step: &Step) -> Result<(), Fault> {
-    let Some(target) = &step.target else { return Ok(()) };
-    patiently(async || browser.post("element", serde_json::to_value(&target.locator)?).await.map(|_| true))
-        .await
-        .map(drop)
+/// Whether a test would try the step again.
+fn is_too_early(fault: &Fault) -> bool {
+    fault.is_missing_element()
+        || fault.is("element click intercepted")
+        || fault.is("element not interactable")
+}
+
+/// Waits until the page is ready for a step, and gives the checks that would fail without it. A test does not wait so
+/// long, so a text that the page shows on the way, if only for a moment, would let it pass.
+async fn unmet_before<'a>(
+    operation: &Operation,
+    browser: &Browser,
+    step: &Step,
+    reached: &'a Reached,
+) -> Result<Vec<&'a Check>, Fault> {
+    let mut unshown = Vec::from_iter(reached.until.iter().chain(&reached.changes));
+    let mut watch = |state: &PageState| {
+        unshown.retain(|check| !matches!(check, Check::Shows(text) if is_shown(operation, state, text)));
+    };
+    if let Some(target) = &step.target {
+        patiently(async || {
+            watch(&browser.state().await?);
+            browser.post("element", serde_json::to_value(&target.locator)?).await.map(|_| true)
+        })
+        .await?;
+    }
+    browser.settled_watching(watch).await?;
+    let mut unmet = Vec::new();
+    for check in unshown {
+        unmet.extend((!holds(operation, browser, check).await?).then_some(check));
+    }
+    Ok(unmet)
 }
 
 async fn take(operation: &Operation, browser: &Browser, step: &Step) -> Result<bool, Fault> {

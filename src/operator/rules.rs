@@ -4,7 +4,7 @@ use locum_strategies::model::text::{asks_to_destroy, mean_the_same, words};
 
 use super::control::{Control, Kind};
 use super::goal::Intent;
-use super::naming::{Fit, Named, has_run, named};
+use super::naming::{Fit, Named, essence, has_run, named};
 use super::step::{Action, Key};
 
 /// First words of a button that sends a form.
@@ -104,7 +104,9 @@ impl<'a> Situation<'a> {
             Intent::Submit(word) => self.submit(word),
             Intent::SubmitIfNeeded => self.submit("submit"),
             // A driver scrolls to what it clicks, so only what has yet to load needs a step.
-            Intent::Scroll(Some(phrase)) if self.named(phrase, |_| true).is_some() => {
+            Intent::Scroll(Some(phrase))
+                if self.named(phrase, |_| true).is_some() || has_run(&words(self.text), &essence(phrase)) =>
+            {
                 Ruling::only(Vec::new())
             }
             Intent::Scroll(target) => {
@@ -276,6 +278,16 @@ impl<'a> Situation<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_page_is_scrolled_only_to_what_it_has_yet_to_load() {
+        let situation =
+            Situation { controls: &[], text: "Shop\nTerms of sale", filled: None, is_new_page: true };
+        let scrolls = |phrase: &str| {
+            matches!(situation.rule(&Intent::Scroll(Some(phrase.into()))), Ruling::Do { action: Some(_), .. })
+        };
+        assert_eq!(["Terms", "the Terms of sale section", "Reviews"].map(scrolls), [false, false, true]);
+    }
 
     #[test]
     fn a_destructive_control_needs_a_goal_that_asks_for_it() {

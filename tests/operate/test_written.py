@@ -18,7 +18,8 @@ DESK = """<h1>Desk</h1><input type=search placeholder="Search the desk"
 onkeydown="event.key == 'Enter' && found.append('Found')">
 <p id=found></p><label>Size <select><option>Small<option>Large</select></label>
 <label>Note <input id=note value=draft></label><label><input type=checkbox> Gift</label>
-<button data-testid=order onclick="%s">Order</button><p role=status id=said></p>"""
+<button data-testid=order onclick="%s">Order</button><p role=status id=said></p>
+<details>This is not shown, but WebDriver's text has it: Ordered Large, it's "$1" #{x y}</details>"""
 ORDERS = "said.textContent = `Ordered ${document.querySelector('select').value}, ${note.value}`"
 GOAL = """Sign in as ann with {SECRET}, search for mugs, wait for Found, choose Large in Size,
 type “it's "$1" #{x y}” into Note, tick Gift and click Order"""
@@ -82,3 +83,15 @@ def test_a_text_that_is_to_go_is_not_gone_while_the_page_loads(project):
     broken = f"<h1>Inbox</h1><p id=note hidden>Your trial ends soon</p><button>Dismiss</button>{late}"
     source = holds_and_can_fail(project, "pytest", "click Dismiss", lambda: project.show(broken))
     assert '"Your trial ends soon" not in page_text' in source
+
+
+def test_a_text_that_shows_while_the_page_loads_is_not_all_that_is_asserted(project):
+    project.show("""<button onclick="jobs.hidden = false; count.append('Nothing is queued')">Jobs</button>
+    <section id=jobs><h2>Running jobs</h2><p id=count></p></section><p id=dots></p>
+    <script>const loading = setInterval(() => {
+        dots.append(".");
+        if (dots.textContent.length > 25) { clearInterval(loading); jobs.hidden = true; }
+    }, 100)</script>""")
+    done = project.operate("click Jobs", "--until", "Running jobs")
+    assert done.returncode == 0, done.stderr
+    assert '"Running jobs" in page_text' in done.stdout and '"Nothing is queued" in page_text' in done.stdout
