@@ -1,5 +1,6 @@
 //! What kind of thing a session drives, as its capabilities tell.
 
+use locum_strategies::model::geometry::DEVICE_RATIOS;
 use serde_json::Value;
 
 use crate::wire::Wire;
@@ -44,7 +45,7 @@ impl DriverKind {
 fn pixel_ratio(capabilities: &Value) -> Option<f32> {
     let given = capability(capabilities, "pixelRatio")?;
     let ratio = given.as_f64().or_else(|| given.as_str()?.parse().ok())? as f32;
-    (0.5..=8.0).contains(&ratio).then_some(ratio)
+    DEVICE_RATIOS.contains(&ratio).then_some(ratio)
 }
 
 /// A capability, with or without Appium's prefix.

@@ -57,8 +57,8 @@ pub(crate) fn list(observer: &Observer<'_>, link: Descriptor, scripts: ScriptSea
             ..healed
         };
     };
-    let proposal =
-        (judged.effect != Some(Effect::Excluded)).then(|| gate.proposal(judged, nodes, Some(&veto)));
+    let proposal = (judged.effect != Some(Effect::Excluded))
+        .then(|| gate.proposal(judged, nodes, judged.seen.prepared.description.to_string(), Some(&veto)));
     Decision {
         proposal,
         confidence,

@@ -33,12 +33,16 @@ impl<'a> Gate<'a> {
             }
         }
         let told_apart = offered.iter().zip(summaries(&offered));
-        told_apart
-            .map(|(one, summary)| Proposal { summary, ..self.proposal(one, vec![one.seen.node], doubt) })
-            .collect()
+        told_apart.map(|(one, summary)| self.proposal(one, vec![one.seen.node], summary, doubt)).collect()
     }
 
-    pub(super) fn proposal(&self, one: &Contender<'_>, nodes: Vec<usize>, doubt: Option<&Veto>) -> Proposal {
+    pub(super) fn proposal(
+        &self,
+        one: &Contender<'_>,
+        nodes: Vec<usize>,
+        summary: String,
+        doubt: Option<&Veto>,
+    ) -> Proposal {
         let (then, now) = (&self.observer.target.description, &one.seen.prepared.description);
         let broken = rules::broken(&one.evidence).map(|(_, veto)| veto);
         let exact = |witness: String| {
@@ -50,7 +54,7 @@ impl<'a> Gate<'a> {
         };
         Proposal {
             nodes,
-            summary: now.to_string(),
+            summary,
             agreed: one.evidence.agreed().into_iter().map(exact).collect(),
             unproved: broken.chain(doubt.filter(|_| one.effect.is_none()).cloned()).collect(),
             contradicted: one.effect == Some(Effect::Contradicted),

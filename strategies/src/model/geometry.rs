@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The pixel ratios that a real device can have.
+pub const DEVICE_RATIOS: std::ops::RangeInclusive<f32> = 0.5..=8.0;
+
 /// An axis-aligned box. The holder says in which pixels it is measured.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rect {

@@ -18,7 +18,7 @@ pub use claims::is_followed;
 pub use scrolling::{scrolling_like, scrolls};
 pub use source::SourceError;
 
-use crate::model::geometry::Rect;
+use crate::model::geometry::{DEVICE_RATIOS, Rect};
 use crate::model::scene::{ACCESSIBILITY_ID, Node, Platform, RAW, REDACTED, Role, SCREEN_TITLE, Scene, Tree};
 
 /// What a UiAutomator2 session says of its device. XCUITest's source needs none of it.
@@ -43,7 +43,7 @@ impl Layout {
     pub fn parse(source: &str, display: Display) -> Result<Self, SourceError> {
         let elements = source::read(source)?;
         let platform = source::dialect(&elements)?;
-        let is_scaled = platform == Platform::Android && (0.5..=8.0).contains(&display.density);
+        let is_scaled = platform == Platform::Android && DEVICE_RATIOS.contains(&display.density);
         let density = if is_scaled { display.density } else { 1.0 };
         let views = match platform {
             Platform::Android => android::views(&elements, Display { density, ..display }),
