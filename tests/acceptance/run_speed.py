@@ -113,14 +113,31 @@ def broken(site: rig.Site, bare: Client, through: Client, rows: int) -> dict[str
     }
 
 
+def long_list(site: rig.Site, upstream: str, links: int) -> dict[str, float]:
+    site.pages = {"/": FRAME % "".join(f"<p><a href=/orders/{row}>Order {row}</a></p>" for row in range(links))}
+
+    def find_all(client: Client) -> None:
+        assert len(client("/elements", {"using": "css selector", "value": "a"})) == links
+
+    def on_a_fresh_page(client: Client) -> float:
+        client("/url", {"url": site.url})
+        return seconds(find_all, client)
+
+    with tempfile.TemporaryDirectory() as home, clients(upstream, Path(home), "record") as (bare, through):
+        before, ours, after = (on_a_fresh_page(client) for client in (bare, through, bare))
+    return {"recording_list": 2 * ours / (before + after), "noise": after / before}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=100, help="table rows, ten elements each")
+    parser.add_argument("--links", type=int, help="time only the recording of a list of this many links")
     parser.add_argument("--rounds", type=int, default=11)
     arguments = parser.parse_args()
     site = rig.Site()
+    measure, size = (long_list, arguments.links) if arguments.links else (one_round, arguments.rows)
     with rig.chromedriver() as upstream:
-        rounds = [one_round(site, upstream, arguments.rows) for _ in range(arguments.rounds)]
+        rounds = [measure(site, upstream, size) for _ in range(arguments.rounds)]
     figures = {name: [ratios[name] for ratios in rounds] for name in rounds[0]}
     for name, values in figures.items():
         print(f"{name:15} {min(values):6.2f} to {max(values):6.2f}")
