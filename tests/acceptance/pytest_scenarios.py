@@ -15,12 +15,6 @@ import tables  # noqa: E402
 
 
 @pytest.fixture(scope="session")
-def upstream() -> Iterator[str]:
-    with rig.chromedriver() as url:
-        yield url
-
-
-@pytest.fixture(scope="session")
 def site() -> rig.Site:
     return rig.Site()
 

@@ -39,12 +39,6 @@ class Project:
         return json.loads(path.read_bytes())
 
 
-@pytest.fixture(scope="session")
-def upstream():
-    with rig.chromedriver() as url:
-        yield url
-
-
 @pytest.fixture
 def project(tmp_path, upstream):
     return Project(tmp_path, upstream)

@@ -84,12 +84,6 @@ class Project:
         return subprocess.run(PYTEST, **self.options(LOCUM_URL=self.upstream)).returncode == 0
 
 
-@pytest.fixture(scope="session")
-def upstream():
-    with rig.chromedriver() as url:
-        yield url
-
-
 @pytest.fixture
 def project(tmp_path, upstream):
     return Project(tmp_path, upstream)
