@@ -11,7 +11,7 @@ use crate::{Config, files};
 const NEXT: &str = "
 Next:
   1. In Rust, wrap the driver:  let driver = locum::wrap(driver).await?;
-     In any other language, connect to LOCUM_URL, and start the tests with `locum run -- COMMAND`.
+     In any other language, start the tests with `locum run -- COMMAND`.
   2. Run them with LOCUM_MODE=record while they pass, and commit locum.toml and the baselines.
   3. When a locator breaks, run them again and read `locum report`.";
 
