@@ -9,7 +9,7 @@ use locum_strategies::model::settings::Mode;
 
 use super::CommandResult;
 use super::round::{Round, RoundResult, Suite};
-use super::signals::{RunArgs, SourceArgs, not_reached, print};
+use super::signals::{SourceArgs, not_reached, own_run, print};
 use super::stop::StopListener;
 use crate::adapters::proxy::{DriverArgs, ProxyLimits, print_notice};
 use crate::fix::{Plan, Weak};
@@ -99,7 +99,7 @@ impl Args {
         withdrawn?;
         rounds.record_confirmed(&folder)?;
 
-        let mut run = RunArgs { from: Vec::new(), run: Some(name) }.read(&config)?;
+        let mut run = own_run(&config, &name)?;
         let sources = self.source_args.run(&config, &run.signals)?;
         sources.attach_places(&mut run.signals);
         let plan = Plan::new(&run, &[], Weak::Skip, &sources, &store)?;

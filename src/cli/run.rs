@@ -84,7 +84,7 @@ fn hand_over_plugin(command: &mut Command, config: &Config) -> Option<PytestPlug
 }
 
 fn report(config: &Config, why_no_finds: &str) -> Result<(), Box<dyn std::error::Error>> {
-    let mut run = match (super::signals::RunArgs { from: Vec::new(), run: Some(config.run()) }).read(config) {
+    let mut run = match super::signals::own_run(config, &config.run()) {
         // With no proxy of its own, only a driver that the suite starts would have begun the run.
         Err(RunError::NoSuchRun(..)) => Run::default(),
         run => run?,

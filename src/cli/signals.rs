@@ -31,18 +31,27 @@ impl RunArgs {
             (dirs, name) => Run::merged(dirs, name)?,
         };
         (run.taken_from, run.is_named) = (self.from.iter().cloned().collect(), self.run.is_some());
-        if let Some((lines, first)) = &run.damage {
-            let first = visible(&first.to_string()).into_owned();
-            eprintln!("locum: warning: left out {} of the run: {first}", counted(*lines, "journal line"));
-        }
-        for error in review::attach_verdicts(config.dir(), &mut run.signals) {
-            if let Error::Newer { .. } = error {
-                return Err(error.into());
-            }
-            eprintln!("locum: warning: left out one verdict: {}", visible(&error.to_string()));
-        }
-        Ok(run)
+        with_verdicts(run, config)
     }
+}
+
+/// Reads the run that this command has just made, which is the latest, so that no other need name it.
+pub(super) fn own_run(config: &Config, name: &str) -> Result<Run, RunError> {
+    with_verdicts(Run::merged(&[config.dir().to_owned()], Some(name))?, config)
+}
+
+fn with_verdicts(mut run: Run, config: &Config) -> Result<Run, RunError> {
+    if let Some((lines, first)) = &run.damage {
+        let first = visible(&first.to_string()).into_owned();
+        eprintln!("locum: warning: left out {} of the run: {first}", counted(*lines, "journal line"));
+    }
+    for error in review::attach_verdicts(config.dir(), &mut run.signals) {
+        if let Error::Newer { .. } = error {
+            return Err(error.into());
+        }
+        eprintln!("locum: warning: left out one verdict: {}", visible(&error.to_string()));
+    }
+    Ok(run)
 }
 
 /// Where to look for the places where locators are written.
