@@ -128,7 +128,7 @@ impl Args {
         }
         if lists.work_left() > 0 {
             print_notice(format_args!(
-                "not done yet: the last two lists above hold {} for you",
+                "not done yet: the lists above leave {} for you, and their tests may still fail",
                 counted(lists.work_left(), "item")
             ));
         }
@@ -201,7 +201,7 @@ async fn check(
             tests.iter().filter(fails).map(|test| test.as_deref().unwrap_or("the suite")).collect();
         if failed.is_empty() {
             print_notice(
-                "the mended tests pass in strict mode, with no healing; read the diff, `git add` the new baselines, and commit",
+                "the tests that are wholly mended pass with no healing; read the diff, `git add` the new baselines, and commit",
             );
         } else {
             print_notice(format_args!(

@@ -46,7 +46,7 @@ impl Doubt {
 pub(super) enum Shortfall {
     #[error("what differs suggests another element, which only a person can settle")]
     Contradicted,
-    #[error("the test checked nothing that its use of the element had changed")]
+    #[error("it checked nothing that this step had changed, or only through another guess")]
     Unchecked,
     #[error("the test only looks at this element, so a wrong one could pass too")]
     IsTheAssertion,

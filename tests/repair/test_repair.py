@@ -32,7 +32,7 @@ def test_a_guess_that_the_test_bears_out_is_written_and_the_suite_then_needs_no_
     assert done.returncode == 0, done.stdout
     assert done.stdout.index("guessed elements") < done.stdout.index("round 1")
     assert "Mended and borne out (1)" in done.stdout
-    assert "pass in strict mode" in done.stdout
+    assert "pass with no healing" in done.stdout
     assert project.suite.read_text() == project.written.replace('"keep"', '"store"')
     assert [one["decided_by"] for one in project.report()["signals"]] == ["test"]
     assert project.passes_without_locum()

@@ -13,6 +13,9 @@ use super::{ACCESSIBILITY_ID, RAW, REDACTED, Scene};
 use crate::model::digest;
 use crate::model::text::tokens;
 
+/// The sixteen letters of a digest.
+const CONSONANTS: &str = "bcdfghjkmnpqtvwx";
+
 /// Shorter typed text is too often one of the page's own words.
 const SHORTEST_TYPED: usize = 5;
 /// No word is as long.
@@ -228,15 +231,23 @@ fn mask_of_words(text: &str) -> String {
     format!("{REDACTED}{words}{}", numbers.unwrap_or_default())
 }
 
+/// A text in which each mask's digest stands inside its brackets, where no one takes it for the page's own letters.
+pub fn with_readable_masks(text: &str) -> Cow<'_, str> {
+    static MASK: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        Regex::new(&format!("{}([{CONSONANTS}]{{5}}(?::[0-9]{{6}})?|[0-9]{{6}})", regex::escape(REDACTED)))
+            .ok()
+    });
+    MASK.as_ref().map_or(text.into(), |mask| mask.replace_all(text, "[redacted #$1]"))
+}
+
 fn short_digest(text: &str) -> u64 {
     u64::from_str_radix(&digest(&[text]), 16).unwrap_or_default()
 }
 
 /// Five consonants, which spell no word.
 fn letters(text: &str) -> String {
-    const CONSONANTS: &[u8; 16] = b"bcdfghjkmnpqtvwx";
     let hash = short_digest(text);
-    (0..5).map(|place| char::from(CONSONANTS[(hash >> (4 * place)) as usize & 15])).collect()
+    (0..5).map(|place| char::from(CONSONANTS.as_bytes()[(hash >> (4 * place)) as usize & 15])).collect()
 }
 
 fn number(text: &str) -> u64 {
@@ -263,6 +274,17 @@ fn is_random(run: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_digest_is_shown_inside_its_brackets() {
+        let masked = format!("To {}, [redacted]or {REDACTED}{}", mask_of_words("Ann"), number("1"));
+        let shown = format!(
+            "To [redacted #{}], [redacted]or [redacted #{}]",
+            &mask_of_words("Ann")[REDACTED.len()..],
+            number("1")
+        );
+        assert_eq!(with_readable_masks(&masked), shown);
+    }
 
     #[test]
     fn private_text_is_masked_once_and_still_tells_rows_apart() {

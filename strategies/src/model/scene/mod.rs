@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use items::names_a_dialog;
-pub use mask::Masks;
+pub use mask::{Masks, with_readable_masks};
 pub use redact::{REDACTED, Secrets};
 pub use role::Role;
 pub use tree::Tree;
