@@ -99,9 +99,11 @@ impl<'a> Gate<'a> {
         let looks_can_tell = |other: &Contender<'_>| {
             target.is_nameless() && observer.tree.are_drawn_alike(best.seen.node, other.seen.node)
         };
-        // One that is out only for its picture is still a twin, until that has been seen to be another.
+        // One that is out only for its picture is still a twin, until a key or a picture tells the two apart.
         let undecided = self.contenders.iter().filter(|other| match other.evidence.picture {
             _ if !other.is_open || other.effect <= Some(Effect::Waiting) => false,
+            _ if best.evidence.keeps_own_key() => false,
+            _ if best.evidence.meets_locator && !other.evidence.meets_locator => false,
             Picture::Different => !looks_can_tell(other),
             picture => picture == Picture::Unseen,
         });
