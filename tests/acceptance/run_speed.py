@@ -117,7 +117,7 @@ def long_list(site: rig.Site, upstream: str, links: int) -> dict[str, float]:
     site.pages = {"/": FRAME % "".join(f"<p><a href=/orders/{row}>Order {row}</a></p>" for row in range(links))}
 
     def find_all(client: Client) -> None:
-        assert len(client("/elements", {"using": "css selector", "value": "a"})) == links
+        assert len(client("/elements", {"using": "css selector", "value": "main a"})) == links
 
     def on_a_fresh_page(client: Client) -> float:
         client("/url", {"url": site.url})
