@@ -165,11 +165,15 @@ impl Mender<'_> {
                 .find(|&reading| holds(&Subject::Text(reading)))?;
             return Some((named.subject.clone()?, reading.xpath().to_owned()));
         };
+        // One that the element bore beside it all along, as a `type` beside an `id`, is not its new name.
+        let recorded = self.context.request.recorded().filter(|_| node == self.context.node);
+        let is_old = |other: &str| recorded.is_some_and(|then| then.element.attribute(other).is_some());
         let names = tree.node(node).attributes.keys().filter(|other| {
             let is_plain = other.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '-');
             is_plain
                 && !other.starts_with(RAW)
                 && *other != "class"
+                && !is_old(other)
                 && holds(&Subject::Attribute((*other).clone()))
         });
         // Many attributes say "true", and each of them tells another state.

@@ -63,6 +63,16 @@ fn only_the_broken_part_changes_and_the_spelling_stays() {
 }
 
 #[test]
+fn an_attribute_that_was_there_all_along_is_no_new_name_of_another() {
+    let field = |attributes: &str| format!("<input it='' type='email' {attributes}/>");
+    for (now, expected) in [("id='contact'", "#contact"), ("data-testid='email'", "[data-testid=\"email\"]")]
+    {
+        let case = recorded("[id=\"email\"]", CLICKED, &field("id='email'"), &field(now));
+        assert_eq!(best(&case, Purpose::Heal, &Settings::default()).locator, locator(expected));
+    }
+}
+
+#[test]
 #[rustfmt::skip]
 fn a_state_is_never_dropped_in_silence() {
     check(&[
