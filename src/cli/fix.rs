@@ -58,8 +58,9 @@ pub(super) fn run(args: &Args) -> CommandResult {
         plan.skipped.iter().partition(|it| mendable.contains(it.locator));
     if !refused.is_empty() {
         eprintln!(
-            "Not healed, so nothing to write: {}. `locum report` says what to do.",
-            counted(refused.len(), "locator")
+            "Not healed, so nothing to write: {}. `locum report{}` says what to do.",
+            counted(refused.len(), "locator"),
+            run.flags()
         );
     }
     let extent = format!("{} in {}", counted(plan.fixed, "locator"), counted(plan.patches.len(), "file"));
