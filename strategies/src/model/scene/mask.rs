@@ -16,6 +16,11 @@ use crate::model::text::tokens;
 /// The sixteen letters of a digest.
 const CONSONANTS: &str = "bcdfghjkmnpqtvwx";
 
+/// The pattern of what [`mask_of_words`] puts after the word that marks a mask.
+fn digest_of_words() -> String {
+    format!("[{CONSONANTS}]{{5}}(?::[0-9]{{6}})?")
+}
+
 /// Shorter typed text is too often one of the page's own words.
 const SHORTEST_TYPED: usize = 5;
 /// No word is as long.
@@ -59,7 +64,7 @@ static SHAPES: LazyLock<Option<Shapes>> = LazyLock::new(|| {
         splittable: Regex::new(&[MAIL, CARD].join("|")).ok()?,
         literal: Regex::new(r#"([{(\[=:,+]\s*)(?:"((?:[^"\\]|\\.)*)(?:"|$)|'((?:[^'\\]|\\.)*)(?:'|$))"#)
             .ok()?,
-        mask_of_words: Regex::new(&format!("{}[a-z]{{5}}(?::[0-9]{{6}})?", regex::escape(REDACTED))).ok()?,
+        mask_of_words: Regex::new(&(regex::escape(REDACTED) + &digest_of_words())).ok()?,
         path_parameter: Regex::new(r";[\w.-]+=[^/?#;]*").ok()?,
     })
 });
@@ -234,8 +239,7 @@ fn mask_of_words(text: &str) -> String {
 /// A text in which each mask's digest stands inside its brackets, where no one takes it for the page's own letters.
 pub fn with_readable_masks(text: &str) -> Cow<'_, str> {
     static MASK: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        Regex::new(&format!("{}([{CONSONANTS}]{{5}}(?::[0-9]{{6}})?|[0-9]{{6}})", regex::escape(REDACTED)))
-            .ok()
+        Regex::new(&format!("{}({}|[0-9]{{6}})", regex::escape(REDACTED), digest_of_words())).ok()
     });
     MASK.as_ref().map_or(text.into(), |mask| mask.replace_all(text, "[redacted #$1]"))
 }
