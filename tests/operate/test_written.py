@@ -77,12 +77,14 @@ def test_a_test_of_a_canvas(project, kind):
     assert "Booked for Di with breakfast" in source
 
 
-def test_a_text_that_is_to_go_is_not_gone_while_the_page_loads(project):
+@pytest.mark.parametrize("kind", FILES)
+def test_a_text_that_is_to_go_is_not_gone_while_the_page_loads(project, kind):
     project.show("<h1>Inbox</h1><p id=note>Your trial ends soon</p><button onclick=note.remove()>Dismiss</button>")
     late = "<script>setTimeout(() => note.hidden = false, 3000)</script>"
     broken = f"<h1>Inbox</h1><p id=note hidden>Your trial ends soon</p><button>Dismiss</button>{late}"
-    source = holds_and_can_fail(project, "pytest", "click Dismiss", lambda: project.show(broken))
-    assert '"Your trial ends soon" not in page_text' in source
+    source = holds_and_can_fail(project, kind, "click Dismiss", lambda: project.show(broken))
+    lacks = {"pytest": "not in page_text", "playwright": "not.toContainText", "thirtyfour": "without_property"}[kind]
+    assert any(lacks in line and '"Your trial ends soon"' in line for line in source.splitlines()), source
 
 
 def test_a_text_that_shows_while_the_page_loads_is_not_all_that_is_asserted(project):

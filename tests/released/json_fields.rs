@@ -33,10 +33,9 @@ fn every_field_is_printed_with_its_type() {
     project.write("locum.toml", project.read("locum.toml") + "[profiles.ci]\nmode = 'strict'\n");
     // Some fields are printed only where a setting would bring a heal about, so one case gets a bar that is too high.
     let case = ".locum/runs/upgraded-5f631cf5/cases/e5370ccdb688-efc61edb.json";
-    project.write(
-        case,
-        project.read(case).replace(r#""gate":{"confidence":0.6"#, r#""gate":{"confidence":1.9"#),
-    );
+    let raised = project.read(case).replace(r#""gate":{"confidence":0.6"#, r#""gate":{"confidence":1.9"#);
+    assert_ne!(raised, project.read(case));
+    project.write(case, raised);
     for section in include_str!("json_fields.txt").replace('\r', "").split("\n\n") {
         let (lines, fields): (Vec<_>, Vec<_>) = frozen::entries(section).partition(|it| !it.starts_with('.'));
         let mut printed = BTreeSet::new();
