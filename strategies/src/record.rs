@@ -61,9 +61,9 @@ pub fn variant(
             .iter()
             .filter(|&&twin| target.description.label.is_empty() && scene.shows(twin))
             .take(MOST_TWINS_SEEN);
-        let likeness = |&twin: &usize| match describer.tree.are_drawn_alike(first, twin) {
-            true => screen.crop(scene.nodes[twin].rect).map(|face| ink.likeness(&Ink::of(&face))),
-            false => Some(1.0),
+        let likeness = |&twin: &usize| {
+            let score = ink.likeness(&Ink::of(&screen.crop(scene.nodes[twin].rect)?));
+            Some(if score < describer.tree.least_likeness(first, twin) { score } else { 1.0 })
         };
         let lookalike = seen.filter_map(likeness).fold(0.0, f32::max);
         let name = target.description.identity(&settings.attributes)[..6].to_owned();

@@ -41,11 +41,12 @@ class Scenario:
     strategy: str = ""
     mode: str = "heal"
     scale: float = 1
+    scale_before: float = 1
     config: str = ""
 
     def play(self, site: rig.Site, upstream: str, home: Path, *, released: bool) -> None:
         site.pages = self.after if released else self.before
-        mode, scale = (self.mode, self.scale) if released else ("record", 1)
+        mode, scale = (self.mode, self.scale) if released else ("record", self.scale_before)
         with rig.proxy(upstream, home, mode) as proxy, rig.browser(proxy, scale) as driver:
             trial = Trial(driver, released, site.url, upstream, proxy, home)
             trial.open("/")

@@ -118,6 +118,7 @@ function capture(scope, found, limits) {
     platform: "web",
     nodes: rows,
     screen_width: placement.outer[0],
+    pixel_ratio: Number(devicePixelRatio),
     viewport: placement.shown.map(tenths),
     scroll: [scrollX * placement.scale, scrollY * placement.scale],
     private: blanks.map((box) => onScreen(box, placement)),

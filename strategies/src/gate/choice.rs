@@ -12,11 +12,8 @@ type Doubt = Option<(Outcome, Veto)>;
 impl<'a> Gate<'a> {
     pub(super) fn choose(&self) -> Result<&Contender<'a>, Doubt> {
         let bars = &self.observer.describer.settings.gate;
-        let mut field: Vec<_> = self.contenders.iter().filter(|one| one.effect.is_none()).collect();
-        // Of those that pass, one that meets the rest of the locator outranks any that only looks the part.
-        if field.iter().any(|one| one.evidence.meets_locator) {
-            field.retain(|one| one.evidence.meets_locator);
-        }
+        let passing = || self.contenders.iter().filter(|one| one.effect.is_none());
+        let field: Vec<_> = passing().filter(|one| !passing().any(|other| outranks(other, one))).collect();
         let best = field
             .iter()
             .copied()
@@ -95,31 +92,13 @@ impl<'a> Gate<'a> {
             live.filter(|other| best.seen.prepared.is_twin(&other.prepared)).count(),
         );
         let (name, target) = (&best.seen.prepared.description, &observer.target.description);
-        // Twins with a name or an icon have the same one, so their pictures differ only by chance, as under the pointer.
-        let looks_can_tell = |other: &Contender<'_>| {
-            target.is_nameless() && observer.tree.are_drawn_alike(best.seen.node, other.seen.node)
-        };
-        // One that is out only for its picture is still a twin, until a key or a picture tells the two apart.
-        let undecided = self.contenders.iter().filter(|other| match other.evidence.picture {
-            _ if !other.is_open || other.effect <= Some(Effect::Waiting) => false,
-            _ if best.evidence.keeps_own_key() => false,
-            _ if best.evidence.meets_locator && !other.evidence.meets_locator => false,
-            Picture::Different => !looks_can_tell(other),
-            picture => picture == Picture::Unseen,
-        });
+        let undecided = self.contenders.iter().filter(|other| self.is_undecided(best, other));
         let open: Vec<_> = (field.iter().copied().chain(undecided))
             .filter(|other| is_twin(best, other) || self.passes_for(best, other))
             .collect();
-        let looks_differ = |other: &Contender<'_>| {
-            let tells = |(link, score): (&Strategy, &Score)| {
-                is_drawing(score)
-                    && score.agrees
-                    && other.scores.get(link).is_some_and(|theirs| !theirs.agrees)
-            };
-            looks_can_tell(other) && best.scores.iter().any(tells)
-        };
         let is_seen = best.scores.values().any(|score| is_drawing(score) && observer.singles_out(*score));
-        let is_seen_alone = target.is_nameless() && is_seen && open.iter().all(|other| looks_differ(other));
+        let is_seen_alone =
+            target.is_nameless() && is_seen && open.iter().all(|other| self.looks_differ(best, other));
         let is_in_place = if target.is_nameless() {
             best.scores.values().any(|score| score.sees == Sees::Place && score.agrees)
         } else {
@@ -141,6 +120,27 @@ impl<'a> Gate<'a> {
         })
     }
 
+    /// Whether `other` is out only for its picture, and no key or picture has told it from `best`.
+    fn is_undecided(&self, best: &Contender<'_>, other: &Contender<'_>) -> bool {
+        let is_out_for_picture = other.is_open && other.effect > Some(Effect::Waiting);
+        let is_picture_silent = match other.evidence.picture {
+            Picture::Different => !self.looks_differ(best, other),
+            picture => picture == Picture::Unseen,
+        };
+        is_out_for_picture && is_picture_silent && !best.evidence.keeps_own_key() && !outranks(best, other)
+    }
+
+    /// Whether a link knows `best` by what it shows, and finds `other` more unlike than chance would make it.
+    /// Twins with a name or an icon have the same one, so their pictures differ only by chance, as under the pointer.
+    fn looks_differ(&self, best: &Contender<'_>, other: &Contender<'_>) -> bool {
+        let least = self.observer.tree.least_likeness(best.seen.node, other.seen.node);
+        let tells = |(link, ours): (&Strategy, &Score)| {
+            let is_unlike = |theirs: &Score| !theirs.agrees && theirs.value < least;
+            is_drawing(ours) && ours.agrees && other.scores.get(link).is_some_and(is_unlike)
+        };
+        self.observer.target.description.is_nameless() && best.scores.iter().any(tells)
+    }
+
     /// Whether `other` is a namesake beside `best`, whose markup differs only in what is new to both.
     /// Then `best` is ahead by its order alone, as a twin would be.
     fn passes_for(&self, best: &Contender<'_>, other: &Contender<'_>) -> bool {
@@ -154,6 +154,11 @@ impl<'a> Gate<'a> {
             && lead / 2.0 < self.observer.describer.settings.gate.margin
             && !best.evidence.keeps_own_key()
     }
+}
+
+/// One that meets the rest of the locator outranks any that only looks the part.
+fn outranks(one: &Contender<'_>, other: &Contender<'_>) -> bool {
+    one.evidence.meets_locator && !other.evidence.meets_locator
 }
 
 fn is_twin(one: &Contender<'_>, other: &Contender<'_>) -> bool {

@@ -46,6 +46,9 @@ pub struct Scene {
     pub nodes: Vec<Node>,
     /// The width of the whole screen, in the units of the nodes' boxes: CSS pixels or points.
     pub screen_width: f32,
+    /// The screen's pixels for each CSS pixel, where a page has told it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pixel_ratio: Option<f32>,
     /// The part of the screen that shows these nodes. It is empty where that is not known.
     pub viewport: Rect,
     /// How far the page is scrolled, right and down.

@@ -7,6 +7,9 @@ use std::ops::Range;
 use super::{Node, Platform, Role, Scene, States};
 use crate::model::text::squash;
 
+/// Well below what a picture scores against a copy of itself that lies a fraction of a pixel aside, which is about 0.7.
+const BLURRED: f32 = 0.4;
+
 /// The most characters kept of any one text.
 pub(crate) const TEXT_LIMIT: usize = 120;
 
@@ -150,14 +153,25 @@ impl<'a> Tree<'a> {
         self.subtree(one).contains(&other) || self.subtree(other).contains(&one)
     }
 
-    /// Whether two elements that bear one drawing are sure to look alike. A browser draws a font's letters and icons
-    /// differently at each fraction of a pixel, and a stylesheet can put those in an element that seems empty.
-    pub(crate) fn are_drawn_alike(&self, one: usize, other: usize) -> bool {
+    /// How alike two elements that bear one drawing are sure to look, from 0 to 1. Only a lower score shows two drawings.
+    pub(crate) fn least_likeness(&self, one: usize, other: usize) -> f32 {
+        let ratio = self.scene.pixel_ratio.unwrap_or(1.0);
+        let is_whole = |length: f32| (length - length.round()).abs() < 0.05;
+        let is_in_step = |apart: f32| is_whole(apart) && is_whole(apart * ratio);
+        let (ours, theirs) = (self.node(one).rect, self.node(other).rect);
+        let is_scaled = ratio != 1.0;
         let is_picture = |inner| matches!(self.node(inner).tag.as_str(), "canvas" | "img" | "svg");
-        let apart = self.node(one).rect.x - self.node(other).rect.x;
-        self.scene.platform != Platform::Web
-            || (apart - apart.round()).abs() < 0.05
-            || self.subtree(other).any(is_picture)
+        if self.scene.platform != Platform::Web
+            || (is_in_step(ours.x - theirs.x) && (!is_scaled || is_in_step(ours.y - theirs.y)))
+        {
+            1.0
+        } else if self.subtree(other).any(is_picture) {
+            // Scaling a crop to CSS pixels blurs it, by where it lies among the screen's own.
+            if is_scaled { BLURRED } else { 1.0 }
+        } else {
+            // A font is drawn differently at each fraction of a pixel, and a stylesheet can put its signs anywhere.
+            0.0
+        }
     }
 
     /// The distinct tags of an element's children, in order.
