@@ -84,7 +84,8 @@ async fn the_report_shows_marks_filters_and_obeys_keys() -> Outcome {
             "{mark}"
         );
     }
-    assert_eq!(driver.find_all(By::Css(".not-found .now .mark.vacated")).await?.len(), 1);
+    assert_eq!(driver.find_all(By::Css(".not-found .compared .mark.vacated")).await?.len(), 1);
+    assert!(card.find_all(By::Css(".screen")).await?.is_empty(), "a heal needs no whole screen");
 
     let press = |keys: &'static str| driver.action_chain().send_keys(keys);
     let table = card.find(By::Css("table")).await?;
@@ -163,6 +164,38 @@ async fn a_proposal_is_judged_in_the_page_and_what_is_copied_works() -> Outcome 
     assert!(pasted.contains(second), "{pasted}");
     assert_eq!(rig.project.read("tests/shop.rs"), pasted);
     Ok(())
+}
+
+#[tokio::test]
+async fn an_element_that_is_not_found_comes_with_the_whole_screen_and_its_fields_blank() -> Outcome {
+    let rig = Rig::new();
+    let far = "<div style='position:fixed;right:0;bottom:0;width:40px;height:40px;background:#00f'></div>
+        <input value=secret style='position:fixed;right:0;top:0;width:200px;height:40px;background:#f00'>";
+    rig.record(page(&format!("<h1>Runs</h1><button id=refresh>Refresh</button>{far}")), &["#refresh"])
+        .await?;
+    rig.site.show(page(&format!("<h1>Runs</h1>{far}")));
+    let driver = rig.wrapped_with(Mode::Heal, capabilities(2.0)).await?;
+    refusal(&driver, By::Css("#refresh")).await?;
+    let in_view = script(&driver, "return [innerWidth, innerHeight]").await?;
+    driver.quit().await?;
+
+    let driver = open_report(&rig).await?;
+    let summary = driver.find(By::Css(".screen summary")).await?;
+    summary.scroll_into_view().await?;
+    summary.click().await?;
+    assert!(driver.find(By::Css(".screen .mark.vacated")).await?.is_displayed().await?);
+    let size_and_right_corners = "
+        const image = document.querySelector('.screen img');
+        image.scrollIntoView();
+        return image.decode().then(() => {
+            const [width, height] = [image.naturalWidth, image.naturalHeight];
+            const pen = new OffscreenCanvas(width, height).getContext('2d');
+            pen.drawImage(image, 0, 0);
+            const colour = (y) => [...pen.getImageData(width - 20, y, 1, 1).data].slice(0, 3).map((part) => Math.round(part / 255));
+            return [[width, height], colour(20), colour(height - 20)];
+        })";
+    assert_eq!(script(&driver, size_and_right_corners).await?, json!([in_view, [1, 1, 1], [0, 0, 1]]));
+    Ok(driver.quit().await?)
 }
 
 #[tokio::test]

@@ -4,6 +4,7 @@ use locum_strategies::model::decision::{Candidate, Strategy};
 use serde::Serialize;
 
 use super::pictures::{self, Figure};
+use crate::journal::Status;
 use crate::journal::saved::SavedCase;
 use crate::signals::Signal;
 
@@ -18,6 +19,8 @@ pub(super) struct CardEvidence {
     after: Vec<Option<Figure>>,
     /// The width of the widest picture, to which all are scaled alike.
     widest: u32,
+    /// Only where no element was found, as the reader must then look for it.
+    screen: Option<Figure>,
     candidates: Vec<Row>,
     /// The lookalikes that were on the page when it was recorded.
     rivals: Vec<String>,
@@ -74,6 +77,7 @@ impl CardEvidence {
             widest: after.iter().chain([&before]).flatten().map(|figure| figure.width).max().unwrap_or(1),
             before,
             after,
+            screen: (signal.status() == Status::NotFound).then(|| pictures::whole_screen(saved)).flatten(),
             candidates,
             rivals: variant.iter().flat_map(|variant| &variant.rivals).map(ToString::to_string).collect(),
             skipped: decision.skipped.clone().into_iter().collect(),

@@ -54,6 +54,17 @@ pub(super) fn after(saved: &SavedCase, nodes: &[usize]) -> Option<Figure> {
     })
 }
 
+/// All that was in view, with the place where the recorded element was.
+pub(super) fn whole_screen(saved: &SavedCase) -> Option<Figure> {
+    let SavedCase { case, decision, .. } = saved;
+    let screen = saved.screenshots.screen.as_ref()?;
+    let shown = extent(screen).intersection(case.scene.viewport)?;
+    let (right, down) = case.scene.scroll;
+    let old =
+        case.baseline.variants.get(decision.variant).map(|variant| variant.place.shifted(-right, -down));
+    figure(&screen.crop(shown)?, old.and_then(|old| outline("vacated", old, shown)).into_iter().collect())
+}
+
 fn extent(screen: &Screenshot) -> Rect {
     Rect::new(0.0, 0.0, screen.image().width() as f32, screen.image().height() as f32)
         .scaled(1.0 / screen.scale())

@@ -80,7 +80,7 @@ function followFilters(filters, search) {
   const nothing = /** @type {HTMLElement} */ (document.getElementById("nothing"));
   const total = summary.textContent;
   // The other candidates in the evidence would make every card fit.
-  const searched = "h3, section > p, .compared, details > p:first-of-type, details > p:last-of-type";
+  const searched = "h3, section > p, .compared, .evidence > p:first-of-type, .evidence > p:last-of-type";
   const cards = [...document.querySelectorAll("article")].map((element) => ({
     element,
     text: [...element.querySelectorAll(searched)].map((part) => part.textContent?.toLowerCase()).join(" "),
