@@ -1,5 +1,6 @@
 /**
- * Runs after every find. It changes nothing, and on a page that was never captured it measures no box.
+ * Runs after every find, and twice for a slow one, so a second run must give the same answer.
+ * On a page that was never captured it measures no box.
  * @param {FindRequest} request
  * @param {Element[] | number} found The first matches, or how many at most to find again.
  * @returns {object | null} The fields of `QuickCheck`, unless the matches could not be found again.
@@ -35,13 +36,12 @@ function check(request, found) {
       if (`${[x, y, width, height]}` === `${captured.boxes[node]}`) seen.node = node;
     }
   }
-  const heals = state.heals.get(root);
-  const heal = heals?.get(nameOf(request.locator));
+  const heal = state.heals.get(root)?.get(nameOf(request.locator));
   const healed = heal?.elements[0];
   if (heal && healed && first) {
-    seen.suspect = !heal.elements.includes(first);
-    heals?.delete(nameOf(request.locator));
-  } else if (heal && healed?.isConnected && root.contains(healed)) {
+    heal.suspect ??= !heal.elements.includes(first);
+    seen.suspect = heal.suspect;
+  } else if (heal && heal.suspect === undefined && healed?.isConnected && root.contains(healed)) {
     const whole = heal.changes < 0 || heal.changes === state.changes;
     if (whole && heal.fingerprint === fingerprintOf(healed, request)) seen.healed = heal.elements;
   }

@@ -2,7 +2,12 @@
  * @typedef {{using: string, value: string}} Locator
  * @typedef {Element | ShadowRoot} Root
  * @typedef {{locator: Locator, root: Root | null, plural: boolean, keyed: boolean, counts_places: boolean, test_ids: string[]}} FindRequest
- * @typedef {{elements: Element[], fingerprint: string, changes: number}} Heal
+ *
+ * @typedef {object} Heal
+ * @property {Element[]} elements
+ * @property {string} fingerprint
+ * @property {number} changes
+ * @property {boolean} [suspect] Set at the driver's first match of its own, which ends the heal's reuse.
  *
  * @typedef {object} Captured The latest capture.
  * @property {string} revision

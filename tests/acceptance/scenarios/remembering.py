@@ -1,5 +1,7 @@
 """What a browser, or a baseline, remembers from one find to the next."""
 
+import time
+
 import rig
 from trial import REFUSED, Trial, scenario
 
@@ -51,6 +53,17 @@ def a_heal_is_suspect_when_the_driver_later_matches_another(t: Trial) -> None:
     t.find("#go")
     if t.released:
         t.js("document.querySelector('main').insertAdjacentHTML('beforeend', '<button id=go>Go</button>')")
+        t.is_at(t.find("#go"), "#go")
+        assert rig.signals(t.home)[0]["suspect"], "the heal is not marked"
+
+
+@scenario("<button id=go>Go</button>", "<button>Go</button>", "healed")
+def a_heal_is_suspect_also_when_that_later_find_is_slow(t: Trial) -> None:
+    t.find("#go")
+    if t.released:
+        t.js("document.querySelector('main').insertAdjacentHTML('beforeend', '<button id=go>Go</button>')")
+        t.js("setTimeout(() => { for (const end = Date.now() + 1500; Date.now() < end; ); }, 300)")
+        time.sleep(0.6)
         t.is_at(t.find("#go"), "#go")
         assert rig.signals(t.home)[0]["suspect"], "the heal is not marked"
 
