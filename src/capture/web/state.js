@@ -1,31 +1,3 @@
-/**
- * @typedef {{using: string, value: string}} Locator
- * @typedef {Element | ShadowRoot} Root
- * @typedef {{locator: Locator, root: Root | null, plural: boolean, keyed: boolean, counts_places: boolean, test_ids: string[]}} FindRequest
- *
- * @typedef {object} Heal
- * @property {Element[]} elements
- * @property {string} fingerprint
- * @property {number} changes
- * @property {boolean} [suspect] Set at the driver's first match of its own, which ends the heal's reuse.
- *
- * @typedef {object} Captured The latest capture.
- * @property {string} revision
- * @property {Root} root
- * @property {Root[]} nodes
- * @property {number[][]} boxes
- * @property {number} changes
- * @property {Set<Node>} rewritten Nodes whose contents have changed since.
- *
- * @typedef {object} State What locum keeps in a document, from its first capture on.
- * @property {string} id
- * @property {number} changes
- * @property {MutationObserver} observer
- * @property {Captured | null} captured
- * @property {WeakMap<Root, Map<string, Heal>>} heals
- * @property {WeakMap<Root, string>} taken
- */
-
 /** @returns {State | undefined} */
 function stateOf() {
   return Reflect.get(document, Symbol.for("locum"));
