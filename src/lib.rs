@@ -47,11 +47,9 @@ mod files;
 mod fix;
 mod http_client;
 mod journal;
-mod key;
 mod language_model;
 mod middleware;
 mod operator;
-mod pattern;
 #[cfg(test)]
 mod properties;
 mod repair;

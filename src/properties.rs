@@ -16,8 +16,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::journal::{self, Event, Finding, Journal};
-use crate::key::{Key, page_of};
 use crate::store::Store;
+use locum_strategies::key::{Key, page_of};
 
 static SETTINGS: LazyLock<Settings> = LazyLock::new(Settings::default);
 

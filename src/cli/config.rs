@@ -11,7 +11,7 @@ use super::CommandResult;
 use super::settings::{OutputFormat, SettingsArgs};
 use crate::Config;
 use crate::config::{Layer, schema};
-use crate::pattern::as_page;
+use locum_strategies::pattern::as_page;
 
 /// Sources line up in this column, unless a value is longer.
 const WIDTH: usize = 48;

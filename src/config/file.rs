@@ -9,8 +9,8 @@ use toml::de::{DeString, DeTable, DeValue, ValueDeserializer};
 use toml::{Spanned, Value};
 
 use super::{Assignment, Layer, RETIRED, Source, schema};
-use crate::pattern::Pattern;
 use crate::text::visible;
+use locum_strategies::pattern::Pattern;
 
 /// The name of the settings file.
 pub(crate) const NAME: &str = "locum.toml";

@@ -5,7 +5,7 @@ use std::fmt;
 use toml::Value;
 
 use super::schema;
-use crate::pattern::Pattern;
+use locum_strategies::pattern::Pattern;
 
 /// The tables that an override may change. The others hold for a whole run.
 const OVERRIDABLE: [&str; 5] = ["mode", "gate", "strategies", "attributes", "suggestions"];

@@ -16,10 +16,10 @@ use planner::Planner;
 use uses::Uses;
 
 use crate::Error;
-use crate::key::Key;
 use crate::signals::{Place, Run, Signal};
 use crate::source::Sources;
 use crate::store::Store;
+use locum_strategies::key::Key;
 
 /// What `locum fix` would do.
 pub(crate) struct Plan<'a> {

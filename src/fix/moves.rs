@@ -8,10 +8,10 @@ use locum_strategies::model::settings::Attributes;
 
 use super::Plan;
 use crate::Error;
-use crate::key::Key;
 use crate::review::live_variant;
 use crate::signals::{RunError, Signal};
 use crate::store::Store;
+use locum_strategies::key::Key;
 
 /// The baselines of the fixed locators, and of those that are found under them.
 pub(super) struct Moves {

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use crate::Error;
-use crate::key::Key;
 use crate::signals::Run;
 use crate::source::successors;
 use crate::store::Store;
 use crate::text::counted;
+use locum_strategies::key::Key;
 
 /// The baselines that a run did not use.
 pub(crate) struct Unused {

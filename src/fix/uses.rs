@@ -9,9 +9,9 @@ use locum_strategies::model::locator::Locator;
 use locum_strategies::suggest::Weakness;
 
 use super::Weak;
-use crate::key::Key;
 use crate::signals::Verdict;
 use crate::signals::{Run, Signal};
+use locum_strategies::key::Key;
 
 /// A locator, and the suggestion that replaces it.
 pub(super) type Pair<'a> = (&'a Locator, &'a Locator);

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Finding;
 use crate::Error;
 use crate::files::{self, Versioned};
-use crate::key::Key;
+use locum_strategies::key::Key;
 
 /// What a test did with an element, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -21,8 +21,8 @@ pub(crate) use status::{Offer, Status};
 
 use crate::Error;
 use crate::files::{self, Versioned};
-use crate::key::Key;
 use crate::wire::Caller;
+use locum_strategies::key::Key;
 
 /// One line of a journal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

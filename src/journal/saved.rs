@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::files::{self, Versioned};
-use crate::key::Key;
+use locum_strategies::key::Key;
 
 /// One decision, with its inputs. They were redacted before it was made.
 #[derive(Clone, Debug)]

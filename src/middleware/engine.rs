@@ -1,21 +1,20 @@
 //! What all the sessions of one run share in a process, whichever adapter they came through.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use locum_strategies::model::locator::Locator;
-use locum_strategies::model::scene::Secrets;
+use locum_strategies::model::scene::{Secrets, Typed};
 use locum_strategies::model::settings::Settings;
 
 use super::worker::Worker;
 use crate::Config;
 use crate::journal::runs;
-use crate::key::Key;
 use crate::store::Store;
+use locum_strategies::key::Key;
 
-const MOST_TYPED: usize = 64;
 const MOST_WARNINGS: usize = 100;
 const MOST_FRESH_KEYS: usize = 100_000;
 /// Each engine holds two threads, and a process could name any number of runs.
@@ -35,7 +34,7 @@ pub(super) struct Engine {
     pub saved_bytes: AtomicU64,
     /// The ids of the keys that had no baseline until this engine recorded one.
     fresh: Mutex<HashSet<String>>,
-    passwords: Mutex<VecDeque<String>>,
+    passwords: Mutex<Typed>,
     warned: Mutex<HashSet<String>>,
     /// The guesses of a repair for which a page has already been given time to settle.
     guessed: Mutex<HashSet<(Key, Locator)>>,
@@ -43,16 +42,6 @@ pub(super) struct Engine {
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Puts typed text first among the latest. Keys such as Enter are not a part of it.
-pub(super) fn remember_typed(latest: &mut VecDeque<String>, typed: &str) {
-    let parts = typed.split(|key| key == '\n' || ('\u{e000}'..='\u{f8ff}').contains(&key));
-    for part in parts.filter(|part| !part.is_empty()) {
-        latest.retain(|known| known != part);
-        latest.push_front(part.to_owned());
-    }
-    latest.truncate(MOST_TYPED);
 }
 
 impl Engine {
@@ -86,7 +75,7 @@ impl Engine {
 
     /// Learns what was typed into a password field.
     pub fn keep_secret(&self, typed: &str) {
-        remember_typed(&mut lock(&self.passwords), typed);
+        lock(&self.passwords).add(typed);
     }
 
     pub fn secrets(&self, settings: &Settings) -> Secrets {

@@ -14,9 +14,9 @@ use super::state::SessionState;
 use super::{Participant, Session};
 use crate::capture::{Capture, FindRequest, QuickCheck, Surface};
 use crate::journal::Event;
-use crate::key::{Key, page_of};
-use crate::pattern::Pattern;
 use crate::wire::{Answer, Caller, Command, ELEMENT, Fault, SHADOW_ROOT, Wire};
+use locum_strategies::key::{Key, page_of};
+use locum_strategies::pattern::Pattern;
 
 /// One find that locum follows, with all that is known of it.
 pub(super) struct Find<'a> {
@@ -117,11 +117,7 @@ impl Session {
             return Ok(None);
         }
         let (participant, test) = (&self.participant, self.test_name(command));
-        // A locator that names a part of what was typed must still be able to meet it.
-        let named = locum_strategies::parse::named_texts(&key.locator);
-        let typed =
-            state.typed.iter().filter(|typed| !named.iter().any(|text| typed.contains(text.as_str())));
-        let masks = key.masks(&settings).with_typed(typed.map(String::as_str));
+        let masks = key.masks_after(&state.typed, &settings);
         let find = Find {
             masks,
             participant,

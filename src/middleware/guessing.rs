@@ -13,8 +13,8 @@ use super::trial::{Observation, Trial};
 use crate::capture::FindRequest;
 use crate::journal::guess::RepairOrders;
 use crate::journal::{Event, Finding};
-use crate::key::Key;
 use crate::wire::{Answer, Command, Fault, Wire};
+use locum_strategies::key::Key;
 
 /// A page can be still while it waits for a server or a timer, so the locator gets this long in any case.
 const LEAST_WAIT: Duration = Duration::from_secs(3);

@@ -187,7 +187,7 @@ impl Session {
                 self.participant.engine.keep_secret(command.body["text"].as_str().unwrap_or_default());
             }
             ["element", _, "value"] => {
-                engine::remember_typed(&mut state.typed, command.body["text"].as_str().unwrap_or_default());
+                state.typed.add(command.body["text"].as_str().unwrap_or_default());
             }
             _ => {}
         }

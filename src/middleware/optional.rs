@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::engine::Engine;
 use crate::Error;
 use crate::journal::{self, Event};
-use crate::key::Key;
+use locum_strategies::key::Key;
 
 /// Marks these keys optional, and names the tests of this run in which they have matched.
 ///

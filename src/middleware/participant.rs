@@ -12,9 +12,9 @@ use super::engine::Engine;
 use super::reasons::Reasons;
 use crate::journal::saved::SavedCase;
 use crate::journal::{Event, Journal, runs};
-use crate::key::Key;
 use crate::wire::Caller;
 use crate::{Config, Error, files};
+use locum_strategies::key::Key;
 
 /// One proxy or one wrapped driver. It has its own settings and journal file, and shares the run's engine.
 pub(crate) struct Participant {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::key::Key;
+use locum_strategies::key::Key;
 
 /// A runner asks as soon as a test has failed, so only those of the running tests are needed.
 const MOST_KEPT: usize = 256;

@@ -1,6 +1,6 @@
 //! What one browser has seen so far.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -11,7 +11,8 @@ use super::scopes::Scopes;
 use super::trial::Trial;
 use crate::capture::{Capture, SceneScreenshot};
 use crate::journal::{Finding, ProposedLocator};
-use crate::key::Key;
+use locum_strategies::key::Key;
+use locum_strategies::model::scene::Typed;
 
 /// A test that makes up its locators could use any number of them.
 const MOST_KEYS: usize = 20_000;
@@ -24,7 +25,7 @@ pub(super) struct SessionState {
     pub trial: Trial,
     pub scopes: Scopes,
     /// What the test has typed into fields that are not for passwords, the latest first.
-    pub typed: VecDeque<String>,
+    pub typed: Typed,
     /// The keys that are being recorded, by the id of the element that each found.
     pub learning: HashMap<String, Key>,
     keys: HashMap<Key, History>,
@@ -87,7 +88,7 @@ impl SessionState {
     /// Another test now uses this browser. Its misses are its own, and go into the journal again.
     pub fn begin_test(&mut self) {
         (self.trial, self.refusal) = (Trial::default(), None);
-        self.typed.clear();
+        self.typed = Typed::default();
         for history in self.keys.values_mut() {
             history.miss_noted = false;
             history.refusals.clear();

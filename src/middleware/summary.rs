@@ -3,7 +3,7 @@
 use super::participant::printable;
 use super::state::History;
 use crate::journal::Status;
-use crate::key::Key;
+use locum_strategies::key::Key;
 
 /// The report has the rest.
 const MOST_LINES: usize = 5;

@@ -11,8 +11,8 @@ use super::operated::operated_elements;
 use super::ordering::Preference;
 use crate::journal::Finding;
 use crate::journal::guess::{ElementUse, Guess};
-use crate::key::Key;
 use crate::wire::{Answer, Command, ELEMENT, SHADOW_ROOT};
+use locum_strategies::key::Key;
 
 /// One test of a repair, so far.
 #[derive(Default)]

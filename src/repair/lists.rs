@@ -9,8 +9,8 @@ use super::bearing::borne_out;
 use super::rounds::{Attempt, Rounds};
 use crate::fix::Plan;
 use crate::journal::results::TestOutcome;
-use crate::key::Key;
 use crate::signals::{DecidedBy, Run, Signal};
+use locum_strategies::key::Key;
 
 /// One locator in a list.
 pub(super) struct Item<'a> {

@@ -11,8 +11,8 @@ use crate::Error;
 use crate::journal::guess::{Guess, RepairOrders};
 use crate::journal::results::TestOutcome;
 use crate::journal::{Event, Finding, Journal, JournalEntry};
-use crate::key::Key;
 use crate::runner::TestResults;
+use locum_strategies::key::Key;
 
 /// All browsers that name no test count as one test, `None`.
 pub(crate) type TestName = Option<String>;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use locum_strategies::model::locator::Locator;
 
-use crate::key::Key;
 use crate::signals::Run;
+use locum_strategies::key::Key;
 
 /// The locators of which a run that failed can say nothing.
 #[derive(Default)]

@@ -7,8 +7,8 @@ use super::signal::Signal;
 use super::tally::Tally;
 use crate::journal::results::{self, TestOutcome};
 use crate::journal::{self, Event, JournalEntry, runs};
-use crate::key::Key;
 use crate::{Error, files};
+use locum_strategies::key::Key;
 
 /// How far below a named folder its shards are looked for.
 const SHARD_DEPTH: usize = 3;

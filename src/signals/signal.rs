@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::{DecidedBy, Place, Respelling, RunError, Verdict};
 use crate::journal::saved::SavedCase;
 use crate::journal::{Offer, ProposedLocator, Status};
-use crate::key::Key;
+use locum_strategies::key::Key;
 
 /// One key that needs attention. `docs/report.schema.json` describes its JSON.
 #[derive(Clone, Debug, Serialize)]

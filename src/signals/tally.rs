@@ -10,8 +10,8 @@ use locum_strategies::model::locator::Locator;
 use super::DecidedBy;
 use super::signal::Signal;
 use crate::journal::{Event, Finding};
-use crate::key::Key;
 use crate::wire::Caller;
+use locum_strategies::key::Key;
 
 /// What has happened to one key so far.
 #[derive(Default)]

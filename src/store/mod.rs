@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::files::{self, Versioned};
-use crate::key::Key;
+use locum_strategies::key::Key;
 
 /// The baselines under one locum folder. Nothing is read until a key is asked for.
 #[derive(Clone, Debug)]

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use locum_strategies::model::baseline::Baseline;
 
 use super::{Store, StoredBaseline, json_files, misplaced};
-use crate::key::Key;
 use crate::{Error, files};
+use locum_strategies::key::Key;
 
 impl Store {
     /// Every key that has a baseline, with whether that holds an element.

@@ -9,9 +9,9 @@ use serde::Serialize;
 use super::cached_case::CachedCase;
 use super::tunable::TunableSetting;
 use crate::Config;
-use crate::key::Key;
 use crate::review::Label;
 use crate::signals::Verdict;
+use locum_strategies::key::Key;
 
 /// How many missed heals one wrong element is as bad as.
 pub(crate) const WRONG_COST: u32 = 20;

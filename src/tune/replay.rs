@@ -13,8 +13,8 @@ use serde::Serialize;
 use super::sensitivity::same_answer;
 use crate::Config;
 use crate::journal::saved::SavedCase;
-use crate::key::Key;
 use crate::text::{counted, visible};
+use locum_strategies::key::Key;
 
 /// What a decision gives a test, in a form that can be read without its scene.
 #[derive(Debug, Serialize)]

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use crate::evidence::likeness::PreparedScene;
 use crate::evidence::{self, Observer};
 use crate::gate::{self, Gate};
 use crate::links::{self, Link, Question};
 use crate::model::baseline::Variant;
 use crate::model::case::Case;
 use crate::model::decision::{Decision, Descriptor, Outcome, Rule, Sees, Veto};
-use crate::model::description::Describer;
 use crate::model::evidence::Evidence;
 use crate::model::landmarks::Landmarks;
 use crate::model::page_reader::{LinkQuery, PageReader};
@@ -29,25 +29,30 @@ pub fn broken_rules(evidence: &Evidence) -> Vec<Veto> {
 /// Where the locator still [matches](Case::matched), the outcome is `Drifted` if the recorded
 /// element is plainly elsewhere, and a refusal otherwise.
 pub fn decide(case: &Case, settings: &Settings, screenshots: &mut dyn PageReader) -> Decision {
-    let describer = Describer::new(&case.scene, settings);
+    decide_in(&PreparedScene::new(&case.scene, settings), case, screenshots)
+}
+
+/// The same, where the case's scene has been prepared, as for an earlier case.
+pub fn decide_in(scene: &PreparedScene<'_>, case: &Case, screenshots: &mut dyn PageReader) -> Decision {
+    let describer = &scene.describer;
     let decide_for = |(index, variant): (usize, &Variant)| {
-        if let Some(reason) = Landmarks::elsewhere(&variant.screens, &describer) {
+        if let Some(reason) = Landmarks::elsewhere(&variant.screens, describer) {
             return Decision::new(Outcome::Gone, Rule::Screen, reason);
         }
-        let observer = Observer::new(case, variant, &describer);
+        let observer = Observer::new(case, variant, scene);
         match links().find(|link| link.sees == Sees::Tree).filter(|_| case.baseline.list) {
             Some(link) => gate::list(&observer, link, &mut |value| screenshots.scripts_hold(value)),
             None => run(&observer, index, screenshots),
         }
     };
     if let Some(reason) =
-        case.matched.and_then(|matched| evidence::match_is_recorded(case, matched, &describer))
+        case.matched.and_then(|matched| evidence::match_is_recorded(case, matched, describer))
     {
         return Decision::new(Outcome::Gone, Rule::Drift, reason.to_owned());
     }
     let decision = reconcile(case.baseline.variants.iter().enumerate().map(decide_for));
     match case.matched {
-        Some(matched) => gate::drift(decision, matched, &describer),
+        Some(matched) => gate::drift(decision, matched, describer),
         None => decision,
     }
 }

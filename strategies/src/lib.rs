@@ -12,11 +12,13 @@
 pub mod chain;
 mod evidence;
 mod gate;
+pub mod key;
 mod links;
 pub mod model;
 #[cfg(test)]
 mod native_tests;
 pub mod parse;
+pub mod pattern;
 #[cfg(test)]
 mod properties;
 pub mod record;
@@ -24,5 +26,6 @@ pub mod suggest;
 pub mod vision;
 
 pub use evidence::changes::changes;
+pub use evidence::likeness::PreparedScene;
 pub use evidence::meets_locator;
 pub use model::digest;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::evidence::likeness::{PreparedDescription, lookalikes};
+use crate::evidence::likeness::{PreparedDescription, PreparedScene, lookalikes};
 use crate::model::baseline::{Baseline, Variant};
 use crate::model::description::Describer;
 use crate::model::geometry::Rect;
@@ -37,12 +37,13 @@ pub fn variant(
     screen: Option<&Screenshot>,
     settings: &Settings,
 ) -> Option<Variant> {
-    let describer = Describer::new(scene, settings);
+    let prepared = PreparedScene::new(scene, settings);
+    let describer = &prepared.describer;
     let (&first, rest) =
         nodes.split_first().filter(|_| nodes.iter().all(|node| describer.tree.elements().contains(node)))?;
     let found: HashSet<usize> = nodes.iter().copied().collect();
     let target = PreparedDescription::new(describer.describe(first), settings);
-    let mut others = lookalikes(&describer, &target);
+    let mut others = lookalikes(&prepared, &target);
     others.retain(|other| !found.contains(&other.node));
     let twins: Vec<usize> =
         others.iter().filter(|other| target.is_twin(&other.prepared)).map(|other| other.node).collect();
@@ -71,7 +72,7 @@ pub fn variant(
     });
     let mut surroundings = Surroundings::recorded(&describer.tree, first);
     // The title of an app's screen is judged with its landmarks, which learn when it is data.
-    if Landmarks::is_title(&surroundings.title, &describer) {
+    if Landmarks::is_title(&surroundings.title, describer) {
         surroundings.title.clear();
     }
     let spread = rest.iter().rev().step_by(rest.len().div_ceil(MOST_MEMBERS).max(1)).rev();
@@ -81,14 +82,14 @@ pub fn variant(
         others_on_path: describer.tree.on_same_path(first).filter(|node| !found.contains(node)).count(),
         name_digest: String::new(),
         may_be_hidden: target.description.hidden,
-        screens: Landmarks::around(&describer, first).into_iter().collect(),
+        screens: Landmarks::around(describer, first).into_iter().collect(),
         surroundings: vec![surroundings],
         picture,
         members: spread.map(|&member| describer.describe(member)).collect(),
         rivals: others
             .into_iter()
             .take(settings.gate.rivals)
-            .map(|other| other.prepared.description)
+            .map(|other| other.prepared.description.clone())
             .collect(),
         element: target.description,
     })

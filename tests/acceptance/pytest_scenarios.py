@@ -13,6 +13,8 @@ pytest.register_assert_rewrite("tables", "trial")
 import rig  # noqa: E402
 import tables  # noqa: E402
 
+SNAPSHOT = Path(__file__).resolve().parents[2] / "ground/scenarios.txt"
+
 
 @pytest.fixture(scope="session")
 def site() -> rig.Site:
@@ -26,11 +28,16 @@ def browsers(site: rig.Site, upstream: str, tmp_path_factory: pytest.TempPathFac
 
 
 class Table(pytest.File):
-    """A JSON file, with one test for each row."""
+    """A JSON file, with one test for each row. A row must fail in the browsers if it does when it is replayed."""
 
     def collect(self) -> Iterator[pytest.Function]:
+        failing = {line.split()[1] for line in SNAPSHOT.read_text().splitlines() if not line.startswith("holds")}
         for row in json.loads(self.path.read_bytes()):
-            yield pytest.Function.from_parent(self, name=row["name"], callobj=tables.scenario_of(row))
+            test = pytest.Function.from_parent(self, name=row["name"], callobj=tables.scenario_of(row))
+            test.add_marker("row")
+            if f"{self.path.stem}::{row['name']}" in failing:
+                test.add_marker(pytest.mark.xfail(reason="as in the snapshot", strict=True))
+            yield test
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Table | None:
@@ -40,7 +47,8 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Table | No
 
 def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
     """A wrong element is worse than a missed one, so it is counted apart."""
-    passed, failed, errors = (terminalreporter.stats.get(name, []) for name in ("passed", "failed", "error"))
+    passed, errors = (terminalreporter.stats.get(name, []) for name in ("passed", "error"))
+    failed = [report for name in ("failed", "xfailed") for report in terminalreporter.stats.get(name, [])]
     wrong = sum("AssertionError: WRONG ELEMENT" in report.longreprtext for report in failed)
     if total := len({report.nodeid for report in passed + failed + errors}):
         terminalreporter.write_line(f"{len(passed)} of {total} scenarios hold; {wrong} gave a wrong element")

@@ -20,7 +20,7 @@ from selenium.common.exceptions import WebDriverException
 
 import llama
 import rig
-import run_upgrades
+import upgrades
 
 FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
 PAGES = {"tool": "goals/tool/index.html", "canvas": "canvas/form.html"}
@@ -38,7 +38,7 @@ def application(name: str) -> Iterator[str]:
         yield (FIXTURES / PAGES[name]).as_uri()
         return
     folder, path = SERVERS[name]
-    with run_upgrades.serve(FIXTURES / folder, "new", Path.home() / ".cache/locum-upgrades") as site:
+    with upgrades.serve(FIXTURES / folder, "new", upgrades.CACHE) as site:
         yield site + path
 
 

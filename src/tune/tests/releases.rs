@@ -13,9 +13,9 @@ use locum_strategies::model::settings::Settings;
 use locum_strategies::record;
 
 use crate::journal::saved::SavedCase;
-use crate::key::Key;
 use crate::review::Label;
 use crate::signals::Verdict;
+use locum_strategies::key::Key;
 
 const SECTIONS: [(&str, [(&str, &str); 4]); 2] = [
     ("Account", [("input", "Email"), ("input", "Phone"), ("button", "Save profile"), ("a", "Privacy")]),

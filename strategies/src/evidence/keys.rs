@@ -23,7 +23,7 @@ impl Observer<'_> {
             && !self
                 .rivals
                 .iter()
-                .chain(others.map(|other| &other.prepared))
+                .chain(others.map(|other| &*other.prepared))
                 .any(|other| has(&other.description))
     }
 

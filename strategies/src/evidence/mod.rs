@@ -15,7 +15,7 @@ mod rivals;
 
 use std::cell::OnceCell;
 
-use self::likeness::{Lookalike, PreparedDescription, lookalikes};
+use self::likeness::{Lookalike, PreparedDescription, PreparedScene, lookalikes};
 use crate::model::baseline::Variant;
 use crate::model::case::Case;
 use crate::model::description::{Describer, ElementDescription};
@@ -68,7 +68,8 @@ struct Pair<'a> {
 }
 
 impl<'a> Observer<'a> {
-    pub fn new(case: &'a Case, variant: &'a Variant, describer: &'a Describer<'a>) -> Self {
+    pub fn new(case: &'a Case, variant: &'a Variant, scene: &'a PreparedScene<'a>) -> Self {
+        let describer = &scene.describer;
         let prepare =
             |element: &ElementDescription| PreparedDescription::new(element.clone(), describer.settings);
         let target = prepare(&variant.element);
@@ -77,7 +78,7 @@ impl<'a> Observer<'a> {
             platform => parse::native::claims(&case.locator, platform, &variant.element),
         };
         Self {
-            lookalikes: lookalikes(describer, &target),
+            lookalikes: lookalikes(scene, &target),
             rivals: variant.rivals.iter().map(prepare).collect(),
             neighbours: OnceCell::new(),
             tree: &describer.tree,

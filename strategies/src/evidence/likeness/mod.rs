@@ -3,12 +3,14 @@
 mod alignment;
 mod attributes;
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
+use std::rc::Rc;
 
 pub(crate) use alignment::align;
 
 use crate::model::description::{Describer, ElementDescription};
-use crate::model::scene::Role;
+use crate::model::scene::{Role, Scene};
 use crate::model::settings::Settings;
 use crate::model::text::{Wording, overlap};
 use attributes::Attributes;
@@ -155,20 +157,42 @@ impl PreparedDescription {
     }
 }
 
+/// A scene that describes each element once, however many locators are asked for in it.
+pub struct PreparedScene<'a> {
+    pub(crate) describer: Describer<'a>,
+    elements: Vec<OnceCell<Rc<PreparedDescription>>>,
+}
+
+impl<'a> PreparedScene<'a> {
+    /// Indexes a scene.
+    pub fn new(scene: &'a Scene, settings: &'a Settings) -> Self {
+        Self {
+            describer: Describer::new(scene, settings),
+            elements: vec![OnceCell::new(); scene.nodes.len()],
+        }
+    }
+
+    fn element(&self, node: usize) -> Rc<PreparedDescription> {
+        let prepare = || PreparedDescription::new(self.describer.describe(node), self.describer.settings);
+        Rc::clone(self.elements[node].get_or_init(|| Rc::new(prepare())))
+    }
+}
+
 /// A live element, and how alike it is to a recorded one.
 pub(crate) struct Lookalike {
     pub node: usize,
-    pub prepared: PreparedDescription,
+    pub prepared: Rc<PreparedDescription>,
     pub likeness: Likeness,
 }
 
 /// Every element that could do the recorded one's job, the most alike first.
-pub(crate) fn lookalikes(describer: &Describer<'_>, recorded: &PreparedDescription) -> Vec<Lookalike> {
+pub(crate) fn lookalikes(scene: &PreparedScene<'_>, recorded: &PreparedDescription) -> Vec<Lookalike> {
+    let describer = &scene.describer;
     let (tree, target) = (&describer.tree, &recorded.description);
     let nominated = nominated(describer, target);
     let could_be = |node: &usize| target.role.may_become(tree.role(*node)) || nominated.contains(node);
     let look = |node| {
-        let prepared = PreparedDescription::new(describer.describe(node), describer.settings);
+        let prepared = scene.element(node);
         Lookalike { node, likeness: recorded.likeness(&prepared, describer.settings), prepared }
     };
     let mut all: Vec<_> = tree.elements().filter(could_be).map(look).collect();

@@ -8,6 +8,7 @@ mod role;
 mod surroundings;
 mod texts;
 mod tree;
+mod typed;
 mod views;
 
 use std::collections::BTreeMap;
@@ -20,6 +21,7 @@ pub use redact::{REDACTED, Secrets};
 pub use role::Role;
 pub use tree::Tree;
 pub(crate) use tree::clip;
+pub use typed::Typed;
 
 use crate::model::geometry::Rect;
 use crate::model::is_default;

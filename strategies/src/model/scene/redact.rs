@@ -32,7 +32,7 @@ const SECRET_WORDS: [&str; 12] = [
 ];
 
 /// Texts that must never be stored.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Secrets {
     known: BTreeSet<String>,
     patterns: Patterns,

@@ -1,17 +1,18 @@
 //! What one baseline and one signal are about: a locator, in a scope, in a frame, on a page.
 
-use locum_strategies::digest;
-use locum_strategies::model::locator::Locator;
-use locum_strategies::model::scene::Masks;
-use locum_strategies::model::settings::{Pages, Settings};
+use crate::model::digest;
+use crate::model::locator::Locator;
+use crate::model::scene::{Masks, Typed};
+use crate::model::settings::{Pages, Settings};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use crate::parse::named_texts;
 use crate::pattern::Pattern;
 
 /// A locator, and where it is used.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) struct Key {
+pub struct Key {
     /// The [page](page_of) in the window.
     pub page: String,
     /// The page in the frame, if the find was in one.
@@ -20,6 +21,7 @@ pub(crate) struct Key {
     /// The locators that found the parent, outermost first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scope: Vec<Locator>,
+    /// What the test asked for.
     pub locator: Locator,
 }
 
@@ -44,6 +46,13 @@ impl Key {
         Masks::new(selectors, &settings.attributes.test_ids)
     }
 
+    /// The same, once a test has typed. A locator that names a part of what was typed must still be able to meet it.
+    pub fn masks_after(&self, typed: &Typed, settings: &Settings) -> Masks {
+        let named = named_texts(&self.locator);
+        let unnamed = typed.iter().filter(|typed| !named.iter().any(|text| typed.contains(text.as_str())));
+        self.masks(settings).with_typed(unnamed)
+    }
+
     /// The same key, on the same document at an address with no hash route.
     pub fn without_route(&self) -> Self {
         let path = self.page.split_once('#').map_or(self.page.as_str(), |(path, _)| path);
@@ -52,7 +61,7 @@ impl Key {
 }
 
 /// An address's path and hash route, without origin, query, record ids or tokens.
-pub(crate) fn page_of(address: &str, pages: &Pages) -> String {
+pub fn page_of(address: &str, pages: &Pages) -> String {
     let Ok(url) = Url::parse(address) else { return "unknown".to_owned() };
     let mut path = match url.scheme() {
         "about" => url.path().to_owned(),

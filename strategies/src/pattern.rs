@@ -8,13 +8,15 @@ use wildmatch::WildMatch;
 
 /// Text in which `*` is any text and `?` one character.
 #[derive(Clone, Debug)]
-pub(crate) struct Pattern(WildMatch);
+pub struct Pattern(WildMatch);
 
 impl Pattern {
+    /// The pattern as a setting writes it.
     pub fn new(pattern: &str) -> Self {
         Self(WildMatch::new(&as_read(pattern)))
     }
 
+    /// The same for [a page](as_page).
     pub fn of_page(pattern: &str) -> Self {
         Self::new(&as_page(pattern))
     }
@@ -34,7 +36,7 @@ impl fmt::Display for Pattern {
 }
 
 /// A page as reports write it. People also write it as a whole address, with no first slash, or with a last one.
-pub(crate) fn as_page(text: &str) -> String {
+pub fn as_page(text: &str) -> String {
     let is_path = text.starts_with(['/', '*', '?']) || text.starts_with("app:");
     let path = match text.split_once("://") {
         Some((_, rest)) => {

@@ -1,0 +1,87 @@
+//! Deciding all the misses of one page, which share its scene and its screenshot.
+
+use std::sync::Arc;
+
+use locum_strategies::PreparedScene;
+use locum_strategies::model::case::Case;
+use locum_strategies::model::page_reader::PageReader;
+use locum_strategies::model::picture::Screenshot;
+use locum_strategies::model::scene::Scene;
+use locum_strategies::model::settings::Settings;
+
+use super::recording::Recording;
+use super::{Answer, Miss};
+use crate::gates::Gate;
+use crate::pack::Pack;
+
+/// Answers what a decision asks of the page, as the browser would, with no limit of time.
+struct PackedPage<'a> {
+    pack: &'a Pack,
+    page: usize,
+    scene: &'a Scene,
+    screen: Option<Arc<Screenshot>>,
+}
+
+impl PageReader for PackedPage<'_> {
+    fn screen(&mut self) -> Option<Arc<Screenshot>> {
+        let take = || Arc::new(Screenshot::new(self.pack.picture(self.page), self.scene));
+        Some(Arc::clone(self.screen.get_or_insert_with(take)))
+    }
+
+    fn has_time(&mut self) -> bool {
+        true
+    }
+
+    fn scripts_hold(&mut self, value: &str) -> Option<bool> {
+        self.pack.scripts_hold(self.page, value)
+    }
+}
+
+/// The answer to each miss, with its number. They are all in one element of one page.
+pub(super) fn decide(
+    pack: &Pack,
+    recording: &Recording,
+    settings: &Settings,
+    gate: &dyn Gate,
+    mut misses: Vec<(usize, Miss)>,
+) -> Vec<(usize, Answer)> {
+    let mut answers = Vec::new();
+    while let Some(sight) = misses.first().map(|(_, miss)| miss.sight.clone()) {
+        let scene = Arc::new(sight.scene(pack));
+        let prepared = PreparedScene::new(&scene, settings);
+        let mut page = PackedPage { pack, page: sight.page, scene: &scene, screen: None };
+        let mut is_first = true;
+        let sees_this =
+            |(_, miss): &mut (usize, Miss)| std::mem::take(&mut is_first) || miss.sight.is_like(&sight);
+        for (number, miss) in misses.extract_if(.., sees_this) {
+            let mut case = case_of(&miss, recording, &scene);
+            let mut answer = match case.baseline.masks_for(&scene, &miss.sight.masks) {
+                None => gate.decide(&prepared, &case, &mut page),
+                Some(masks) => {
+                    Arc::make_mut(&mut case.scene).mask(&masks);
+                    gate.decide(&PreparedScene::new(&case.scene, settings), &case, &mut page)
+                }
+            };
+            answer.nodes.iter_mut().for_each(|node| *node += sight.root);
+            answers.push((number, answer));
+        }
+    }
+    answers
+}
+
+fn case_of(miss: &Miss, recording: &Recording, scene: &Arc<Scene>) -> Case {
+    let Miss { key, sight, plural, borrowed, worked_here, matched } = miss;
+    let mut baseline = recording.baselines[key].clone();
+    baseline.clean(&sight.secrets, &sight.masks);
+    let own = borrowed.then(|| key.without_route());
+    Case {
+        locator: key.locator.clone(),
+        plural: *plural,
+        baseline,
+        borrowed: *borrowed,
+        neighbours: own.iter().chain([key]).flat_map(|key| recording.neighbours(key)).cloned().collect(),
+        scene: Arc::clone(scene),
+        matched: *matched,
+        worked_here: *worked_here,
+    }
+}
