@@ -1,4 +1,4 @@
-//! The project that 0.1.0 wrote, and the lists of what it offered.
+//! The projects that earlier releases wrote, and the lists of what 0.1.0 offered.
 
 use serde_json::Value;
 
@@ -6,7 +6,12 @@ use crate::harness::{Finished, Project, fixture};
 
 /// Copies `fixtures/format-1/project` into a project.
 pub fn copy_into(project: &Project) {
-    let root = fixture("format-1/project");
+    copy("format-1", project);
+}
+
+/// Copies the project of any format, such as `format-2`.
+pub fn copy(format: &str, project: &Project) {
+    let root = fixture(format).join("project");
     for entry in ignore::WalkBuilder::new(&root).standard_filters(false).build() {
         let path = entry.expect("a readable fixture").into_path();
         if path.is_file() {
@@ -16,7 +21,7 @@ pub fn copy_into(project: &Project) {
     }
 }
 
-/// A new copy of it.
+/// A new copy of the project of format 1.
 pub fn project() -> Project {
     let project = Project::new();
     copy_into(&project);

@@ -1,4 +1,4 @@
-//! What locum 0.1.0 offered and stored, which every later release keeps: see `docs/compatibility.md`.
+//! What earlier releases offered and stored, which every later release keeps: see `docs/compatibility.md`.
 //!
 //! A failure here is a break for users. Mend the product, and leave the test and its lists as they are.
 
@@ -9,6 +9,7 @@ pub mod mock;
 
 mod commands;
 mod environment;
+mod format_2;
 mod frozen;
 mod json_fields;
 mod library;
