@@ -22,6 +22,17 @@ LICENCE = f"({MANIFEST['workspace']['package']['license']}) AND LicenseRef-bundl
 SUMMARY = MANIFEST["package"]["description"]
 # It must be the user's own, to match the system's loader.
 C_LIBRARY = "libc6"
+# Tesseract and Leptonica link to these, for JBIG pictures, downloads and zipped languages, and locum uses none.
+# The first is under the GPL alone, and the others bring tens of megabytes with them.
+UNUSED = ("libjbig.", "libcurl.", "libarchive.")
+# npm fails a whole install over a package for another system, so this one installs anywhere, and its command checks.
+NPM_COMMAND = """#!/bin/sh
+if [ "$(uname -sm)" != "Linux {machine}" ]; then
+    echo "locum: this package runs only on Linux ({machine}); on this system, build locum with cargo install" >&2
+    exit 2
+fi
+exec "$(dirname "$(readlink -f "$0")")/locum" "$@"
+"""
 
 
 def output(*command: str | Path) -> str:
@@ -33,20 +44,52 @@ def debian_package(file: Path) -> str:
     return output("dpkg-query", "--search", "*" + str(file.resolve()).removeprefix("/usr")).partition(":")[0]
 
 
+def needs(file: Path) -> list[str]:
+    return re.findall(r"NEEDED +(\S+)", output("objdump", "--private-headers", file))
+
+
+def symbols(file: Path, which: str) -> set[str]:
+    """Each is `NAME`, or `NAME@VERSION`."""
+    return set(output("nm", "--dynamic", "--format=just-symbols", which, file).replace("@@", "@").split())
+
+
+def write_placeholder(path: Path, functions: set[str]) -> None:
+    """Builds a library whose functions all answer with null, so that those that link to it load unchanged."""
+    parts = [function.partition("@") for function in sorted(functions)]
+    versions = {version for _, _, version in parts if version}
+    with tempfile.TemporaryDirectory() as scratch:
+        source, script = Path(scratch, "empty.c"), Path(scratch, "versions")
+        source.write_text("".join(f"void *{name}(void) {{ return 0; }}\n" for name, _, _ in parts))
+        members = {version: "".join(f"{name};" for name, _, its in parts if its == version) for version in versions}
+        script.write_text("".join(f"{version} {{ {names} }};" for version, names in members.items()) or "{ *; };")
+        flags = ["-shared", "-fPIC", "-nostdlib", f"-Wl,-soname,{path.name}", f"-Wl,--version-script,{script}"]
+        output("cc", *flags, "-o", path, source)
+
+
 def add_system_files(program: Path, tree: Path) -> set[str]:
     """Copies the libraries and the OCR data, and gives the Debian packages that they came from."""
     (english,) = (
         line for line in output("dpkg-query", "--listfiles", "tesseract-ocr-eng").split() if "eng.trained" in line
     )
+    found = {name: Path(path) for name, path in re.findall(r"(\S+) => (/\S+)", output("ldd", program))}
+    used, unused = [program], set()
     files = {tree / "share/locum/tessdata/eng.traineddata": Path(english)}
-    for name, path in re.findall(r"(\S+) => (/\S+)", output("ldd", program)):
-        files[tree / "lib/locum" / name] = Path(path)
+    for file in used:
+        for name in needs(file):
+            if name.startswith(UNUSED):
+                unused.add(name)
+            elif name in found and found[name] not in used:
+                used.append(found[name])
+                files[tree / "lib/locum" / name] = found[name]
     packages = set()
     for copy, original in files.items():
         if (package := debian_package(original)) != C_LIBRARY:
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(original, copy)
             packages.add(package)
+    wanted = set().union(*(symbols(file, "--undefined-only") for file in used))
+    for name in unused:
+        write_placeholder(tree / "lib/locum" / name, wanted & symbols(found[name], "--defined-only"))
     return packages
 
 
@@ -60,6 +103,14 @@ def add_licences(packages: set[str], folder: Path) -> None:
         shutil.copyfile(f"/usr/share/doc/{package}/copyright", folder / f"{package}.txt")
         source = output("dpkg-query", "--show", "--showformat=${source:Package}=${source:Version}", package)
         index.append(f"{package}: {source}")
+    index += [
+        "",
+        f"The libraries {', '.join(name + 'so' for name in UNUSED)} are locum's own empty placeholders.",
+        "",
+        "The detector's model, which is compiled into the command, starts from these weights (common/Apache-2.0).",
+        "",
+        "timm resnet18.a1_in1k, by Ross Wightman, trained on ImageNet-1k: Apache-2.0",
+    ]
     index += ["", "Rust crates that are compiled into the command.", ""]
     linked = output("cargo", "tree", "--locked", "--package=locum", "--edges=normal", "--prefix=none", "--format={p}")
     host = output("rustc", "--print", "host-tuple").strip()
@@ -107,10 +158,10 @@ def make_npm_package(tree: Path, folder: Path) -> None:
         "version": VERSION,
         "description": SUMMARY,
         "license": "SEE LICENSE IN share/locum/licenses/BUNDLED.txt",
-        "bin": {"locum": "bin/locum"},
-        "os": ["linux"],
-        "cpu": [output("node", "--print", "process.arch").strip()],
+        "bin": {"locum": "bin/start"},
     }
+    (tree / "bin/start").write_text(NPM_COMMAND.format(machine=platform.machine()))
+    (tree / "bin/start").chmod(0o755)
     (tree / "package.json").write_text(json.dumps(manifest, indent=2))
     output("npm", "pack", "--silent", tree, "--pack-destination", folder)
 
