@@ -1,5 +1,6 @@
 # For a pytest suite. Copy it to .github/workflows/, and start your application where the comments say.
 # Each pull request gets locum's report as a comment. "Run workflow" opens the repair as a pull request.
+# For that, turn on "Allow GitHub Actions to create and approve pull requests", in Settings > Actions > General.
 name: UI tests
 
 on:
@@ -32,8 +33,16 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           NUMBER: ${{ github.event.number }}
         run: |
-          locum report --format markdown --output "$RUNNER_TEMP/report.md"
-          gh pr comment "$NUMBER" --body-file "$RUNNER_TEMP/report.md" --edit-last --create-if-none
+          # Every workflow comments under one name, so locum's comment is known by its first line.
+          { echo '<!-- locum -->'; locum report --format markdown; } >"$RUNNER_TEMP/report.md"
+          own=$(gh api --paginate "repos/$GITHUB_REPOSITORY/issues/$NUMBER/comments" \
+            --jq '.[] | "\(.id) \(.user.login) \(.body | split("\n")[0])"' |
+            sed -n 's/^\([0-9]*\) github-actions\[bot\] <!-- locum -->$/\1/p' | tail -n 1)
+          if [ -n "$own" ]; then
+            gh api "repos/$GITHUB_REPOSITORY/issues/comments/$own" --method PATCH --field "body=@$RUNNER_TEMP/report.md" --silent
+          else
+            gh pr comment "$NUMBER" --body-file "$RUNNER_TEMP/report.md"
+          fi
 
   repair:
     if: github.event_name == 'workflow_dispatch'
@@ -66,4 +75,8 @@ jobs:
             commit --message "Repair broken locators"
           git push --set-upstream origin HEAD
           sed -n '/^Mended and borne out/,$s/^/    /p' "$RUNNER_TEMP/repair.txt" >"$RUNNER_TEMP/body.md"
-          gh pr create --base "$GITHUB_REF_NAME" --title "Repair broken locators" --body-file "$RUNNER_TEMP/body.md"
+          if ! gh pr create --base "$GITHUB_REF_NAME" --title "Repair broken locators" --body-file "$RUNNER_TEMP/body.md"; then
+            echo "::error::Turn on 'Allow GitHub Actions to create and approve pull requests', or open it yourself:" \
+              "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/compare/$GITHUB_REF_NAME...locum/repair-$GITHUB_RUN_ID"
+            exit 1
+          fi
