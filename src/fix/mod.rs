@@ -19,6 +19,7 @@ use crate::Error;
 use crate::signals::{Place, Run, Signal};
 use crate::source::Sources;
 use crate::store::Store;
+use crate::user_file::Uninterrupted;
 use locum_strategies::key::Key;
 
 /// What `locum fix` would do.
@@ -96,10 +97,11 @@ impl<'a> Plan<'a> {
         store: &Store,
         keys: &Attributes,
     ) -> Result<usize, Box<dyn std::error::Error + Send + Sync>> {
-        let staged = self.patches.iter().map(Patch::stage).collect::<Result<Vec<_>, _>>()?;
         let moves = moves::Moves::new(self, store)?;
+        self.patches.iter().try_for_each(Patch::check)?;
+        let _whole = Uninterrupted::begin();
         let written = moves.write(store, keys)?;
-        staged.into_iter().try_for_each(patch::Staged::commit)?;
+        self.patches.iter().try_for_each(Patch::write)?;
         moves.remove_old(store)?;
         Ok(written)
     }

@@ -1,26 +1,19 @@
 //! The changes to one source file.
 
-use std::io::{self, Write};
+use std::io;
 use std::ops::Range;
-use std::path::Path;
 use std::rc::Rc;
 
 use similar::TextDiff;
-use tempfile::NamedTempFile;
 
 use crate::source::SourceFile;
+use crate::user_file;
 
 /// The changes to one source file.
 pub(crate) struct Patch {
     file: Rc<SourceFile>,
     /// Stretches of its code that do not overlap, each with what replaces it.
     pub(super) edits: Vec<(Range<usize>, String)>,
-}
-
-/// A file's new content, ready beside it.
-pub(super) struct Staged<'a> {
-    file: &'a SourceFile,
-    content: tempfile::TempPath,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -53,34 +46,27 @@ impl Patch {
         diff.unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string()
     }
 
-    /// Does all that is likely to fail, and changes nothing yet.
-    pub(super) fn stage(&self) -> Result<Staged<'_>, PatchError> {
-        let SourceFile { path, name, code, .. } = &*self.file;
+    /// Asks all that is likely to fail, and changes nothing yet.
+    pub(super) fn check(&self) -> Result<(), PatchError> {
+        let SourceFile { path, code, .. } = &*self.file;
         let attempt = || {
-            let permissions = path.metadata()?.permissions();
-            // Replacing a file needs no right to write it, so the system is asked.
-            let opened = std::fs::File::options().append(true).open(path);
-            if opened.is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied) {
-                return Err(io::Error::other("it is read-only"));
+            if let Err(error) = std::fs::File::options().append(true).open(path) {
+                let is_read_only = error.kind() == io::ErrorKind::PermissionDenied;
+                return Err(if is_read_only { io::Error::other("it is read-only") } else { error });
             }
             if std::fs::read(path)? != code.as_bytes() {
                 return Err(io::Error::other("it has just changed; run the command again"));
             }
-            let mut content = NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
-            content.write_all(self.code().as_bytes())?;
-            content.as_file().set_permissions(permissions)?;
-            Ok(Staged { file: &self.file, content: content.into_temp_path() })
+            Ok(())
         };
-        attempt().map_err(|source| PatchError { name: name.clone(), source })
+        attempt().map_err(|source| self.failed(source))
     }
-}
 
-impl Staged<'_> {
-    pub fn commit(self) -> Result<(), PatchError> {
-        let failed = |error: tempfile::PathPersistError| PatchError {
-            name: self.file.name.clone(),
-            source: error.error,
-        };
-        self.content.persist(&self.file.path).map_err(failed)
+    pub(super) fn write(&self) -> Result<(), PatchError> {
+        user_file::rewrite(&self.file.path, self.code().as_bytes()).map_err(|source| self.failed(source))
+    }
+
+    fn failed(&self, source: io::Error) -> PatchError {
+        PatchError { name: self.file.name.clone(), source }
     }
 }

@@ -163,3 +163,25 @@ fn reports_put_locators_with_one_cause_together() {
         assert!(report.contains(line), "{report}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_source_stays_the_same_file_and_no_other_is_made_beside_it() {
+    use std::os::unix::fs::MetadataExt;
+
+    let project = project_with(&[healed("/", "#a", "#longer"), healed("/", "#lengthy", "#d")]);
+    project.write("tests/grows.js", "By.css('#a')");
+    project.write("tests/shrinks.js", "By.css('#lengthy')");
+    let path = |name: &str| project.path().join(name);
+    std::fs::hard_link(path("tests/grows.js"), path("tests/linked.txt")).unwrap();
+    // A file keeps its owner with its inode, and a folder's time moves with each file that is made in it.
+    let identity = || {
+        let inodes = ["tests/grows.js", "tests/shrinks.js"].map(|name| path(name).metadata().unwrap().ino());
+        (inodes, path("tests").metadata().unwrap().modified().unwrap())
+    };
+    let before = identity();
+    project.locum(&["fix", "--write"]).success();
+    assert_eq!(identity(), before);
+    assert_eq!(project.read("tests/linked.txt"), "By.css('#longer')");
+    assert_eq!(project.read("tests/shrinks.js"), "By.css('#d')");
+}
