@@ -9,8 +9,7 @@ use super::CommandResult;
 use super::signals::print;
 use super::stop::StopListener;
 use crate::adapters::proxy::{DriverArgs, print_notice};
-use crate::files;
-use crate::operator::{Framework, HEADER, OperateError, Operation, Record, Request};
+use crate::operator::{Framework, OperateError, Operation, Output, Record, Request};
 
 /// Reach a goal on a page, and write a test that does the same
 #[derive(clap::Args)]
@@ -52,13 +51,6 @@ impl Args {
     #[tokio::main]
     pub async fn run(self) -> CommandResult {
         let Self { url, goal, until, emit, output, max_steps, max_seconds, max_cost, .. } = self;
-        if let Some(path) = output.as_deref().filter(|path| holds_other_work(path)) {
-            return Err(format!(
-                "{} is there already, and locum did not write it; name another file",
-                path.display()
-            )
-            .into());
-        }
         let framework =
             emit.unwrap_or(match output.as_deref().and_then(Path::extension).and_then(|it| it.to_str()) {
                 Some("rs") => Framework::Thirtyfour,
@@ -68,6 +60,7 @@ impl Args {
         let mut record = Record::new(&goal);
         let operation =
             Operation::new(Request { url, goal, until, most_steps: max_steps, most_dollars: max_cost })?;
+        let output = output.map(|path| Output::new(path, operation.config().dir())).transpose()?;
         let mut signals = StopListener::catch()?;
         let (upstream, _driver) = self.driver.open().await?;
         let stop = pin!(async {
@@ -90,21 +83,19 @@ impl Args {
                 return Ok(ExitCode::FAILURE);
             }
             (Ok(test), None) => print(|out| out.write_all(test.as_bytes()))?,
-            (Ok(test), Some(path)) => {
-                files::write(&path, test.as_bytes())?;
+            (Ok(test), Some(output)) => {
+                if let Err(error) = output.write(&test) {
+                    print(|out| out.write_all(test.as_bytes()))?;
+                    return Err(format!("{error}. The test is on the standard output").into());
+                }
                 print_notice(format_args!(
                     "reached the goal, and wrote {}; read it before you commit it",
-                    path.display()
+                    output.path.display()
                 ));
             }
         }
         Ok(ExitCode::SUCCESS)
     }
-}
-
-fn holds_other_work(path: &Path) -> bool {
-    let is_ours = |text: &str| text.lines().next().is_none_or(|first| first.contains(HEADER));
-    path.exists() && !(path.is_file() && std::fs::read_to_string(path).is_ok_and(|text| is_ours(&text)))
 }
 
 fn dollars(text: &str) -> Result<f64, &'static str> {

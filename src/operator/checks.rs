@@ -50,7 +50,6 @@ pub(super) fn changes(
     step: &Step,
     control: Option<&Control>,
 ) -> Vec<Check> {
-    let secrets = operation.secrets();
     // Times and ids differ in the next run, and drivers differ on odd spaces.
     let lasts = |line: &&str| {
         let is_made_up = |word: &str| {
@@ -67,13 +66,17 @@ pub(super) fn changes(
             && !(has_time
                 || line.ends_with(" ago")
                 || line.split(' ').any(is_made_up)
-                || secrets.are_in(line)
+                || before.masking.hides(line)
+                || after.masking.hides(line)
                 || has_variable(line))
     };
     let only_in = |view: &'_ View, other: &View| -> Vec<String> {
         let lines = view.state.text.split(['\n', '\t']).map(str::trim);
-        let mut lines: Vec<&str> =
-            lines.filter(lasts).filter(|line| !other.state.text.contains(line)).collect();
+        let public = view.public_text();
+        let mut lines: Vec<&str> = lines
+            .filter(|line| !other.state.text.contains(line) && public.holds(line))
+            .filter(lasts)
+            .collect();
         let own = words(control.map_or("", Control::name));
         lines.sort_by_cached_key(|line| {
             let (said, is_news) = (words(line), view.state.news.contains(line));

@@ -50,6 +50,10 @@ pub(crate) enum OperateError {
     Replay(String),
     #[error("the limit of {0} was reached; raise {1}")]
     Limit(String, &'static str),
+    #[error(
+        "{0} holds work that locum did not write, or that was edited since; name another file, or delete that one"
+    )]
+    Occupied(std::path::PathBuf),
     #[error("stopped on request")]
     Stopped,
     #[error(transparent)]

@@ -114,7 +114,7 @@ impl<'a> Explorer<'a> {
             let complaint = view.state.complaints.iter().find(|text| !before.state.complaints.contains(text));
             return match complaint.filter(|_| !is_shown) {
                 Some(complaint) => {
-                    Err(OperateError::Rejected(super::control::quoted(&self.operation.scrub(complaint))))
+                    Err(OperateError::Rejected(super::control::quoted(&view.masking.text(complaint))))
                 }
                 None => Ok(Reached { steps: self.steps, until: until.flatten(), changes }),
             };

@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 
 use super::browser::{Browser, PageState};
 use super::control::{Control, Kind, Place};
+use super::masking::{Masking, PublicText};
 use super::step::Target;
 use super::{Operation, painted};
 use crate::capture::{
@@ -53,7 +54,10 @@ pub(super) struct View {
     /// The phrases that were read on its canvases.
     pub painted: Vec<String>,
     pub canvases: Vec<Rect>,
-    /// With every field blank.
+    /// Where those show a secret.
+    pub painted_secrets: Vec<Rect>,
+    pub masking: Masking,
+    /// With every field and every secret of the tree blank.
     pub screenshot: Option<Arc<Screenshot>>,
     capture: Capture,
 }
@@ -69,9 +73,8 @@ impl View {
         let mut capture =
             Web::default().capture(browser, &whole_page(), &[], &settings.redact.selectors).await?;
         let reach: Vec<u8> = browser.call("reach", json!([])).await?;
-        let mut secrets = operation.secrets();
-        capture.secrets.iter().for_each(|secret| secrets.add(secret));
-        Arc::make_mut(&mut capture.scene).redact(&secrets);
+        let masking = operation.masking(&capture.secrets);
+        masking.scene(Arc::make_mut(&mut capture.scene));
         let screenshot = SceneScreenshot::take(browser, &capture).await?.screen();
 
         let scene = Arc::clone(&capture.scene);
@@ -84,7 +87,9 @@ impl View {
             .collect();
         let canvases = in_reach().map(|node| &scene.nodes[node]).filter(|node| node.tag == "canvas");
         let canvases = canvases.filter_map(|canvas| canvas.rect.intersection(scene.viewport)).collect();
-        let mut view = Self { state, controls, painted: Vec::new(), canvases, screenshot, capture };
+        let (painted, painted_secrets) = Default::default();
+        let mut view =
+            Self { state, controls, painted, canvases, painted_secrets, masking, screenshot, capture };
         painted::add_to(&mut view, operation);
         Ok(view)
     }
@@ -103,6 +108,10 @@ impl View {
         if self.state.address == earlier.state.address {
             self.controls.iter_mut().zip(is_new).for_each(|(control, is_new)| control.is_new = is_new);
         }
+    }
+
+    pub fn public_text(&self) -> PublicText {
+        PublicText::of(&self.capture.scene)
     }
 
     pub fn viewport(&self) -> Rect {
@@ -225,7 +234,11 @@ fn control(
             .to_owned(),
         rect: element.rect,
         place: Place::Node(node),
-        options: options.map(|option| squash(&tree.node(option).text)).collect(),
+        // A test would have to spell out what a masked option says.
+        options: options
+            .map(|option| squash(&tree.node(option).text))
+            .filter(|text| !text.contains(REDACTED))
+            .collect(),
         is_on: kind
             .is_ticked()
             .then(|| element.is(States::CHECKED) || element.attribute("aria-checked") == Some("true")),

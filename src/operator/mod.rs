@@ -8,8 +8,10 @@ mod error;
 mod explore;
 mod goal;
 mod look;
+mod masking;
 mod naming;
 mod offers;
+mod output;
 mod painted;
 mod record;
 mod replay;
@@ -26,9 +28,10 @@ use url::Url;
 use self::browser::Browser;
 pub(crate) use self::error::OperateError;
 use self::explore::Explorer;
+pub(crate) use self::output::Output;
 pub(crate) use self::record::Record;
 use self::variables::Variables;
-pub(crate) use self::write::{Framework, HEADER};
+pub(crate) use self::write::Framework;
 use crate::Config;
 use crate::adapters::proxy::{Proxy, ProxyLimits, Upstream, print_notice};
 use crate::language_model::LanguageModel;
@@ -108,12 +111,8 @@ impl Operation {
         outcome
     }
 
-    /// A text from a page or a driver, without the values of the goal's variables.
+    /// A text from a page or a driver, without its secrets.
     pub fn scrub(&self, text: &str) -> String {
-        self.secrets().scrub(text)
-    }
-
-    fn secrets(&self) -> locum_strategies::model::scene::Secrets {
-        locum_strategies::model::scene::Secrets::new(self.config.settings().redact.patterns.clone())
+        self.masking(&[]).text(text)
     }
 }

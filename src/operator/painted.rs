@@ -64,9 +64,9 @@ fn look(view: &mut View, operation: &Operation) -> Result<(), ReadError> {
     };
     let mut phrases: Vec<Phrase> =
         reading.phrases().filter(is_sure).map(|one| (one.text(), one.rect().scaled(1.0 / scale))).collect();
-    phrases.retain(|(text, rect)| {
-        is_painted(*rect) && !operation.variables.may_be_in(text) && !operation.secrets().are_in(text)
-    });
+    phrases.retain(|(_, rect)| is_painted(*rect));
+    let is_secret = |(text, _): &mut Phrase| operation.variables.may_be_in(text) || view.masking.hides(text);
+    view.painted_secrets = phrases.extract_if(.., is_secret).map(|(_, rect)| rect.grown(2.0)).collect();
     seen.retain(|one| is_painted(one.rect));
     // What a field holds was typed, and an icon reads as letters.
     phrases.retain(|(_, rect)| {

@@ -50,11 +50,10 @@ impl Record {
     pub(super) fn see(&mut self, operation: &Operation, view: &View) {
         self.screen =
             view.screenshot.as_ref().map(|screenshot| (screenshot.image().clone(), screenshot.scale()));
-        // A canvas may paint a value anywhere.
-        for ((image, scale), canvas) in
-            self.screen.iter_mut().zip([&view.canvases]).filter(|_| !operation.variables.is_empty())
-        {
-            for Rect { x, y, width, height } in canvas.iter().map(|canvas| canvas.scaled(*scale)) {
+        // A canvas may paint a variable's value anywhere.
+        let private = if operation.variables.is_empty() { &view.painted_secrets } else { &view.canvases };
+        if let Some((image, scale)) = &mut self.screen {
+            for Rect { x, y, width, height } in private.iter().map(|rect| rect.scaled(*scale)) {
                 imageops::replace(
                     image,
                     &RgbImage::from_pixel(width as u32, height as u32, Rgb([200; 3])),

@@ -5,7 +5,7 @@ import io
 import re
 
 import pytest
-from conftest import SECRET
+from conftest import SECRET, Project
 from PIL import Image
 
 from scripted_model import ScriptedModel
@@ -75,3 +75,15 @@ def test_a_variable_reaches_the_page_and_nothing_else(project):
     for picture in later:
         colours = Image.open(io.BytesIO(base64.b64decode(picture))).getcolors(1 << 24)
         assert not any(red > 200 and green < 90 and blue < 90 for _, (red, green, blue) in colours)
+
+
+def test_a_written_test_is_replaced_until_someone_edits_it(project: Project) -> None:
+    project.show(PAGE)
+    test = project.home / "test_goal.py"
+    for name in ("Ann", "Bo"):
+        done = project.operate(f"click Edit for {name}", "--output", test.name)
+        assert done.returncode == 0 and f"{name} opened" in test.read_text(), done.stderr
+    edited = test.read_text() + "    assert driver.title\n"
+    test.write_text(edited)
+    done = project.operate("click Edit for Ann", "--output", test.name)
+    assert (done.returncode, test.read_text()) == (2, edited) and "was edited since" in done.stderr, done.stderr

@@ -11,7 +11,7 @@ use super::{OperateError, Request};
 use crate::text::visible;
 
 /// What the first lines of every written test say.
-pub(crate) const HEADER: &str = "Written by `locum operate`";
+const HEADER: &str = "Written by `locum operate`";
 
 /// How many of a goal's words name its test.
 const NAME_WORDS: usize = 10;

@@ -123,7 +123,7 @@ impl Masks {
     }
 
     /// `text` with its masks, if it needs any.
-    pub(crate) fn text(&self, text: &str) -> Option<String> {
+    pub fn text(&self, text: &str) -> Option<String> {
         let shapes = SHAPES.as_ref()?;
         let mut masked = shapes.private.replace_all(text, |found: &Captures<'_>| {
             self.mask(found).unwrap_or_else(|| found[0].to_owned())

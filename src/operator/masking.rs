@@ -1,0 +1,67 @@
+//! The one way by which a page's words reach the rules, a model, the record or the test.
+
+use locum_strategies::model::scene::{Masks, Scene, Secrets, States};
+
+use super::Operation;
+
+/// What is kept out of everything that the operator says and writes.
+pub(super) struct Masking {
+    secrets: Secrets,
+    masks: Masks,
+}
+
+impl Operation {
+    /// `found` are the secrets in the page's fields. What the request spells out is the user's own word, and stays.
+    pub(super) fn masking(&self, found: &[String]) -> Masking {
+        let settings = self.config.settings();
+        let mut secrets = Secrets::new(settings.redact.patterns.clone());
+        found.iter().for_each(|secret| secrets.add(secret));
+        let asked = [&self.request.url, &self.request.goal].into_iter().chain(&self.request.until);
+        Masking { secrets, masks: Masks::new(asked.map(String::as_str), &settings.attributes.test_ids) }
+    }
+}
+
+impl Masking {
+    pub fn scene(&self, scene: &mut Scene) {
+        scene.redact(&self.secrets);
+        scene.mask(&self.masks);
+    }
+
+    pub fn text(&self, text: &str) -> String {
+        let scrubbed = self.secrets.scrub(text);
+        self.masks.text(&scrubbed).unwrap_or(scrubbed)
+    }
+
+    pub fn hides(&self, text: &str) -> bool {
+        self.text(text) != text
+    }
+}
+
+/// All that a masked scene shows as text. A line of the page that is not in it holds something private.
+pub(super) struct PublicText(String);
+
+/// A style changes spaces and capitals.
+fn plain(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|letter| !letter.is_whitespace()).flat_map(char::to_uppercase)
+}
+
+impl PublicText {
+    pub fn of(scene: &Scene) -> Self {
+        let is_shown = |node: usize| scene.nodes.get(node).is_some_and(|node| !node.is(States::HIDDEN));
+        let (mut text, mut open) = (String::new(), Vec::new());
+        for next in 0..=scene.nodes.len() {
+            let parent = scene.nodes.get(next).map(|node| node.parent);
+            while let Some(closed) = open.pop_if(|last: &mut usize| Some(*last) != parent) {
+                let node = &scene.nodes[closed];
+                text.extend(plain(if is_shown(node.parent) { &node.tail } else { "" }));
+            }
+            text.extend(plain(if is_shown(next) { &scene.nodes[next].text } else { "" }));
+            open.push(next);
+        }
+        Self(text)
+    }
+
+    pub fn holds(&self, line: &str) -> bool {
+        self.0.contains(&plain(line).collect::<String>())
+    }
+}
