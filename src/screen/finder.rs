@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use image::RgbImage;
+use image::{RgbImage, imageops};
 use locum_strategies::digest;
 use locum_strategies::model::geometry::Rect;
 use locum_strategies::vision::mark;
@@ -19,6 +19,9 @@ use crate::{Config, files};
 
 /// A match whose middle is further than this from where it was has moved.
 const STILL: f32 = 3.0;
+
+/// The side, in CSS pixels, of the squares to which a stored screenshot is reduced. No text survives that.
+const SQUARE: f32 = 24.0;
 
 /// A match, and the search that gave it.
 #[derive(Clone, Debug)]
@@ -52,6 +55,17 @@ pub(crate) fn locate(image: RgbImage, json: &str, config: Config) -> Result<Rect
         nth.map_or(Pick::Single, Pick::Nth),
     )?;
     Ok(found.first().map(|one| one.occurrence.core).unwrap_or_default())
+}
+
+/// The screen's layout alone. A search has no tree, and so cannot tell which parts show secrets.
+fn unreadable(page: &PageImage) -> RgbImage {
+    let (width, height) = page.image.dimensions();
+    let squares = |pixels: u32| pixels.div_ceil(((SQUARE * page.density()) as u32).max(1));
+    let small = imageops::thumbnail(&page.image, squares(width), squares(height));
+    RgbImage::from_fn(width, height, |x, y| {
+        let at = |pixel: u32, of: u32, all: u32| (u64::from(pixel) * u64::from(of) / u64::from(all)) as u32;
+        *small.get_pixel(at(x, small.width(), width), at(y, small.height(), height))
+    })
 }
 
 impl Finder {
@@ -188,7 +202,7 @@ impl Finder {
     fn ambiguous(&self, result: SearchResult) -> ScreenError {
         let places: Vec<Rect> = result.places.iter().map(|place| place.rect).collect();
         let boxes: Vec<Rect> = places.iter().map(|&place| result.page.image_rect(place)).collect();
-        let mut image = result.page.image;
+        let mut image = unreadable(&result.page);
         mark(&mut image, boxes);
         // The same failure has the same name, so repeated runs do not fill the folder.
         let name = files::name(&result.subject, &digest(&[&result.subject, &format!("{places:?}")]));

@@ -120,6 +120,11 @@ async fn what_is_gone_or_not_unique_is_never_clicked() -> Outcome {
         };
         let marked = image::open(path)?.into_rgb8();
         assert_eq!(places.len(), 3);
+        // A row through a text would change its colour at each stroke.
+        let (row, marks) = (places[0].centre().1 as u32, 4 * places.len() as u32);
+        let changes =
+            (1..marked.width()).filter(|&x| marked.get_pixel(x, row) != marked.get_pixel(x - 1, row));
+        assert!(changes.count() as u32 <= marked.width() / 24 + marks);
         assert!(places.iter().all(|at| marked.get_pixel(at.x as u32, at.y as u32 - 2).0 == [230, 0, 160]));
     }
     assert_eq!(hits(&driver).await?, [""; 0]);
