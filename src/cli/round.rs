@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{ExitCode, Stdio};
 use std::time::Duration;
@@ -11,13 +10,14 @@ use indicatif::ProgressBar;
 
 use super::stop::StopListener;
 use super::suite;
+use crate::Config;
 use crate::adapters::proxy::{Proxy, ProxyLimits, Upstream, print_notice};
 use crate::journal::results::{self, TestOutcome};
+use crate::middleware::without_secrets;
 use crate::repair::TestName;
-use crate::runner::{CargoCommand, PytestPlugin, ResultSources, TestResults};
+use crate::runner::{CargoCommand, PytestPlugin, RawLog, ResultSources, TestResults};
 use crate::stand_in::StandIns;
 use crate::text::visible;
-use crate::{Config, Error};
 
 /// How often the results so far are read.
 const PROGRESS_EVERY: Duration = Duration::from_millis(500);
@@ -29,6 +29,8 @@ pub(super) struct Suite {
     pub command: Vec<OsString>,
     /// With no driver there is no proxy, which tests that use `wrap` or start their own driver do without.
     pub upstream: Option<Upstream>,
+    /// Whether the user chose it.
+    pub is_chosen: bool,
     pub listen: String,
     pub limits: ProxyLimits,
     pub junit: Vec<PathBuf>,
@@ -69,19 +71,27 @@ impl Suite {
         let only: Option<BTreeSet<String>> = round.only.and_then(|tests| tests.iter().cloned().collect());
         let words = CargoCommand::of(&self.command).map(|cargo| cargo.words(only.as_ref()));
         let url = proxy.as_ref().map(Proxy::url);
-        let mut command =
-            suite::command(words.as_ref().unwrap_or(&self.command), url.as_deref(), round.config)?;
-        let sources =
-            ResultSources::new(results::folder(round.folder).join(round.title), round.log(), &self.junit);
+        let mut command = suite::command(
+            words.as_ref().unwrap_or(&self.command),
+            url.as_deref(),
+            self.is_chosen,
+            round.config,
+        )?;
+        let log = RawLog::new()?;
+        let sources = ResultSources::new(
+            results::folder(round.folder).join(round.title),
+            log.path().to_owned(),
+            &self.junit,
+        );
         let plugin = PytestPlugin::hand_to(&mut command, &sources.plugin)?;
+        plugin.ask_for_parameters(&mut command)?;
         only.iter().try_for_each(|tests| plugin.select(&mut command, tests))?;
         let stand_ins = StandIns::hand_to(&mut command);
-        let log = File::create(&sources.log).map_err(Error::file(&sources.log))?;
         command
             .envs(round.variables.iter().cloned())
             .stdin(Stdio::null())
-            .stdout(log.try_clone()?)
-            .stderr(log);
+            .stdout(log.writer()?)
+            .stderr(log.writer()?);
         let child = match suite::start(command) {
             Ok(child) => child,
             Err(code) => return Ok(Err(code)),
@@ -98,12 +108,13 @@ impl Suite {
             None => wait.await,
         }?;
         stand_ins.iter().for_each(StandIns::pass_on_warnings);
+        log.store(&round.log(), &plugin, |text| without_secrets(round.config, text))?;
         if ended.was_stopped {
             progress.bar.finish_and_clear();
             return Ok(Err(INTERRUPTED.into()));
         }
         let results = sources.read(ended.status.success());
-        progress.finish(&results, &sources.log);
+        progress.finish(&results, &round.log());
         Ok(Ok(results))
     }
 }

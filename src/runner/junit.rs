@@ -4,6 +4,7 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 use crate::journal::results::TestOutcome;
+use crate::test_name::without_parameters;
 
 /// One `<testcase>`.
 #[derive(Debug, PartialEq)]
@@ -29,7 +30,8 @@ pub(super) fn read(xml: &str) -> Result<Vec<TestCase>, quick_xml::Error> {
     loop {
         match (reader.read_event()?, &mut open) {
             (Event::Start(tag), None) if tag.name().as_ref() == b"testcase" => {
-                let (class, name) = (attribute(&tag, "classname")?, attribute(&tag, "name")?);
+                let (class, name) =
+                    (attribute(&tag, "classname")?, without_parameters(&attribute(&tag, "name")?));
                 open = Some(TestCase { class, name, outcome: TestOutcome::Passed });
             }
             (Event::Start(tag), Some(case)) => match tag.name().as_ref() {

@@ -6,13 +6,17 @@ It runs in the user's Python, so it needs only pytest, and it never fails a test
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
+import shutil
 import sys
+import tempfile
 import time
 import urllib.request
 import warnings
-from collections.abc import Callable, Generator
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -23,8 +27,23 @@ import pytest
 # The proxy answers from memory, so it has stopped if it takes longer.
 PATIENCE_SECONDS = 5
 LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
-START_METHOD = "_start_process"
 HEADERS_METHOD = "get_remote_connection_headers"
+# A shorter parameter would match ordinary words.
+SHORTEST_SECRET = 4
+DEEPEST_PARAMETER = 3
+
+
+def spellings(value: object, depth: int = 0) -> Iterator[str]:
+    """The texts and numbers in a test's parameter, as a traceback may show them."""
+    if isinstance(value, (str, bytes)):
+        yield repr(value).lstrip("b")[1:-1]
+        yield value if isinstance(value, str) else value.decode(errors="replace")
+    elif isinstance(value, int) and not isinstance(value, bool):
+        yield str(value)
+    elif depth < DEEPEST_PARAMETER and not callable(value):
+        fields = value if isinstance(value, dict) else getattr(value, "__dict__", {})
+        for part in value if isinstance(value, (list, tuple, set)) else fields.values():
+            yield from spellings(part, depth + 1)
 
 
 class HeadersWithCaller:
@@ -51,6 +70,8 @@ class Plugin:
         self.proxies_of_test: set[str] = set()
         self.results = results / f"{time.time_ns()}-{os.getpid()}.jsonl"
         self.folder = folder
+        # pytest's id spells out a test's parameters, and one may be a password. So locum gets the number of the case.
+        self.names: dict[str, str] = {}
         self.test: str | None = None
         self.is_tearing_down = False
         self.outcome = "passed"
@@ -65,28 +86,36 @@ class Plugin:
             setattr(RemoteConnection, HEADERS_METHOD, HeadersWithCaller(original, self))
 
     def stand_in_for_drivers(self, stand_ins: Path) -> None:
-        """Notes each driver that Selenium starts, and puts locum before one whose path the suite spells out."""
+        """Notes each driver that Selenium starts, and puts locum before one that Selenium Manager did not name."""
         try:
             from selenium.webdriver.common.service import Service
         except ImportError:
             return
-        original = getattr(Service, START_METHOD, None)
+        original: Any = Service.start
         any_driver = next(stand_ins.glob("any-driver*"), None)
-        if original is None or any_driver is None:
+        if any_driver is None:
             return
 
-        def start(service: Any, path: str) -> Any:
+        def start(service: Any) -> Any:
+            path = service.path
+            driver = shutil.which(path) if path else None
+            if driver is None:
+                return original(service)
             self.proxies[service.port] = f"http://127.0.0.1:{service.port}"
-            if stand_ins in Path(path).parents:
-                return original(service, path)
+            if stand_ins in Path(driver).parents:
+                return original(service)
             arguments = service.command_line_args()
-            service.command_line_args = lambda: [str(path), *arguments]
+            service.path, service.command_line_args = str(any_driver), lambda: [str(driver), *arguments]
             try:
-                return original(service, str(any_driver))
+                return original(service)
             finally:
+                service.path = path
                 del service.command_line_args
 
-        setattr(Service, START_METHOD, start)
+        Service.start = start  # type: ignore[method-assign, assignment]
+
+    def name_of(self, item: pytest.Item) -> str:
+        return self.names.get(item.nodeid, item.nodeid)
 
     def is_proxy(self, address: ParseResult) -> bool:
         if proxy := self.proxies.get(address.port):
@@ -108,16 +137,39 @@ class Plugin:
             frame = frame.f_back
         return site
 
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_make_collect_report(self) -> Generator[None, Any, None]:
+        """Numbers each test's cases before any is left out, so that a case has the same number in every run."""
+        made = yield
+        if made.excinfo:
+            return
+        counts: Counter[str] = Counter()
+        hidden: dict[str, str] = {}
+        for item in made.get_result().result:
+            case = getattr(item, "callspec", None)
+            if case is None or not item.nodeid.endswith(f"[{case.id}]"):
+                continue
+            function = item.nodeid[: -len(case.id) - 2]
+            counts[function] += 1
+            self.names[item.nodeid] = f"{function}[case {counts[function]}]"
+            hidden[item.name] = f"{item.originalname}[case {counts[function]}]"
+            if os.environ.get("LOCUM_PARAMETERS"):
+                hidden.update((text, "[redacted]") for text in spellings(case.params) if len(text) >= SHORTEST_SECRET)
+        if hidden and (folder := os.environ.get("LOCUM_PARAMETERS")):
+            # A repair keeps pytest's output, and takes these out of it.
+            with contextlib.suppress(OSError), open(tempfile.mkstemp(dir=folder)[0], "wb") as listed:
+                listed.write(json.dumps(list(hidden.items()), ensure_ascii=False).encode(errors="replace"))
+
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, config: pytest.Config, items: list[pytest.Item]) -> None:
         if selection := os.environ.get("LOCUM_TESTS"):
             wanted = set(json.loads(Path(selection).read_bytes()))
-            config.hook.pytest_deselected(items=[item for item in items if item.nodeid not in wanted])
-            items[:] = [item for item in items if item.nodeid in wanted]
+            config.hook.pytest_deselected(items=[item for item in items if self.name_of(item) not in wanted])
+            items[:] = [item for item in items if self.name_of(item) in wanted]
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> Generator[None, Any, None]:
-        self.test, self.is_tearing_down, self.outcome = item.nodeid, False, "passed"
+        self.test, self.is_tearing_down, self.outcome = self.name_of(item), False, "passed"
         self.proxies_of_test.clear()
         yield
 
@@ -132,13 +184,13 @@ class Plugin:
         if not report.passed and self.outcome != "failed":
             self.outcome = report.outcome
         if report.failed:
-            self.explain(report)
+            self.explain(report, self.name_of(item))
         if report.when == "teardown":
-            self.write_result(item.nodeid)
+            self.write_result(self.name_of(item))
 
-    def explain(self, report: Any) -> None:
+    def explain(self, report: Any, test: str) -> None:
         """A wait swallows the error that holds locum's reason, and an empty list has no room for one."""
-        reasons = [reason for proxy in sorted(self.proxies_of_test) for reason in self.reasons(proxy, report.nodeid)]
+        reasons = [reason for proxy in sorted(self.proxies_of_test) for reason in self.reasons(proxy, test)]
         text = "\n".join(f"locum: {reason}" for reason in reasons)
         if not text:
             return

@@ -1,4 +1,4 @@
-//! Handing pytest its plugin, with nothing to install.
+//! Handing pytest its plugin, also through tox, with nothing to install.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -7,10 +7,19 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
+use crate::files;
+
+/// The folder in which the plugin lists the tests' parameters.
+const PARAMETERS: &str = "parameters";
+
 /// An installed package, as pytest sees one. Unlike `-p`, it cannot break a command that resets `PYTHONPATH`.
-const PACKAGE: [(&str, &str); 3] = [
+const PACKAGE: [(&str, &str); 4] = [
     ("locum_pytest.py", include_str!("locum_pytest.py")),
-    ("locum_pytest.dist-info/entry_points.txt", "[pytest11]\nlocum = locum_pytest\n"),
+    ("locum_tox.py", include_str!("locum_tox.py")),
+    (
+        "locum_pytest.dist-info/entry_points.txt",
+        "[pytest11]\nlocum = locum_pytest\n[tox]\nlocum = locum_tox\n",
+    ),
     (
         "locum_pytest.dist-info/METADATA",
         concat!("Metadata-Version: 2.1\nName: locum-pytest\nVersion: ", env!("CARGO_PKG_VERSION"), "\n"),
@@ -34,8 +43,22 @@ impl PytestPlugin {
         let theirs = std::env::var_os("PYTHONPATH").filter(|paths| !paths.is_empty());
         let paths = theirs.iter().flat_map(std::env::split_paths).chain([folder.path().to_owned()]);
         command.env("PYTHONPATH", std::env::join_paths(paths).map_err(io::Error::other)?);
-        command.env("LOCUM_RESULTS", results).env_remove("LOCUM_TESTS");
+        command.env("LOCUM_RESULTS", results).env_remove("LOCUM_TESTS").env_remove("LOCUM_PARAMETERS");
         Ok(Self { folder })
+    }
+
+    /// Makes it list the tests' [parameters](Self::parameters).
+    pub fn ask_for_parameters(&self, command: &mut Command) -> io::Result<()> {
+        let folder = self.folder.path().join(PARAMETERS);
+        std::fs::create_dir(&folder)?;
+        command.env("LOCUM_PARAMETERS", folder);
+        Ok(())
+    }
+
+    /// Each way in which pytest's output may spell a parameter, with what is to stand there.
+    pub(super) fn parameters(&self) -> Vec<(String, String)> {
+        let read = |list| serde_json::from_slice::<Vec<(String, String)>>(&std::fs::read(list).ok()?).ok();
+        files::list(&self.folder.path().join(PARAMETERS)).into_iter().filter_map(read).flatten().collect()
     }
 
     /// Makes it run only the tests with these ids.

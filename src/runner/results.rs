@@ -13,7 +13,7 @@ pub(crate) struct ResultSources {
     /// The folder that the pytest plugin writes into.
     pub plugin: PathBuf,
     /// The file that holds the command's output.
-    pub log: PathBuf,
+    log: PathBuf,
     /// Files of JUnit XML, or folders of them, each with when it was last written before this run.
     junit: Vec<PathBuf>,
     stale: BTreeSet<(PathBuf, Option<SystemTime>)>,

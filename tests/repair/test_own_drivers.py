@@ -4,14 +4,16 @@ import json
 import os
 import shlex
 import shutil
+import sys
 
 import pytest
-from conftest import CONFTEST, PYTEST
+from conftest import CONFTEST, PYTEST, Project
 from test_repair import BEFORE, REWORDED, SAVES
 
 REMOTE = 'webdriver.Remote(os.environ["LOCUM_URL"], options=options)'
 LOCAL = "webdriver.Chrome(options=options)"
 SPELLED_OUT = f"webdriver.Chrome(options, webdriver.ChromeService({shutil.which('chromedriver')!r}))"
+OWN_VARIABLES = "webdriver.Chrome(options, webdriver.ChromeService(env={'PATH': os.environ['PATH']}))"
 FIREFOX = "webdriver.Firefox(options=(lambda it: it.add_argument('-headless') or it)(webdriver.FirefoxOptions()))"
 
 
@@ -19,7 +21,9 @@ def start_with(project, browser):
     (project.home / "conftest.py").write_text(CONFTEST.replace(REMOTE, browser))
 
 
-@pytest.mark.parametrize("browser", [LOCAL, SPELLED_OUT, FIREFOX], ids=["chrome", "spelled_out", "firefox"])
+@pytest.mark.parametrize(
+    "browser", [LOCAL, SPELLED_OUT, OWN_VARIABLES, FIREFOX], ids=["chrome", "spelled_out", "own_variables", "firefox"]
+)
 def test_a_suite_with_its_own_driver_is_repaired(project, browser):
     start_with(project, browser)
     project.upgrade(BEFORE, REWORDED, SAVES)
@@ -61,3 +65,23 @@ def test_a_file_is_uploaded(project, browser):
         WebDriverWait(page, 5).until(lambda _: page.title == "list.csvtea,rice")
     """)
     assert list(project.home.glob(".locum/baselines/*/*.json"))
+
+
+def records(project: Project, *command: str, **variables: str) -> None:
+    start_with(project, LOCAL)
+    project.show(BEFORE)
+    project.write(SAVES)
+    done = project.locum("run", "--", *command, LOCUM_MODE="record", **variables)
+    assert done.returncode == 0 and "recorded 2 locators" in done.stdout, done.stdout
+    assert list(project.home.glob(".locum/runs/*/results/*.jsonl"))
+
+
+def test_a_suite_under_tox_is_seen(project: Project) -> None:
+    settings = ["skip_install = true", "allowlist_externals = *", "pass_env = BASE_URL, SE_OFFLINE, SE_AVOID_STATS"]
+    settings += ["set_env = PYTHONPATH = src", f"commands = {shlex.join(PYTEST)}"]
+    (project.home / "tox.ini").write_text("\n".join(["[testenv:ui]", *settings]))
+    records(project, sys.executable, "-m", "tox", "-e", "ui", VIRTUALENV_NO_SEED="true")
+
+
+def test_a_selenium_from_before_selenium_manager_is_seen(project: Project) -> None:
+    records(project, *PYTEST, PYTHONPATH=os.environ["OLD_SELENIUM"])
