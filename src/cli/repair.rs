@@ -79,8 +79,9 @@ impl Args {
         // From here on Ctrl-C ends a round, and never the writing of a source.
         let signals = StopListener::catch()?;
         let (upstream, _driver) = self.driver.open_if_any().await?;
+        let is_chosen = self.driver.is_chosen();
         let Self { command, listen, limits, junit, .. } = self;
-        let mut suite = Suite { command, upstream, listen, limits, junit, signals };
+        let mut suite = Suite { command, upstream, is_chosen, listen, limits, junit, signals };
         print_notice(
             "this repair gives tests guessed elements, which they click and type into; \
              it never tries one that looks destructive where the recorded element did not",

@@ -1,19 +1,25 @@
 //! `locum run`.
 
+use std::collections::BTreeSet;
+use std::convert::Infallible;
 use std::ffi::OsString;
 use std::process::Command;
+use std::time::Duration;
 
 use locum_strategies::model::settings::Mode;
 
 use super::stop::StopListener;
 use super::{CommandResult, suite};
 use crate::Config;
-use crate::adapters::proxy::{DriverArgs, Proxy, ProxyLimits, StartError, print_notice};
-use crate::journal::{results, runs};
+use crate::adapters::proxy::{DriverArgs, Proxy, ProxyLimits, StartError, UNSEEN_BROWSER, print_notice};
+use crate::journal::{self, results, runs};
 use crate::runner::PytestPlugin;
 use crate::signals::{Run, RunError};
 use crate::stand_in::StandIns;
 use crate::text::counted;
+
+/// Most suites have found something by then.
+const FIRST_FIND_WITHIN: Duration = Duration::from_secs(30);
 
 /// Run a test suite behind a proxy, print the report, and exit as the suite did
 #[derive(clap::Args)]
@@ -23,7 +29,9 @@ use crate::text::counted;
   locum run --upstream http://grid:4444/wd/hub -- mvn test
 
 A driver that Selenium or WebdriverIO starts goes through locum by itself.
-Any other client finds the proxy's address in LOCUM_URL, and in SELENIUM_REMOTE_URL.")]
+Any other client finds the proxy's address in LOCUM_URL.
+If SELENIUM_REMOTE_URL names a grid, the proxy stands in front of it, and takes its place in that variable.
+It does so for --upstream and --driver too.")]
 pub(super) struct Args {
     #[command(flatten)]
     driver: DriverArgs,
@@ -47,7 +55,12 @@ impl Args {
             Some(upstream) => Some(Proxy::bind(&self.listen, upstream, self.limits, config.clone()).await?),
             None => None,
         };
-        let mut command = suite::command(&self.command, proxy.as_ref().map(Proxy::url).as_deref(), &config)?;
+        let mut command = suite::command(
+            &self.command,
+            proxy.as_ref().map(Proxy::url).as_deref(),
+            self.driver.is_chosen(),
+            &config,
+        )?;
         let _plugin = hand_over_plugin(&mut command, &config);
         let stand_ins =
             (config.settings().mode != Mode::Off).then(|| StandIns::hand_to(&mut command)).flatten();
@@ -56,9 +69,15 @@ impl Args {
             Err(code) => return Ok(code),
         };
         let why_no_finds = proxy.as_ref().map(Proxy::why_no_finds);
+        let wait = async {
+            tokio::select! {
+                ended = suite::wait(child, &mut signals) => ended,
+                never = tell_of_no_finds(&config) => match never {},
+            }
+        };
         let status = match proxy {
-            Some(proxy) => proxy.serve_until(suite::wait(child, &mut signals)).await,
-            None => suite::wait(child, &mut signals).await,
+            Some(proxy) => proxy.serve_until(wait).await,
+            None => wait.await,
         }?
         .status;
         drop(driver);
@@ -72,6 +91,16 @@ impl Args {
         }
         Ok(suite::exit_code(status))
     }
+}
+
+/// A long suite that passes locum by should not have to end before its user hears of that.
+async fn tell_of_no_finds(config: &Config) -> Infallible {
+    tokio::time::sleep(FIRST_FIND_WITHIN).await;
+    let run = runs::folder(config.dir(), &config.run());
+    if config.settings().mode != Mode::Off && journal::read(&run).next().is_none() {
+        print_notice(format_args!("no find has gone through locum yet; {UNSEEN_BROWSER}"));
+    }
+    std::future::pending().await
 }
 
 fn hand_over_plugin(command: &mut Command, config: &Config) -> Option<PytestPlugin> {
@@ -94,19 +123,16 @@ fn report(config: &Config, why_no_finds: &str) -> Result<(), Box<dyn std::error:
         print_notice(format_args!("warning: no find went through locum; {why_no_finds}"));
         return Ok(());
     } else if config.settings().mode == Mode::Record {
-        let matched: Vec<_> = run.used.iter().filter(|(_, matched)| **matched).map(|(key, _)| key).collect();
         let is_recorded =
             |key| store.peek(key).is_ok_and(|baseline| baseline.is_some_and(|it| !it.variants.is_empty()));
-        let count = matched.iter().filter(|key| is_recorded(key)).count();
-        if count < matched.len() {
-            print_notice(format_args!(
-                "warning: {} matched and could not be recorded",
-                counted(matched.len() - count, "locator")
-            ));
-        }
-        let recorded = counted(count, "locator");
+        let recorded = run.used.iter().filter(|&(key, matched)| *matched && is_recorded(key));
+        let count = recorded.map(|(key, _)| &key.locator).collect::<BTreeSet<_>>().len();
+        let checked = run.locators_checked();
+        let of_all =
+            if count < checked { format!(" of the {checked} that the tests used") } else { String::new() };
         print_notice(format_args!(
-            "recorded {recorded}; commit {}",
+            "recorded {}{of_all}; commit {}",
+            counted(count, "locator"),
             config.dir().join("baselines").display()
         ));
     }

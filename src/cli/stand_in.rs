@@ -7,11 +7,13 @@ use std::process::{Command, ExitCode};
 use super::CommandResult;
 use super::stop::StopListener;
 use crate::adapters::proxy::{Driver, Proxy, ProxyLimits};
-use crate::{Config, stand_in};
+use crate::stand_in::SharedFolder;
 
 #[derive(clap::Args)]
 #[command(disable_help_flag = true)]
 pub(super) struct Args {
+    #[command(flatten)]
+    folder: SharedFolder,
     /// The real driver, and the arguments that the client gave it
     #[arg(required = true, allow_hyphen_values = true, trailing_var_arg = true)]
     words: Vec<OsString>,
@@ -27,13 +29,14 @@ impl Args {
         };
         let mut signals = StopListener::catch()?;
         let (upstream, mut driver) = Driver::start_for_a_client(&program, &self.words).await?;
-        stand_in::redirect_notices()?;
+        self.folder.redirect_notices()?;
         let listen = format!("127.0.0.1:{port}");
-        let proxy = Proxy::bind(&listen, upstream, ProxyLimits::default(), Config::load()?).await?;
+        let proxy = Proxy::bind(&listen, upstream, ProxyLimits::default(), self.folder.config()?).await?;
         let end = async {
             tokio::select! {
                 _ = signals.next() => {}
                 () = driver.ended() => {}
+                () = self.folder.run_ended() => {}
             }
         };
         proxy.serve_until(end).await;

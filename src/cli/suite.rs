@@ -8,7 +8,7 @@ use tokio::process::Child;
 
 use super::stop::{Stop, StopListener};
 use crate::Config;
-use crate::adapters::proxy::print_notice;
+use crate::adapters::proxy::{GRID_VARIABLE, print_notice};
 
 /// What shells return for a program that is not there, and for one that cannot be run.
 const NOT_FOUND: u8 = 127;
@@ -22,7 +22,14 @@ pub(super) struct Ended {
 }
 
 /// The command, told where the proxy is. Tests that use `wrap` join the same run.
-pub(super) fn command(words: &[OsString], proxy: Option<&str>, config: &Config) -> io::Result<Command> {
+///
+/// Clients leave their own browser for any grid, so the proxy is named as one only if its driver `is_chosen` by the user.
+pub(super) fn command(
+    words: &[OsString],
+    proxy: Option<&str>,
+    is_chosen: bool,
+    config: &Config,
+) -> io::Result<Command> {
     let (program, arguments) =
         words.split_first().ok_or_else(|| io::Error::other("name a command to run"))?;
     // On Windows, `npm` is `npm.cmd`, which the system does not look for.
@@ -36,7 +43,16 @@ pub(super) fn command(words: &[OsString], proxy: Option<&str>, config: &Config) 
         command.env("LOCUM_CONFIG", std::path::absolute(file)?);
     }
     if let Some(url) = proxy {
-        command.env("LOCUM_URL", url).env("SELENIUM_REMOTE_URL", url);
+        command.env("LOCUM_URL", url).envs(is_chosen.then_some((GRID_VARIABLE, url)));
+    }
+    // A kill that was meant for the suite cannot be passed on, so the system does that.
+    // SAFETY: between fork and exec, this makes one system call, which takes no pointers.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(&mut command, || {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGTERM as libc::c_ulong);
+            Ok(())
+        });
     }
     Ok(command)
 }

@@ -1,6 +1,7 @@
 //! Making a [`Config`] from files, the environment and code.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -30,6 +31,13 @@ impl ConfigBuilder {
     /// Reads what [`Config::load`] reads: the nearest `locum.toml`, then the environment.
     pub fn project(self) -> Self {
         self.project_in(&std::env::current_dir().unwrap_or_default(), &Environment::new(std::env::vars_os()))
+    }
+
+    /// Like [`project`](Self::project), with other variables than this process's. The last of a name counts.
+    pub(crate) fn project_with(self, variables: impl IntoIterator<Item = (OsString, OsString)>) -> Self {
+        let environment = Environment::new(variables);
+        let builder = Self { run: environment.text("RUN"), ..self };
+        builder.project_in(&std::env::current_dir().unwrap_or_default(), &environment)
     }
 
     pub(super) fn project_in(mut self, folder: &Path, environment: &Environment) -> Self {

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use crate::harness::{Finished, Project};
 use crate::mock::{Client, Mock, Reply, Stage};
+use crate::proxy::spied;
 
 /// `locum run` around a shell script.
 fn run(project: &Project, upstream: &Mock, script: &str) -> Command {
@@ -233,4 +234,46 @@ fn a_session_that_a_grid_has_queued_is_followed() {
     });
     let said = warnings(&upstream, |client| assert_eq!(client.open().find("#btn-export"), "export"));
     assert!(said.contains("recorded 1 locator;"), "{said}");
+}
+
+#[test]
+fn a_locator_that_is_recorded_on_two_pages_counts_once_as_in_the_report() {
+    let stage = Stage::default();
+    let said = warnings(&stage.serve(), |client| {
+        let mut client = client.open();
+        client.find("#btn-export");
+        stage.move_to("http://shop.test/other");
+        client.find("#btn-export");
+    });
+    assert!(said.contains("recorded 1 locator;"), "{said}");
+}
+
+#[test]
+fn a_suite_goes_to_its_own_grid_and_one_that_has_none_is_given_none() {
+    let (project, (grid, asked)) = (Project::new(), spied(|_| Reply::value(200, json!(null))));
+    let mut command =
+        project.command(&["run", "--", "sh", "-c", "echo \"$SELENIUM_REMOTE_URL\"; read -r line; exit 0"]);
+    assert_eq!(Finished::of(&mut command).success(), "\n");
+
+    command.env("SELENIUM_REMOTE_URL", format!("{}/wd/hub", grid.url()));
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let (mut locum, mut url) = (command.spawn().unwrap(), String::new());
+    BufReader::new(locum.stdout.as_mut().unwrap()).read_line(&mut url).unwrap();
+    Client::connect(url.trim().trim_start_matches("http://")).send("POST /session", "{}");
+    locum.wait().unwrap();
+    assert!(!url.contains(&grid.url()));
+    assert_eq!(asked.try_recv().unwrap().asked(), "POST /wd/hub/session");
+}
+
+#[test]
+fn a_suite_that_passes_locum_by_hears_of_it_while_it_runs() {
+    let (project, upstream) = (Project::new(), Stage::default().serve());
+    let mut locum = run(&project, &upstream, "read -r line")
+        .stdin(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let said = BufReader::new(locum.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    locum.wait().unwrap();
+    assert!(said.contains("no find has gone through locum yet") && said.contains("PYTHONPATH"), "{said}");
 }

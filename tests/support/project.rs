@@ -119,6 +119,7 @@ impl Project {
         for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(steers)) {
             command.env_remove(name);
         }
+        command.env_remove("SELENIUM_REMOTE_URL");
         command.current_dir(self.path()).env("NO_COLOR", "1").stdin(Stdio::null());
         command
     }

@@ -8,10 +8,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use super::group::ProcessGroup;
 use super::{StartError, Upstream};
 
 /// The drivers that are looked for on the `PATH`, in order.
 const KNOWN: [&str; 3] = ["chromedriver", "geckodriver", "msedgedriver"];
+/// Selenium's clients and Playwright go to the grid that this names.
+pub(crate) const GRID_VARIABLE: &str = "SELENIUM_REMOTE_URL";
 const PATIENCE: Duration = Duration::from_secs(30);
 
 /// Which driver to use.
@@ -26,8 +29,20 @@ pub(crate) struct DriverArgs {
 }
 
 impl DriverArgs {
-    /// The upstream, or nothing if no driver is named or on the `PATH`, as a suite may bring its own.
+    /// Whether the user has chosen where a suite's browsers start.
+    pub fn is_chosen(&self) -> bool {
+        self.is_given() || suites_grid().is_some()
+    }
+
+    fn is_given(&self) -> bool {
+        self.driver.is_some() || self.upstream.as_ref().is_some_and(|url| !url.is_empty())
+    }
+
+    /// The upstream for a suite, or nothing if no driver is named or on the `PATH`, as a suite may bring its own.
     pub async fn open_if_any(&self) -> Result<(Option<Upstream>, Option<Driver>), StartError> {
+        if let Some(grid) = suites_grid().filter(|_| !self.is_given()) {
+            return Ok((Some(Upstream::new(&grid)?), None));
+        }
         match self.open().await {
             Ok((upstream, driver)) => Ok((Some(upstream), driver)),
             Err(StartError::NoDriver) => Ok((None, None)),
@@ -49,13 +64,15 @@ impl DriverArgs {
     }
 }
 
-/// Dropping it stops the driver, and on Unix any browser that a test left open.
+fn suites_grid() -> Option<String> {
+    std::env::var(GRID_VARIABLE).ok().filter(|url| !url.is_empty())
+}
+
+/// Dropping it stops the driver, and on Unix any browser that a test left open. There, so does locum's death.
 pub(crate) struct Driver {
     pub program: PathBuf,
     child: Child,
-    /// Whether it has a process group of its own, with its browsers.
-    #[cfg_attr(not(unix), expect(dead_code))]
-    leads_group: bool,
+    _group: ProcessGroup,
 }
 
 impl Driver {
@@ -66,9 +83,6 @@ impl Driver {
         if program.file_stem().is_some_and(|name| name == "geckodriver") {
             command.arg("--websocket-port=0");
         }
-        // Ctrl-C then reaches the tests alone, and they can still quit their browsers.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let errors = log.try_clone().map_err(|error| failure(program, error))?;
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(errors);
         Self::listen(command, Some(log)).await
@@ -96,8 +110,9 @@ impl Driver {
         let failed = |cause: String| failure(&program, cause);
         let mut spawn = || {
             let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port();
+            let group = ProcessGroup::around(&mut command)?;
             let child = command.arg(format!("--port={port}")).spawn()?;
-            std::io::Result::Ok((port, Self { program: program.clone(), child, leads_group: log.is_some() }))
+            std::io::Result::Ok((port, Self { program: program.clone(), child, _group: group }))
         };
         let (port, mut driver) = spawn().map_err(|error| failed(error.to_string()))?;
         let upstream = Upstream::new(&format!("http://127.0.0.1:{port}"))?;
@@ -125,11 +140,6 @@ fn failure(program: &Path, cause: impl ToString) -> StartError {
 
 impl Drop for Driver {
     fn drop(&mut self) {
-        #[cfg(unix)]
-        if let (Ok(group), true) = (i32::try_from(self.child.id()), self.leads_group) {
-            // SAFETY: `kill` takes no pointers, and no group has this id but the one that `start` made.
-            unsafe { libc::kill(-group, libc::SIGTERM) };
-        }
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

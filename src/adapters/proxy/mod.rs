@@ -4,6 +4,7 @@
 
 mod bidi;
 mod driver;
+mod group;
 mod guard;
 mod headless;
 mod relay;
@@ -29,11 +30,12 @@ use tokio::task::JoinSet;
 
 use crate::Config;
 use crate::middleware::Participant;
-pub(crate) use driver::{Driver, DriverArgs};
+pub(crate) use driver::{Driver, DriverArgs, GRID_VARIABLE};
 use guard::Guard;
 pub(crate) use headless::start_headless;
 use relay::Relay;
 use sessions::Sessions;
+pub(crate) use sessions::UNSEEN_BROWSER;
 pub(crate) use upstream::Upstream;
 
 /// How long commands under way may take to finish once the proxy is told to stop.
