@@ -60,6 +60,8 @@ pub(crate) struct QuickCheck {
     pub name_digest: String,
     /// Whether the first match is not rendered.
     pub hidden: bool,
+    /// Whether the first match is the root, beyond it, or in `<head>`, where no scene describes it.
+    pub is_outside_scene: bool,
     /// Which of the matches are password fields, by index.
     pub passwords: Vec<usize>,
     /// The [`Capture::revision`] that the page still is in, if it is known to be in one.

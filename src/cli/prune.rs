@@ -32,6 +32,10 @@ pub(super) fn run(args: &Args) -> CommandResult {
     }
     let store = Store::new(config.dir());
     let Unused { keys, why_partial } = prune::unused(&run, &store)?;
+    let why_partial = why_partial.or_else(|| {
+        let fuller = run.fuller(config.dir(), |other| keys.iter().any(|key| other.used.contains_key(key)))?;
+        Some(format!("it lacks {} of an earlier run", counted(fuller.tests.len() - run.tests.len(), "test")))
+    });
     let lines = keys.iter().map(|key| format!("{} on {}", key.locator, key.location()));
     print(|out| lines.into_iter().try_for_each(|line| writeln!(out, "{}", visible(&line))))?;
     let count = counted(keys.len(), "unused baseline");

@@ -75,7 +75,9 @@ pub(super) fn report_of<'a>(run: &'a Run, config: &Config) -> Report<'a> {
     Report {
         run,
         not_reached: not_reached(run, &Store::new(config.dir())),
-        fuller_run: run.fuller(config.dir()).and_then(|fuller| fuller.name().map(str::to_owned)),
+        fuller_run: run
+            .fuller(config.dir(), |other| !other.signals.is_empty())
+            .and_then(|fuller| fuller.name().map(str::to_owned)),
         grouping: Grouping::Locator,
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use crate::Error;
+use crate::journal::results::TestOutcome;
 use crate::signals::Run;
 use crate::source::successors;
 use crate::store::Store;
@@ -28,10 +29,15 @@ pub(crate) fn unused(run: &Run, store: &Store) -> Result<Unused, Error> {
     let mut keys: Vec<Key> = all.into_iter().map(|(key, _)| key).filter(|key| !is_used(key)).collect();
     keys.sort();
     let refusals = run.signals.iter().filter(|signal| signal.outcome.is_refusal()).count();
+    let cut_short = run.tests.values().flatten().filter(|&&outcome| outcome != TestOutcome::Passed).count();
     let why_partial = if run.damage.is_some() {
         Some("its journals are damaged".to_owned())
     } else if refusals > 0 {
         Some(format!("it has {}, so a test may have stopped early", counted(refusals, "refusal")))
+    } else if cut_short > 0 {
+        Some(format!("{} failed or did not run", counted(cut_short, "test")))
+    } else if !run.undecided.is_empty() || !run.unrecorded.is_empty() {
+        Some("a locator missed, so a test may have stopped early".to_owned())
     } else {
         (keys.len() * 2 > total).then(|| format!("it used only {} of {total} baselines", total - keys.len()))
     };

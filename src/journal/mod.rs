@@ -49,6 +49,10 @@ pub(crate) enum Event {
     Absent,
     /// The chain ran. A heal is written each time, and a refusal once for each browser, rule and proposal.
     Decided(Box<Finding>),
+    /// It missed, and this fault kept the chain from running. Written once for each test.
+    Undecided(String),
+    /// It was the last find of its test, and got no element.
+    EndedOnMiss,
     /// After a heal, the driver matched another element in the same document.
     Suspect,
     /// In a repair, the test was given a guess. Written again as the test does more with it.

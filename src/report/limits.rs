@@ -65,7 +65,14 @@ impl BuildLimits {
         let heals = count(Trigger::Healed);
         let over = self.max_heals.filter(|&most| heals > most);
         let over = over.map(|most| format!("--max-heals {most}: the run has {}", counted(heals, "heal")));
-        let failures: Vec<String> = fired.chain(over).collect();
+        // For all that is known, its element is gone.
+        let undecided = (self.fail_on.contains(&Trigger::Gone) && !run.undecided.is_empty()).then(|| {
+            format!(
+                "--fail-on gone: {} missed, and locum could not tell why",
+                counted(run.undecided.len(), "locator")
+            )
+        });
+        let failures: Vec<String> = fired.chain(undecided).chain(over).collect();
         let would_pass = failures.is_empty() && (self.max_heals.is_some() || !self.fail_on.is_empty());
         match run {
             Run { folders, .. } if would_pass && folders.is_empty() => Err(Unjudged::NoRun),

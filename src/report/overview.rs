@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use locum_strategies::key::Key;
 use serde::Serialize;
 
 use super::Report;
@@ -9,6 +10,9 @@ use crate::journal::Status;
 use crate::journal::results::TestOutcome;
 use crate::signals::{Run, Signal, Verdict};
 use crate::text::counted;
+
+/// A note lists no more locators.
+const MOST_NAMED: usize = 5;
 
 /// `docs/report.schema.json` describes its JSON.
 #[derive(Serialize)]
@@ -48,7 +52,7 @@ impl Overview {
         let healed_tests = helped.collect::<BTreeSet<_>>().len();
         let other_failures =
             run.tests.keys().filter(|test| run.has_failed(test) && !is_stopped(test)).count();
-        let unrecorded = run.unrecorded.keys().map(|key| &key.locator).collect::<BTreeSet<_>>().len();
+        let unrecorded = unrecorded_locators(run);
         let notes = [
             (other_failures > 0)
                 .then(|| format!("{} failed, and no signal explains why.", counted(other_failures, "test"))),
@@ -58,6 +62,8 @@ impl Overview {
                     counted(unrecorded, "locator")
                 )
             }),
+            undecided_note(run),
+            last_misses_note(run),
             (run.tests.is_empty() && !run.signals.is_empty()).then(|| {
                 "These tests gave locum no names. pytest does under `locum run`, and others can set the capability `locum:test`.".to_owned()
             }),
@@ -68,7 +74,7 @@ impl Overview {
                 .map(|name| format!("An earlier run had more tests: `locum report --run {name}`.")),
         ];
         Self {
-            headline: headline(run, failed_tests.len(), healed_tests),
+            headline: headline(run, failed_tests.len(), healed_tests, other_failures),
             failed_tests,
             healed_tests,
             locators_checked: run.locators_checked(),
@@ -96,14 +102,63 @@ fn failed_tests(run: &Run) -> Vec<FailedTest> {
         .unrecorded
         .iter()
         .flat_map(|(key, tests)| tests.iter().map(|test| (test, key.locator.to_string())));
+    let undecided = run
+        .undecided
+        .iter()
+        .flat_map(|(key, miss)| miss.tests.iter().map(|test| (test, key.locator.to_string())));
     let mut locators: BTreeMap<&String, BTreeSet<String>> = BTreeMap::new();
-    for (test, locator) in refused.chain(unrecorded).filter(|(test, _)| run.may_have_failed(test)) {
+    for (test, locator) in
+        refused.chain(unrecorded).chain(undecided).filter(|(test, _)| run.may_have_failed(test))
+    {
         locators.entry(test).or_default().insert(locator);
+    }
+    // Many a test ends by checking that something has gone, so this explains only a known failure.
+    for (test, key) in &run.last_misses {
+        if let Some(test) = test.as_ref().filter(|test| run.has_failed(test)) {
+            locators.entry(test).or_insert_with(|| [key.locator.to_string()].into());
+        }
     }
     locators.into_iter().map(|(test, locators)| FailedTest { test: test.clone(), locators }).collect()
 }
 
-fn headline(run: &Run, failed: usize, healed: usize) -> String {
+fn unrecorded_locators(run: &Run) -> usize {
+    run.unrecorded.keys().map(|key| &key.locator).collect::<BTreeSet<_>>().len()
+}
+
+fn undecided_note(run: &Run) -> Option<String> {
+    let (key, miss) = run.undecided.first_key_value()?;
+    let others = match run.undecided.len() - 1 {
+        0 => String::new(),
+        more => format!(", like {},", counted(more, "other locator")),
+    };
+    Some(format!("{}{others} missed, and locum could not look for its element: {}.", key.locator, miss.cause))
+}
+
+/// The locators that have no signal, and on whose miss a test ended that failed, or may have.
+fn unexplained_last_misses(run: &Run) -> BTreeSet<String> {
+    let is_explained = |key: &Key| {
+        run.unrecorded.contains_key(key)
+            || run.undecided.contains_key(key)
+            || run.signals.iter().any(|signal| signal.key == *key && signal.status().stops_a_test())
+    };
+    let open =
+        run.last_misses.iter().filter(|(test, _)| test.as_ref().is_none_or(|test| run.may_have_failed(test)));
+    open.filter(|(_, key)| !is_explained(key)).map(|(_, key)| key.locator.to_string()).collect()
+}
+
+fn last_misses_note(run: &Run) -> Option<String> {
+    let locators = unexplained_last_misses(run);
+    let listed = Vec::from_iter(locators.iter().take(MOST_NAMED).map(String::as_str)).join(", ");
+    let more = if locators.len() > MOST_NAMED { " and more" } else { "" };
+    (!locators.is_empty()).then(|| {
+        format!(
+            "A test's last find got no element, and has no signal: {listed}{more}. \
+             locum does not heal a relative locator, or one whose element may be meant to be absent."
+        )
+    })
+}
+
+fn headline(run: &Run, failed: usize, healed: usize, other_failures: usize) -> String {
     let checked = run.locators_checked();
     let locators = |is_meant: fn(Status) -> bool| {
         let signals = run.signals.iter().filter(|signal| is_meant(signal.status()));
@@ -113,15 +168,18 @@ fn headline(run: &Run, failed: usize, healed: usize) -> String {
         return "No tests have run through locum here.".to_owned();
     } else if checked == 0 {
         return "No find went through locum in this run, so nothing was checked.".to_owned();
-    } else if run.signals.is_empty() && run.unrecorded.is_empty() {
+    }
+    let unexplained = unexplained_last_misses(run).len() + run.undecided.len();
+    if run.signals.is_empty() && run.unrecorded.is_empty() && unexplained + failed + other_failures == 0 {
         let verb = if checked == 1 { "was" } else { "were" };
         return format!("All clear: {} {verb} checked, and none is broken.", counted(checked, "locator"));
     }
     let has_results = run.tests.values().any(Option::is_some);
-    let failures = match (failed, locators(Status::stops_a_test)) {
+    let failures = match (failed, locators(Status::stops_a_test) + unrecorded_locators(run) + unexplained) {
         (0, missed) if missed > 0 && !has_results => {
             format!("{} got no element.", counted(missed, "locator"))
         }
+        (0, _) if other_failures + unexplained > 0 => "No failure was traced to a locator.".to_owned(),
         (0, _) => "No test failed for a locator.".to_owned(),
         _ if has_results => format!("{} failed for a locator.", counted(failed, "test")),
         _ => format!("{} got no element for a locator.", counted(failed, "test")),

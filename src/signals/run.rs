@@ -30,6 +30,14 @@ pub(crate) enum RunError {
     NoCase(String),
 }
 
+/// A miss on which locum could not decide.
+#[derive(Debug, Default)]
+pub(crate) struct Undecided {
+    pub cause: String,
+    /// The named tests that met it.
+    pub tests: BTreeSet<String>,
+}
+
 /// All that the journals of one run say.
 #[derive(Debug, Default)]
 pub(crate) struct Run {
@@ -41,6 +49,10 @@ pub(crate) struct Run {
     pub used: BTreeMap<Key, bool>,
     /// The keys that had no baseline and never matched, each with the named tests that asked for it.
     pub unrecorded: BTreeMap<Key, BTreeSet<String>>,
+    /// The keys that never matched, and have no signal because of a fault.
+    pub undecided: BTreeMap<Key, Undecided>,
+    /// Each test, named or not, whose last find got no element, with that find's key.
+    pub last_misses: BTreeSet<(Option<String>, Key)>,
     /// Every named test, and how it ended where its runner said.
     pub tests: BTreeMap<String, Option<TestOutcome>>,
     /// Whether its tests were given guesses.
@@ -82,11 +94,14 @@ impl Run {
     fn read(folders: Vec<PathBuf>) -> Result<Self, RunError> {
         let mut tallies: BTreeMap<Key, Tally> = BTreeMap::new();
         let mut damage: Option<(usize, Error)> = None;
-        let (mut tests, mut is_repair) = (BTreeMap::new(), false);
+        let (mut tests, mut last_misses, mut is_repair) = (BTreeMap::new(), BTreeSet::new(), false);
         for (shard, folder) in folders.iter().enumerate() {
             let lost = journal::emptied(folder).map(|path| Err(Error::damaged(&path, "it is empty")));
             for entry in lost.into_iter().chain(journal::read(folder)) {
                 match entry {
+                    Ok(JournalEntry { key, test, event: Event::EndedOnMiss, .. }) => {
+                        last_misses.insert((test, key));
+                    }
                     Ok(JournalEntry { at, key, test, caller, event }) => {
                         tests.extend(test.iter().map(|test| (test.clone(), None)));
                         is_repair |= matches!(event, Event::Guessed(_));
@@ -102,10 +117,14 @@ impl Run {
             *known = Some(outcome).max(*known);
         }
         let (mut signals, mut used, mut unrecorded) = (Vec::new(), Vec::new(), BTreeMap::new());
+        let mut undecided = BTreeMap::new();
         for (key, mut tally) in tallies {
             let matched = tally.matched;
             unrecorded.extend(tally.unrecorded.take().filter(|_| !matched).map(|tests| (key.clone(), tests)));
-            signals.extend(tally.signal(&key, &folders));
+            let (fault, signal) = (tally.undecided.take(), tally.signal(&key, &folders));
+            undecided
+                .extend(fault.filter(|_| !matched && signal.is_none()).map(|fault| (key.clone(), fault)));
+            signals.extend(signal);
             used.push((key, matched));
         }
         // A wait may ask for a locator on the page that it is leaving, and find it on the next.
@@ -120,7 +139,18 @@ impl Run {
             (one.outcome, &one.key.locator, &one.key).cmp(&(other.outcome, &other.key.locator, &other.key))
         });
         let used = used.into_iter().collect();
-        Ok(Self { folders, signals, used, unrecorded, tests, is_repair, damage, ..Self::default() })
+        Ok(Self {
+            folders,
+            signals,
+            used,
+            unrecorded,
+            undecided,
+            last_misses,
+            tests,
+            is_repair,
+            damage,
+            ..Self::default()
+        })
     }
 
     /// Whether a test failed. Where the runner gave no results, a refusal is taken to have failed one.
@@ -176,13 +206,13 @@ impl Run {
             .collect()
     }
 
-    /// The latest earlier run in locum's folder `dir` that has signals, and of whose tests this one repeated only some.
-    pub fn fuller(&self, dir: &Path) -> Option<Self> {
+    /// The latest earlier run in locum's folder `dir` that `counts`, and of whose tests this one repeated only some.
+    pub fn fuller(&self, dir: &Path, counts: impl Fn(&Self) -> bool) -> Option<Self> {
         let earlier = runs::all(dir)
             .into_iter()
             .skip_while(|run| run.file_name().and_then(|it| it.to_str()) != self.name());
         let is_fuller = |other: &Self| {
-            !other.signals.is_empty()
+            counts(other)
                 && other.tests.len() > self.tests.len()
                 && self.tests.keys().all(|test| other.tests.contains_key(test))
         };

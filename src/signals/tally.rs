@@ -8,6 +8,7 @@ use locum_strategies::model::decision::Outcome;
 use locum_strategies::model::locator::Locator;
 
 use super::DecidedBy;
+use super::run::Undecided;
 use super::signal::Signal;
 use crate::journal::{Event, Finding};
 use crate::wire::Caller;
@@ -19,6 +20,8 @@ pub(super) struct Tally {
     pub matched: bool,
     /// The named tests in which it missed with no baseline, if it ever did.
     pub unrecorded: Option<BTreeSet<String>>,
+    /// The fault that kept a miss from being decided, if one did.
+    pub undecided: Option<Undecided>,
     /// When it last matched, and when it was last decided.
     latest: (u64, u64),
     suspect: bool,
@@ -79,7 +82,12 @@ impl Tally {
                     self.borne_out.take().into_iter().chain([timed]).min_by(|one, other| one.order(other));
             }
             Event::NoBaseline => self.unrecorded.get_or_insert_default().extend(test),
-            Event::Absent | Event::Guessed(_) => {}
+            Event::Undecided(cause) => {
+                let known = self.undecided.get_or_insert_default();
+                known.cause = cause.max(std::mem::take(&mut known.cause));
+                known.tests.extend(test);
+            }
+            Event::Absent | Event::EndedOnMiss | Event::Guessed(_) => {}
         }
     }
 

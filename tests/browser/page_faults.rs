@@ -211,3 +211,15 @@ async fn navigation_between_any_two_of_its_commands_never_gives_the_next_pages_e
     }
     Ok(())
 }
+
+#[tokio::test]
+async fn a_find_of_what_no_scene_describes_is_no_cause_for_a_warning() -> Outcome {
+    let rig = Rig::new();
+    let (driver, proxy) = browse(&rig, Mode::Record, &[]).await?;
+    for tag in ["html", "title"] {
+        driver.find(By::Tag(tag)).await?;
+    }
+    driver.find(By::Tag("main")).await?.find(By::XPath("..")).await?;
+    assert_eq!(warnings(driver, proxy).await?, [""; 0]);
+    Ok(())
+}

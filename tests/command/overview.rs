@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::harness::Project;
+use crate::mock::{Running, Stage};
 use crate::runs::{css, decided, event, gone, healed, lines, matched, project_with};
 
 fn in_test(test: &str, mut line: Value) -> Value {
@@ -143,4 +144,26 @@ fn a_second_fix_knows_its_own_work_and_ends_with_what_is_left_by_hand() {
     );
     assert_eq!(project.signal("#a")["suggestion"], css("#b"));
     assert!(project.signal("#a")["advice"].as_str().unwrap().starts_with("Nothing"));
+}
+
+#[test]
+fn prune_keeps_the_baselines_of_a_test_that_was_left_out_or_cut_short() {
+    let (project, upstream) = (Project::new(), Stage::default().serve());
+    let run = |name: &str, tests: &[&str]| {
+        let running =
+            Running::start(project.command(&["proxy", "--upstream", &upstream.url()]).env("LOCUM_RUN", name));
+        for test in tests {
+            let mut client = running.client().open_with(json!({ "alwaysMatch": { "locum:test": test } }));
+            client.find(&format!("#btn-{test}"));
+        }
+        running.stop();
+    };
+    run("whole", &["export", "print", "share"]);
+    run("part", &["export", "print"]);
+    assert!(project.locum(&["prune", "--write"]).failure(2).contains("lacks 1 test"));
+
+    let listed = project.locum(&["runs"]).success();
+    let results = format!(".locum/runs/{}/results/1.jsonl", listed.split(' ').next().unwrap());
+    project.write(results, lines(&[json!({"test": "share", "outcome": "failed"})]));
+    assert!(project.locum(&["prune", "--write"]).failure(2).contains("1 test failed"));
 }

@@ -18,15 +18,17 @@ function check(request, found) {
     seen.address = "";
   }
   const first = matches[0];
+  const root = request.root ?? document.documentElement;
   if (first) {
     const place = request.counts_places ? `-${digestOf(titleOver(first))}` : "";
     seen.name_digest = nameDigestOf(first, request.keyed) + place;
     seen.hidden = isHidden(first);
+    const isUnseen = first.closest("head,script,style,template,noscript,link,meta") !== null;
+    seen.is_outside_scene = isUnseen || first === root || !root.contains(first);
     seen.passwords = matches.flatMap((match, index) => (match.matches("[type=password]") ? [index] : []));
   }
   const state = stateOf();
   if (!state) return seen;
-  const root = request.root ?? document.documentElement;
   const captured = state.captured;
   if (captured?.changes === state.changes && captured.root === root) {
     seen.revision = captured.revision;
