@@ -25,6 +25,7 @@
 //! | `off` | nothing |
 //!
 //! - [`wrap`] takes its settings from `locum.toml` and the environment, and [`wrap_with`] from a [`Config`].
+//! - [`start`] starts the browser too, and then no dialog of a page can be lost to locum's own commands.
 //! - [`pause`] and [`resume`] leave some steps to the driver alone.
 //! - [`screen`] finds, clicks and waits by text or picture, where there is no locator.
 //!
@@ -41,6 +42,7 @@ mod capture;
 pub mod cli;
 mod config;
 mod detection;
+mod dialogs;
 mod doctor;
 mod error;
 mod files;
@@ -62,11 +64,13 @@ mod signals;
 mod source;
 mod stand_in;
 mod store;
+mod test_name;
 mod text;
 mod tune;
+mod user_file;
 mod wire;
 
-pub use adapters::thirtyfour::{pause, resume, wrap, wrap_with};
+pub use adapters::thirtyfour::{pause, resume, start, start_with, wrap, wrap_with};
 pub use config::{Config, ConfigBuilder, Override};
 pub use error::Error;
 pub use locum_strategies::model::settings::{Mode, Settings};

@@ -1,13 +1,17 @@
 //! WebDriver commands and answers, whichever adapter carries them.
 
 use std::net::IpAddr;
+use std::sync::LazyLock;
 
 use async_trait::async_trait;
 use bytes::Bytes;
 use http::Method;
+use regex::bytes::{Captures, Regex};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+
+use crate::test_name::without_parameters;
 
 /// The key of an element reference.
 pub(crate) const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
@@ -21,6 +25,18 @@ pub(crate) const DEVTOOLS: &str = "goog/cdp/execute";
 pub(crate) fn is_loopback(host: &str) -> bool {
     let address = host.trim_start_matches('[').trim_end_matches(']').parse::<IpAddr>();
     host == "localhost" || address.is_ok_and(|address| address.to_canonical().is_loopback())
+}
+
+/// Reads a browser's JSON. A page's text may hold half a surrogate pair, which JSON can spell and Rust cannot.
+pub(crate) fn parse_json<T: DeserializeOwned>(json: &[u8]) -> serde_json::Result<T> {
+    static ESCAPE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        Regex::new(r"(?i-u)\\(?:ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(?<half>ud[89a-f][0-9a-f]{2})|\\)")
+            .ok()
+    });
+    serde_json::from_slice(json).or_else(|error| {
+        let whole = |found: &Captures<'_>| found.name("half").map_or(&found[0], |_| &br"\ufffd"[..]).to_vec();
+        serde_json::from_slice(&ESCAPE.as_ref().ok_or(error)?.replace_all(json, whole))
+    })
 }
 
 /// A command that the test sent to one session.
@@ -55,7 +71,11 @@ impl Caller {
         let field = |name| {
             url::form_urlencoded::parse(header).find(|(key, _)| key == name).map(|(_, it)| it.into_owned())
         };
-        Some(Self { test: field("test")?, site: field("site"), is_teardown: field("teardown").is_some() })
+        Some(Self {
+            test: without_parameters(&field("test")?),
+            site: field("site"),
+            is_teardown: field("teardown").is_some(),
+        })
     }
 }
 
@@ -93,12 +113,17 @@ impl Answer {
         (200..300).contains(&self.status)
     }
 
+    /// Whether the driver refused the command because a dialog was open.
+    pub fn has_met_dialog(&self) -> bool {
+        !self.is_success() && self.value::<()>().is_err_and(|fault| fault.is("unexpected alert open"))
+    }
+
     /// Its `value`, or the error that it reports.
     pub fn value<T: DeserializeOwned>(&self) -> Result<T, Fault> {
         if self.is_success() {
-            return Ok(serde_json::from_slice::<Envelope<T>>(&self.body)?.value);
+            return Ok(parse_json::<Envelope<T>>(&self.body)?.value);
         }
-        let ErrorBody { error, message } = serde_json::from_slice::<Envelope<ErrorBody>>(&self.body)?.value;
+        let ErrorBody { error, message } = parse_json::<Envelope<ErrorBody>>(&self.body)?.value;
         Err(Fault::Driver { code: error, message })
     }
 }
@@ -183,5 +208,16 @@ impl dyn Wire + '_ {
     /// Runs a script. Text goes in `arguments`, never in the script.
     pub async fn execute<T: DeserializeOwned>(&self, script: &str, arguments: Value) -> Result<T, Fault> {
         self.post("execute/sync", &json!({ "script": script, "args": arguments })).await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn half_a_surrogate_pair_is_replaced_and_all_else_is_kept() {
+        let read: String = parse_json(br#""\ud83d \uD83D\uDE00 \udc00\ud83d\ude00 \\ud83d""#).unwrap();
+        assert_eq!(read, "\u{fffd} 😀 \u{fffd}😀 \\ud83d");
     }
 }

@@ -7,11 +7,12 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use http::{HeaderMap, Method, Request, Response};
 use serde_json::{Value, json};
-use thirtyfour::WebDriver;
 use thirtyfour::error::{WebDriverError, WebDriverResult};
 use thirtyfour::session::http::{Body, HttpClient};
+use thirtyfour::{Capabilities, WebDriver};
 
 use crate::Config;
+use crate::dialogs::{DialogHandler, MOST_IN_A_ROW};
 use crate::middleware::{PAUSE, Participant, RESUME, Session};
 use crate::wire::{Answer, Command, Fault, Wire, is_loopback};
 
@@ -19,6 +20,8 @@ use crate::wire::{Answer, Command, Fault, Wire, is_loopback};
 ///
 /// The settings come from `locum.toml` and the environment. The test's name, for reports, comes
 /// from the test runner.
+///
+/// If your pages open dialogs after a delay, and the browser is not a Chromium on this machine, use [`start`].
 ///
 /// ```no_run
 /// # use thirtyfour::prelude::*;
@@ -34,8 +37,11 @@ use crate::wire::{Answer, Command, Fault, Wire, is_loopback};
 ///
 /// Fails if the settings are not valid. Any later fault in locum is a warning.
 pub async fn wrap(driver: WebDriver) -> WebDriverResult<WebDriver> {
-    let config = Config::load().map_err(|error| WebDriverError::ParseError(format!("locum: {error}")))?;
-    wrap_with(driver, config).await
+    wrap_with(driver, project_config()?).await
+}
+
+fn project_config() -> WebDriverResult<Config> {
+    Config::load().map_err(|error| WebDriverError::ParseError(format!("locum: {error}")))
 }
 
 /// Like [`wrap`], with settings that were built in Rust.
@@ -43,9 +49,57 @@ pub async fn wrap(driver: WebDriver) -> WebDriverResult<WebDriver> {
 /// The drivers of a process that name the same folder and run share what they learn, such as passwords.
 /// Each keeps its own settings.
 pub async fn wrap_with(driver: WebDriver, config: Config) -> WebDriverResult<WebDriver> {
-    let capabilities = serde_json::to_value(driver.capabilities())?;
+    adopt(driver, config, None).await
+}
+
+/// Starts a browser with `open`, and [wraps](wrap) it so that locum's own commands cannot close a page's dialog.
+///
+/// `open` gets capabilities that tell the driver to leave dialogs open. locum then closes one that a command
+/// of the test meets, as your `unhandledPromptBehavior` asks.
+///
+/// ```no_run
+/// # use thirtyfour::prelude::*;
+/// # async fn test() -> WebDriverResult<()> {
+/// let open = |capabilities| WebDriver::new("http://localhost:4444", capabilities);
+/// let driver = locum::start(DesiredCapabilities::firefox(), open).await?;
+/// driver.quit().await
+/// # }
+/// ```
+///
+/// # Errors
+///
+/// Fails if the settings are not valid, or `open` does.
+pub async fn start<Opening: IntoFuture<Output = WebDriverResult<WebDriver>>>(
+    capabilities: impl Into<Capabilities>,
+    open: impl FnOnce(Capabilities) -> Opening,
+) -> WebDriverResult<WebDriver> {
+    start_with(capabilities, open, project_config()?).await
+}
+
+/// Like [`start`], with settings that were built in Rust.
+pub async fn start_with<Opening: IntoFuture<Output = WebDriverResult<WebDriver>>>(
+    capabilities: impl Into<Capabilities>,
+    open: impl FnOnce(Capabilities) -> Opening,
+    config: Config,
+) -> WebDriverResult<WebDriver> {
+    let capabilities: Capabilities = capabilities.into();
+    let mut request = json!({ "alwaysMatch": capabilities });
+    let dialogs = DialogHandler::take_over(&mut request);
+    let driver = open(serde_json::from_value(request["alwaysMatch"].take())?).await?;
+    adopt(driver, config, dialogs).await
+}
+
+async fn adopt(
+    driver: WebDriver,
+    config: Config,
+    dialogs: Option<DialogHandler>,
+) -> WebDriverResult<WebDriver> {
+    let mut capabilities = serde_json::to_value(driver.capabilities())?;
+    let dialogs = dialogs.and_then(|handler| handler.confirm(&mut capabilities));
     let shared = Arc::new(WrappedSession {
-        session: Participant::join(config).session(&capabilities, test_name()),
+        session: Participant::join(config).session(&capabilities, test_name(), dialogs.clone()),
+        dialogs,
+        capabilities,
         address: driver
             .server_url()
             .join(&format!("session/{}", driver.session_id()))
@@ -84,6 +138,9 @@ fn test_name() -> Option<String> {
 
 struct WrappedSession {
     session: Session,
+    dialogs: Option<DialogHandler>,
+    /// As the test is to see them.
+    capabilities: Value,
     /// The driver that was wrapped. It keeps a managed chromedriver running.
     inner: WebDriver,
     /// The session's URL.
@@ -112,28 +169,44 @@ struct Client {
 #[async_trait]
 impl HttpClient for Client {
     async fn send(&self, request: Request<Body<'_>>) -> WebDriverResult<Response<Bytes>> {
-        let WrappedSession { session, inner, address, adopted, .. } = &*self.shared;
+        let WrappedSession { session, dialogs, capabilities, inner, address, adopted, .. } = &*self.shared;
         if !adopted.load(Ordering::Acquire) {
             let started =
-                json!({ "sessionId": inner.session_id().to_string(), "capabilities": inner.capabilities() });
+                json!({ "sessionId": inner.session_id().to_string(), "capabilities": capabilities });
             return response(Answer::success(started));
         }
         let (method, uri) = (request.method().clone(), request.uri().to_string());
         let Some(path) = uri.strip_prefix(address) else { return inner.client.send(request).await };
-        if path.is_empty() && method == Method::DELETE {
-            return self.quit().await;
-        }
         let body = match *request.body() {
             Body::Json(body) => body,
             Body::Empty => &Value::Null,
         };
         let command = Command { method: &method, path: path.trim_start_matches('/'), body, caller: None };
         let wire = ClientWire { client: self, headers: request.headers().clone() };
-        if let Some(answer) = session.before(command, &wire).await {
+        // On the runtime that a drop borrows, the inner client may hang.
+        if !self.is_dropping
+            && let Some(answer) = session.before(command, &wire).await
+        {
             return response(answer);
         }
-        let theirs = inner.client.send(request).await?;
-        session.after(command, &answer(&theirs), &wire).await.map_or(Ok(theirs), response)
+        if path.is_empty() && method == Method::DELETE {
+            return self.quit().await;
+        }
+        let mut repeats = 0;
+        let (theirs, given) = loop {
+            let theirs = inner.client.send(request.clone()).await?;
+            let mut given = answer(&theirs);
+            match dialogs {
+                Some(handler) if repeats < MOST_IN_A_ROW && handler.close_if_met(&mut given, &wire).await => {
+                    repeats += 1
+                }
+                _ => break (theirs, given),
+            }
+        };
+        session
+            .after(command, &given, &wire)
+            .await
+            .map_or_else(|| Ok(theirs.map(|_| given.body.clone())), response)
     }
 
     async fn new(&self) -> Arc<dyn HttpClient> {
@@ -145,7 +218,7 @@ impl Client {
     async fn quit(&self) -> WebDriverResult<Response<Bytes>> {
         let shared = Arc::clone(&self.shared);
         let _ = tokio::task::spawn_blocking(move || shared.session.close()).await;
-        // On this borrowed runtime the inner client may hang, so the inner driver's own drop ends the session.
+        // For a driver that is being dropped, the inner driver's own drop ends the session.
         if !self.is_dropping {
             self.shared.inner.clone().quit().await?;
         }

@@ -141,6 +141,7 @@ impl Session {
         } else {
             find
         };
+        state.misses.current = Some(find.key.clone());
         if find.is_repair {
             state.trial.observe(&find.key, find.check.revision.is_some());
             if state.trial.standing_guess(&find.key, &matches).is_some() {
@@ -148,6 +149,7 @@ impl Session {
             }
         }
         if !matches.is_empty() {
+            state.history(&find.key).is_outside_scene = find.check.is_outside_scene;
             find.withdraw_reason();
             return find.hit(state, &matches).await.map(|()| None);
         }

@@ -79,7 +79,8 @@ impl Find<'_> {
         if self.worked_here && (baseline.optional || baseline.list || baseline.variants.is_empty()) {
             return Ok(self.left_alone(missed, HAS_WORKED));
         }
-        if baseline.optional && !self.test.is_some_and(|test| baseline.matched_in.contains(test)) {
+        let own_name = self.test.filter(|test| !crate::test_name::is_shared(test));
+        if baseline.optional && !own_name.is_some_and(|test| baseline.matched_in.contains(test)) {
             self.leave(state, Event::Absent)?;
             return Ok(self.left_alone(
                 missed,

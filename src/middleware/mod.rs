@@ -11,10 +11,12 @@ mod hit;
 mod illustrate;
 mod live_page;
 mod miss;
+mod misses;
 mod operated;
 mod optional;
 mod ordering;
 mod participant;
+mod postponed;
 mod reasons;
 mod scopes;
 mod state;
@@ -25,6 +27,7 @@ mod worker;
 use std::io::Write;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use futures_util::FutureExt;
 use http::Method;
@@ -34,15 +37,17 @@ use serde_json::Value;
 use tokio::sync::Mutex;
 
 use guessing::RepairFind;
-pub(crate) use participant::Participant;
+pub(crate) use participant::{Participant, without_secrets};
 use state::SessionState;
 
 use crate::capture::{Device, FindRequest, Surface, Web};
+use crate::dialogs::{self, DialogHandler, ForTheTest};
 use crate::journal::guess::RepairOrders;
 use crate::screen::ScreenCommands;
 use crate::side_channel::SideChannel;
-use crate::wire::Fault;
+use crate::test_name;
 pub(crate) use crate::wire::{Answer, Command, Wire};
+use crate::wire::{Caller, Fault};
 
 /// The script that turns locum off for the steps that follow.
 pub(crate) const PAUSE: &str = "locum:pause";
@@ -59,6 +64,10 @@ pub(crate) struct Session {
     orders: Option<RepairOrders>,
     web: Web,
     side_channel: SideChannel,
+    /// How to close a dialog that a test's command meets, where the driver leaves that to locum.
+    dialogs: Option<DialogHandler>,
+    /// Whether a dialog opened while locum was at work on the test's latest command.
+    was_interrupted: AtomicBool,
     /// For an Appium session, what tells its app from its web views.
     device: Option<Device>,
     /// Held for the whole of a heal, so that finds sent together take turns.
@@ -68,7 +77,12 @@ pub(crate) struct Session {
 
 impl Participant {
     /// Starts to follow one browser. `capabilities` holds the driver's, and the `locum:` ones asked for.
-    pub fn session(self: &Arc<Self>, capabilities: &Value, test: Option<String>) -> Session {
+    pub fn session(
+        self: &Arc<Self>,
+        capabilities: &Value,
+        test: Option<String>,
+        dialogs: Option<DialogHandler>,
+    ) -> Session {
         let mode = capabilities.get("locum:mode").map(|mode| {
             Mode::deserialize(mode).unwrap_or_else(|error| {
                 self.warn(format!(
@@ -82,13 +96,18 @@ impl Participant {
         let screen = ScreenCommands::new(self.config.clone(), capabilities);
         Session {
             participant: Arc::clone(self),
-            test: named.or(test),
+            test: named.or(test).map(|name| test_name::without_parameters(&name)),
             mode,
             orders: RepairOrders::read(&self.engine.run)
                 .inspect_err(|error| self.warn_of(error))
                 .unwrap_or_default(),
             web: Web::new(capabilities),
-            side_channel: SideChannel::of(capabilities),
+            side_channel: SideChannel::of(
+                capabilities,
+                dialogs.is_none() && dialogs::are_closed_by_driver(capabilities),
+            ),
+            dialogs,
+            was_interrupted: AtomicBool::default(),
             device,
             state: Mutex::default(),
             screen,
@@ -99,6 +118,9 @@ impl Participant {
 impl Session {
     /// The answer to a command that is meant for locum itself.
     pub async fn before(&self, command: Command<'_>, wire: &dyn Wire) -> Option<Answer> {
+        if let Some(met_dialog) = self.catch_up(command, wire).await {
+            return Some(met_dialog);
+        }
         if let Some(device) = self.device.as_ref().filter(|_| !self.is_off())
             && let Some(secret) = device.watch(command, wire).await
         {
@@ -111,7 +133,8 @@ impl Session {
                 return Some(Answer::success(Value::Null));
             }
         }
-        let answer = self.screen.answer(command, wire).await;
+        let answer =
+            self.screen.answer(command, &ForTheTest { handler: self.dialogs.as_ref(), driver: wire }).await;
         if answer.is_none() {
             self.check_early(command, wire).await;
         }
@@ -144,11 +167,28 @@ impl Session {
             return None;
         }
         self.side_channel.follow(command, answer).await;
+        if self.was_interrupted.swap(false, Ordering::Relaxed) && answer.has_met_dialog() {
+            self.participant.warn(
+                "a dialog opened while locum was at work on a find, and the test's next command met it; \
+                 the test races its page, so have it wait for the dialog first",
+            );
+        }
+        if self.postpone(command, answer).await {
+            return None;
+        }
+        let own = self.work_on(command, answer, wire).await;
+        self.warn_of_closed_dialog().await;
+        own
+    }
+
+    /// Follows a command. A fault is a warning.
+    async fn work_on(&self, command: Command<'_>, answer: &Answer, wire: &dyn Wire) -> Option<Answer> {
         let beside = self.side_channel.beside(wire);
         // Appium leaves a dialog open, and each command is slow there.
         let wire: &dyn Wire = if self.device.is_some() { wire } else { &beside };
         match AssertUnwindSafe(self.follow(command, answer, wire)).catch_unwind().await {
             Ok(Ok(answer)) => return answer,
+            Ok(Err(Fault::Dialog)) => self.was_interrupted.store(true, Ordering::Relaxed),
             Ok(Err(fault)) if fault.is_passing() => tracing::debug!("the page changed under locum: {fault}"),
             Ok(Err(Fault::Files(error))) => self.participant.warn_of(&error),
             Ok(Err(fault)) => {
@@ -171,12 +211,19 @@ impl Session {
         let route: Vec<&str> = command.path.split('/').collect();
         self.follow_test(&mut state, command);
         if let Some(request) = find::parse(command, &route, self.participant.config.settings()) {
-            let Some(orders) = &self.orders else {
-                return self.found(&mut state, command, request, answer, wire).await;
+            let own = match &self.orders {
+                None => self.found(&mut state, command, request.clone(), answer, wire).await,
+                Some(orders) => {
+                    let find = RepairFind { session: self, orders, command, request: request.clone(), wire };
+                    let own = find.answer(&mut state, answer).await;
+                    own.and_then(|own| self.note_guesses(&mut state.trial, command).map(|()| Some(own)))
+                }
             };
-            let find = RepairFind { session: self, orders, command, request, wire };
-            let answer = find.answer(&mut state, answer).await?;
-            return self.note_guesses(&mut state.trial, command).map(|()| Some(answer));
+            self.note_find(&mut state.misses, command, &request, answer, &own);
+            return own;
+        }
+        if !state.paused {
+            self.note_relative_find(&mut state.misses, command, answer);
         }
         state.trial.follow(command, &route, answer);
         match route[..] {
@@ -209,15 +256,21 @@ impl Session {
             && command.method == Method::POST
             && command.path == "url";
         if caller != state.caller.as_ref() || may_be_next {
+            self.end_test(&mut state.misses);
             state.caller = caller.cloned();
             state.begin_test();
         }
         state.trial.is_tearing_down = command.caller.is_some_and(|caller| caller.is_teardown);
     }
 
-    /// The name that a test gave its browser comes first, as baselines may hold it.
     fn test_name<'a>(&'a self, command: Command<'a>) -> Option<&'a str> {
-        self.test.as_deref().or(command.caller.map(|caller| caller.test.as_str()))
+        self.name_of_test(command.caller)
+    }
+
+    /// The name that a test gave its browser comes first, as baselines may hold it, unless other tests share it.
+    fn name_of_test<'a>(&'a self, caller: Option<&'a Caller>) -> Option<&'a str> {
+        let given = self.test.as_deref().filter(|name| caller.is_none() || !test_name::is_shared(name));
+        given.or(caller.map(|caller| caller.test.as_str()))
     }
 
     /// Whether locum leaves this browser alone.
@@ -234,14 +287,16 @@ impl Session {
 
     /// Names each locator that matched and still has no baseline, as its later break would leave no signal.
     fn warn_of_unrecorded(&self, state: &SessionState) {
-        if self.participant.has_file_fault.load(std::sync::atomic::Ordering::Relaxed) {
+        if self.participant.has_file_fault.load(Ordering::Relaxed) {
             return;
         }
         let store = &self.participant.engine.store;
-        for (key, _) in state.histories().filter(|(_, history)| history.needed_baseline) {
+        for (key, _) in
+            state.histories().filter(|(_, history)| history.needed_baseline && !history.is_outside_scene)
+        {
             if store.peek(key).is_ok_and(|baseline| baseline.is_none_or(|it| it.variants.is_empty())) {
                 self.participant.warn(format!(
-                    "{} matched on {}, and could not be recorded; if its element came and went, wait for it to rest",
+                    "{} matched on {}, and could not be recorded, as the page moved on or opened a dialog; find it once the page is at rest",
                     key.locator, key.location()
                 ));
             }
@@ -252,7 +307,10 @@ impl Session {
     /// answered, and when the process stops.
     pub fn close(&self) {
         // A find that is still under way belongs to a test that was cut short.
-        let state = self.state.try_lock().map(|mut state| std::mem::take(&mut *state)).unwrap_or_default();
+        let mut state =
+            self.state.try_lock().map(|mut state| std::mem::take(&mut *state)).unwrap_or_default();
+        self.note_postponed(&state.postponed);
+        self.end_test(&mut state.misses);
         self.participant.engine.flush();
         self.warn_of_unrecorded(&state);
         if let Err(error) = optional::record(&self.participant.engine, state.never_found()) {

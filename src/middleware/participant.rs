@@ -59,7 +59,7 @@ impl Participant {
         }
     }
 
-    pub(super) fn is_off(&self) -> bool {
+    pub fn is_off(&self) -> bool {
         self.journal.is_none()
     }
 
@@ -84,10 +84,15 @@ impl Participant {
 
     fn warn_about(&self, topic: &str, warning: impl Display) {
         if self.engine.is_first_warning(topic) {
-            let warning = self.engine.secrets(self.config.settings()).scrub(&warning.to_string());
+            let warning = self.scrub(&warning.to_string());
             tracing::warn!("{warning}");
             let _ = writeln!(std::io::stderr(), "locum: warning: {}", printable(&warning));
         }
+    }
+
+    /// A text without the run's secrets.
+    pub(super) fn scrub(&self, text: &str) -> String {
+        self.engine.secrets(self.config.settings()).scrub(text)
     }
 
     pub(super) fn note(
@@ -125,6 +130,11 @@ impl Participant {
         self.engine.saver.run(save).await;
         Some(name)
     }
+}
+
+/// A text without the secrets that this process has learned in the run that `config` names.
+pub(crate) fn without_secrets(config: &Config, text: &str) -> String {
+    Engine::of(config).secrets(config.settings()).scrub(text)
 }
 
 /// A page's text, made safe for a terminal.

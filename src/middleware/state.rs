@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 use locum_strategies::model::decision::{Outcome, Rule};
 use serde_json::Value;
 
+use super::misses::Misses;
+use super::postponed::Postponed;
 use super::scopes::Scopes;
 use super::trial::Trial;
 use crate::capture::{Capture, SceneScreenshot};
@@ -24,6 +26,8 @@ pub(super) struct SessionState {
     pub caller: Option<String>,
     pub trial: Trial,
     pub scopes: Scopes,
+    pub misses: Misses,
+    pub postponed: Postponed,
     /// What the test has typed into fields that are not for passwords, the latest first.
     pub typed: Typed,
     /// The keys that are being recorded, by the id of the element that each found.
@@ -49,6 +53,8 @@ pub(super) struct History {
     pub lacked_baseline: bool,
     /// Whether it matched with no baseline, and so was to be recorded.
     pub needed_baseline: bool,
+    /// Whether what it matched is in no scene, and so can have no baseline.
+    pub is_outside_scene: bool,
     /// Once it has been looked for: the key under a hash route whose baseline it borrows, if any.
     pub routed: Option<Option<Key>>,
     /// Whether it missed in `record` mode.

@@ -1,7 +1,7 @@
 //! Keeping locum's own commands off the driver, which dismisses an open dialog at the start of each.
 //!
-//! A Chromium on this machine takes them through its DevTools socket. Elsewhere they go to the driver,
-//! each after asking whether a dialog is open.
+//! A Chromium on this machine takes them through its DevTools socket. Elsewhere they go to the driver: if that
+//! still [closes dialogs](crate::dialogs), each after asking whether one is open.
 
 mod page;
 mod socket;
@@ -18,7 +18,7 @@ use self::page::Page;
 use self::socket::Socket;
 use crate::wire::{Answer, Command, DEVTOOLS, Fault, Wire, is_loopback};
 
-const LONGEST_CONNECT: Duration = Duration::from_secs(2);
+const LONGEST_CONNECT: Duration = Duration::from_secs(5);
 /// A find that takes longer has waited, for an element or a page, and what was seen beside it is out of date.
 const EARLY_ANSWER_LASTS: Duration = Duration::from_millis(100);
 
@@ -39,6 +39,8 @@ struct State {
     /// Whether the driver has given an element id that DevTools' ids can be read from.
     shares_ids: bool,
     early: Option<EarlyCommand>,
+    /// The driver's error, if a command of locum's own has made it close a dialog.
+    closed_dialog: Option<Answer>,
 }
 
 /// A DevTools command that was sent beside the test's own.
@@ -49,7 +51,7 @@ struct EarlyCommand {
 }
 
 impl SideChannel {
-    pub fn of(capabilities: &Value) -> Self {
+    pub fn of(capabilities: &Value, closes_dialogs: bool) -> Self {
         // Behind a Selenium grid, "localhost" is the node.
         let is_on_grid = capabilities.get("se:cdp").is_some();
         let address = ["goog:chromeOptions", "ms:edgeOptions"]
@@ -59,14 +61,36 @@ impl SideChannel {
                 !is_on_grid && address.rsplit_once(':').is_some_and(|(host, _)| is_loopback(host))
             });
         Self {
-            closes_dialogs: capabilities["unhandledPromptBehavior"] != "ignore",
+            closes_dialogs,
             state: Mutex::new(State { address: address.map(str::to_owned), ..State::default() }),
         }
+    }
+
+    pub fn driver_closes_dialogs(&self) -> bool {
+        self.closes_dialogs
+    }
+
+    /// Whether a command of locum's own would now go to a driver that closes dialogs.
+    pub async fn may_close_dialog(&self) -> bool {
+        let state = self.state.lock().await;
+        self.closes_dialogs && !(state.socket.is_some() && state.is_at_top && state.shares_ids)
+    }
+
+    /// The driver's error, if a command of locum's own has closed a dialog since this was last called.
+    pub async fn take_closed_dialog(&self) -> Option<Answer> {
+        self.state.lock().await.closed_dialog.take()
     }
 
     /// Connects to the current window, unless that is done or cannot be.
     pub async fn connect(&self, driver: &dyn Wire) {
         let mut state = self.state.lock().await;
+        if state
+            .socket
+            .take_if(|socket| matches!(socket.check_for_dialog(), Err(Fault::Transport(_))))
+            .is_some()
+        {
+            state.early = None;
+        }
         let Some(address) = state.address.clone().filter(|_| state.socket.is_none() && driver.is_local())
         else {
             return;
@@ -177,6 +201,14 @@ impl Wire for SideWire<'_> {
             self.driver.check_for_dialog().await?;
         }
         let answer = self.driver.send(method, path, body).await?;
+        if answer.has_met_dialog() {
+            state.closed_dialog = self.channel.closes_dialogs.then_some(answer);
+            return Err(Fault::Dialog);
+        }
+        // A driver answers so when a dialog cuts a script short. None of locum's scripts does.
+        if path == "execute/sync" && answer.value::<()>().is_ok() {
+            return Err(Fault::Dialog);
+        }
         state.learn_from(&answer);
         Ok(answer)
     }

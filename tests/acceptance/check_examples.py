@@ -46,6 +46,16 @@ def heals_and_is_fixed(name: str, command: list[str], shown: str) -> None:
         assert rig.signals(home) == [], f"{name}: a locator is still broken"
 
 
+def webdriverio_runs_as_without_locum() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        home, example = Path(scratch, "tests/acceptance"), ROOT / "examples/webdriverio"
+        shutil.copytree(example, home, ignore=shutil.ignore_patterns("node_modules", ".locum"))
+        shutil.copy(Path(__file__).with_name("webdriverio.e2e.js"), home / "shop.e2e.js")
+        (home / "node_modules").symlink_to(example / "node_modules")
+        Path(scratch, "fixtures").symlink_to(ROOT / "fixtures")
+        subprocess.run([*rig.LOCUM, "run", "--", "npm", "test"], cwd=home, check=True)
+
+
 def clicks_the_canvas() -> None:
     example = Path(rig.LOCUM[0]).parent / "examples/canvas"
     with rig.chromedriver() as url:
@@ -56,4 +66,5 @@ def clicks_the_canvas() -> None:
 if __name__ == "__main__":
     for name, (command, shown) in SUITES.items():
         heals_and_is_fixed(name, command, shown)
+    webdriverio_runs_as_without_locum()
     clicks_the_canvas()

@@ -12,14 +12,14 @@ async fn counted(rig: &Rig, mode: Mode) -> Outcome<(WebDriver, Counter)> {
     counted_by(Counter::default(), rig, mode).await
 }
 
-/// The commands since the last call, without the question about a dialog that goes before each of locum's own.
+/// The commands since the last call, without the questions about a dialog that a slow page brings.
 fn work(counter: &Counter) -> Vec<String> {
     counter.take_names().into_iter().filter(|name| name != "alert").collect()
 }
 
 async fn counted_by(counter: Counter, rig: &Rig, mode: Mode) -> Outcome<(WebDriver, Counter)> {
-    let bare = WebDriver::builder(rig.driver.url(), capabilities(1.0)).client(counter.clone()).await?;
-    let driver = locum::wrap_with(bare, rig.config(mode)).await?;
+    let open = |wanted| WebDriver::builder(rig.driver.url(), wanted).client(counter.clone());
+    let driver = locum::start_with(capabilities(1.0), open, rig.config(mode)).await?;
     driver.goto(rig.site.url("/")).await?;
     counter.take();
     Ok((driver, counter))
@@ -47,8 +47,7 @@ async fn a_passing_find_with_a_baseline_adds_at_most_one_small_script_and_other_
         let element = driver.find(By::Css(control)).await?;
         match &counter.take()[..] {
             [find] => assert_eq!(find.name, "element"),
-            [_, question, script] => {
-                assert_eq!(question.name, "alert");
+            [_, script] => {
                 assert!(["sync", "execute"].contains(&&*script.name) && script.bytes <= SMALL, "{script:?}")
             }
             sent => panic!("finding {control} sent {sent:?}"),

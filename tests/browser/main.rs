@@ -18,6 +18,7 @@ mod rig;
 mod screen;
 mod secrets;
 mod shared_run;
+mod side_channel;
 mod transparency;
 mod tuning;
 mod verdicts;

@@ -6,7 +6,9 @@ pub mod harness;
 pub mod mock;
 
 mod detect;
+mod dialogs;
 mod fixes;
+mod misses;
 mod overview;
 mod proxy;
 mod read;
@@ -14,6 +16,9 @@ mod reports;
 mod run;
 mod runs;
 mod settings;
+#[cfg(unix)]
+mod stand_ins;
 mod store_faults;
 mod upstream_faults;
 mod usage;
+mod workflow;

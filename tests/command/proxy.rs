@@ -194,3 +194,14 @@ fn past_the_bound_on_sessions_the_idlest_passes_through_with_one_warning() {
     let warnings = proxy.stop();
     assert!(matches!(&warnings[..], [one] if one.contains("--max-sessions")), "{warnings:?}");
 }
+
+#[test]
+fn a_client_is_not_offered_a_way_past_the_proxy() {
+    let granted =
+        json!({ "appium:directConnectHost": "node.test", "directConnectPort": 443, "platformName": "iOS" });
+    let upstream =
+        Mock::start(move |_| Reply::value(200, json!({ "sessionId": "s", "capabilities": granted })));
+    let project = Project::new();
+    let answer = proxy(&project, &upstream.url(), &[]).client().send("POST /session", "{}");
+    assert_eq!(answer.json()["value"]["capabilities"], json!({ "platformName": "iOS" }));
+}

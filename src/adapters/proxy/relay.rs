@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use http::header::{
-    CACHE_CONTROL, CONNECTION, CONTENT_TYPE, HeaderValue, LOCATION, SEC_WEBSOCKET_ACCEPT, SEC_WEBSOCKET_KEY,
-    UPGRADE,
+    CACHE_CONTROL, CONNECTION, CONTENT_LENGTH, CONTENT_TYPE, HeaderValue, LOCATION, SEC_WEBSOCKET_ACCEPT,
+    SEC_WEBSOCKET_KEY, UPGRADE,
 };
 use http::request::Parts;
 use http::{HeaderMap, Method, Request, Response, StatusCode};
@@ -23,6 +23,7 @@ use super::route::Route;
 use super::sessions::Sessions;
 use super::uploads::{self, Uploads};
 use super::upstream::{JSON, SessionWire, Upstream, shared_headers};
+use crate::dialogs::MOST_IN_A_ROW;
 use crate::http_client::cause;
 use crate::wire::{Answer, Caller, Command, Wire};
 
@@ -67,6 +68,14 @@ impl From<Answer> for Reply {
     }
 }
 
+impl Reply {
+    /// Its headers stay, as a grid may set a cookie there.
+    fn set_body(&mut self, body: Bytes) {
+        self.headers.remove(CONTENT_LENGTH);
+        self.answer.body = body;
+    }
+}
+
 impl Relay {
     /// `local` is the address at which the request arrived.
     pub async fn answer(&self, request: Request<Incoming>, local: IpAddr) -> Response<Full<Bytes>> {
@@ -96,7 +105,7 @@ impl Relay {
             };
         }
         match Route::of(head.uri.path()) {
-            Route::Sessions if head.method == Method::POST => self.new_session(&head, body, &as_sent).await,
+            Route::Sessions if head.method == Method::POST => self.new_session(head, body, &as_sent).await,
             Route::Session { root, command, .. } if uploads::COMMANDS.contains(&command) => {
                 let reply = self.forward(&head, body.clone()).await?;
                 let is_unknown = matches!(reply.answer.status, 404 | 405)
@@ -123,8 +132,20 @@ impl Relay {
         }
     }
 
-    async fn new_session(&self, head: &Parts, body: Bytes, as_sent: &HeaderMap) -> Result<Reply, Answer> {
-        let mut reply = self.forward(head, body.clone()).await?;
+    async fn new_session(
+        &self,
+        mut head: Parts,
+        mut body: Bytes,
+        as_sent: &HeaderMap,
+    ) -> Result<Reply, Answer> {
+        let mut request: Value = serde_json::from_slice(&body).unwrap_or_default();
+        let dialogs = self.sessions.take_over_dialogs(&mut request);
+        if dialogs.is_some() {
+            head.headers.remove(CONTENT_LENGTH);
+            body = request.to_string().into();
+        }
+        let head = &head;
+        let mut reply = self.forward(head, body).await?;
         // A grid answers so while the session waits in its queue. The client would follow, and be unseen.
         for _ in 0..MOST_REDIRECTS {
             let location = reply.headers.get(LOCATION).filter(|_| reply.answer.status == 303);
@@ -137,13 +158,19 @@ impl Relay {
             reply = self.read(request.send().await.map_err(|error| self.unreachable(error))?).await?;
         }
         if reply.answer.is_success() {
-            if let Some((id, session)) = self.sessions.open(&body, &reply.answer).await {
+            let mut created: Value = serde_json::from_slice(&reply.answer.body).unwrap_or_default();
+            let dialogs =
+                dialogs.and_then(|handler| handler.confirm(created.pointer_mut("/value/capabilities")?));
+            if withhold_direct_connection(&mut created) || dialogs.is_some() {
+                reply.set_body(created.to_string().into());
+            }
+            if let Some((id, session)) = self.sessions.open(&request, &reply.answer, dialogs).await {
                 let root = format!("{}/{id}", head.uri.path().trim_end_matches('/'));
                 session.connect(&self.wire(&root, head)).await;
-                if let Some(socket) =
+                if let Some(bidi) =
                     (!session.is_off()).then(|| bidi::lead_through(&mut reply.answer, &id, as_sent)).flatten()
                 {
-                    self.sessions.set_bidi_socket(&id, socket);
+                    self.sessions.set_bidi(&id, bidi);
                     reply = reply.answer.into();
                 }
             }
@@ -172,8 +199,9 @@ impl Relay {
         path: &str,
         caller: Option<&Caller>,
     ) -> Result<Reply, Answer> {
+        let wire = self.wire(root, head);
         let Some(session) = self.sessions.get(id) else {
-            let reply = self.forward(head, body).await?;
+            let reply = self.forward_past_dialogs(head, body, id, &wire).await?;
             if reply.answer.is_success() && !path.is_empty() {
                 self.sessions.warn_of_unfollowed();
             }
@@ -182,12 +210,38 @@ impl Relay {
         let json = (body.len() <= LARGEST_COMMAND).then(|| serde_json::from_slice(&body).ok());
         let json: Value = json.flatten().unwrap_or_default();
         let command = Command { method: &head.method, path, body: &json, caller };
-        let wire = self.wire(root, head);
         if let Some(answer) = session.before(command, &wire).await {
             return Ok(answer.into());
         }
-        let reply = self.forward(head, body).await?;
+        let forward = self.forward_past_dialogs(head, body, id, &wire);
+        let reply = match self.sessions.bidi(id) {
+            Some(bidi) => bidi.without_added_wait(command, &wire, forward).await,
+            None => forward.await,
+        }?;
         Ok(session.after(command, &reply.answer, &wire).await.map_or(reply, Reply::from))
+    }
+
+    /// Forwards a test's command, and does with a dialog in its way what the driver would have done.
+    async fn forward_past_dialogs(
+        &self,
+        head: &Parts,
+        body: Bytes,
+        id: &str,
+        wire: &dyn Wire,
+    ) -> Result<Reply, Answer> {
+        let mut reply = self.forward(head, body.clone()).await?;
+        let Some(handler) = reply.answer.has_met_dialog().then(|| self.sessions.dialogs(id)).flatten() else {
+            return Ok(reply);
+        };
+        for _ in 0..MOST_IN_A_ROW {
+            if !handler.close_if_met(&mut reply.answer, wire).await {
+                break;
+            }
+            reply = self.forward(head, body.clone()).await?;
+        }
+        // The error may have been reworded.
+        reply.headers.remove(CONTENT_LENGTH);
+        Ok(reply)
     }
 
     /// Sends a request once. A click that may have happened is never repeated.
@@ -233,8 +287,8 @@ impl Relay {
                 &format!("locum proxy cannot reach the session's BiDi socket: {cause}"),
             )
         };
-        let url = self.sessions.bidi_socket(id).ok_or_else(|| failure("the session is over"))?;
-        let driver = bidi::connect(&url).await.map_err(|error| failure(&error.to_string()))?;
+        let session = self.sessions.bidi(id).ok_or_else(|| failure("the session is over"))?;
+        let driver = session.connect().await.map_err(|error| failure(&error.to_string()))?;
         let key = head.headers.get(SEC_WEBSOCKET_KEY).map(HeaderValue::as_bytes).unwrap_or_default();
         let mut headers = HeaderMap::new();
         headers.insert(CONNECTION, HeaderValue::from_static("Upgrade"));
@@ -244,7 +298,7 @@ impl Relay {
         );
         tokio::spawn(async move {
             if let Ok(client) = client.await {
-                let _ = bidi::carry(TokioIo::new(client), driver).await;
+                let _ = session.carry(TokioIo::new(client), driver).await;
             }
         });
         Ok(Reply { answer: Answer { status: 101, body: Bytes::new() }, headers })
@@ -258,6 +312,14 @@ impl Relay {
         );
         Answer::failure(502, "unknown error", &message)
     }
+}
+
+/// Takes the address out of a New Session's answer at which a client would go past the proxy. Says whether it had one.
+fn withhold_direct_connection(created: &mut Value) -> bool {
+    let Some(Value::Object(granted)) = created.pointer_mut("/value/capabilities") else { return false };
+    let count = granted.len();
+    granted.retain(|name, _| !name.trim_start_matches("appium:").starts_with("directConnect"));
+    granted.len() < count
 }
 
 /// Whether an answer shows that the session is over: it was deleted, lost, or has no window left.

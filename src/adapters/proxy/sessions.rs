@@ -7,16 +7,23 @@ use std::time::Instant;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use url::Url;
 
+use super::bidi::BidiSession;
 use super::upstream::Upstream;
+use crate::dialogs::DialogHandler;
 use crate::middleware::{Participant, Session};
 use crate::wire::Answer;
+
+/// What to do about a suite whose browser does not go through locum.
+pub(crate) const UNSEEN_BROWSER: &str = "if the suite starts a browser that locum did not see, give its client the address in \
+     LOCUM_URL; a runner that clears the environment must pass on LOCUM_*, SE_MANAGER_PATH and PYTHONPATH";
 
 pub(super) struct Sessions {
     participant: Arc<Participant>,
     most: usize,
     open: Mutex<HashMap<String, Followed>>,
+    /// These outlast the bound, as a session's driver goes on leaving its dialogs to locum.
+    dialogs: Mutex<HashMap<String, DialogHandler>>,
     warned_of_unfollowed: Once,
     /// Whether a New Session failed, whether one worked, and whether one of those had BiDi.
     has_failed: AtomicBool,
@@ -27,8 +34,8 @@ pub(super) struct Sessions {
 struct Followed {
     session: Arc<Session>,
     used: Instant,
-    /// The driver's BiDi socket, where the client was given the proxy's.
-    bidi_socket: Option<Url>,
+    /// Where the client was given the proxy's BiDi socket.
+    bidi: Option<Arc<BidiSession>>,
 }
 
 #[derive(Deserialize)]
@@ -41,31 +48,60 @@ struct Created {
 
 impl Sessions {
     pub fn new(participant: Arc<Participant>, most: usize) -> Self {
-        let (open, has_failed, has_opened, has_bidi) = Default::default();
-        Self { participant, most, open, warned_of_unfollowed: Once::new(), has_failed, has_opened, has_bidi }
+        let (open, dialogs, has_failed, has_opened, has_bidi) = Default::default();
+        Self {
+            participant,
+            most,
+            open,
+            dialogs,
+            warned_of_unfollowed: Once::new(),
+            has_failed,
+            has_opened,
+            has_bidi,
+        }
     }
 
     fn lock(&self) -> MutexGuard<'_, HashMap<String, Followed>> {
         self.open.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn handlers(&self) -> MutexGuard<'_, HashMap<String, DialogHandler>> {
+        self.dialogs.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Changes a New Session request so that its driver leaves dialogs to locum, where that is of use.
+    pub fn take_over_dialogs(&self, request: &mut Value) -> Option<DialogHandler> {
+        request
+            .get_mut("capabilities")
+            .filter(|_| !self.participant.is_off())
+            .and_then(DialogHandler::take_over)
+    }
+
+    /// How to close the dialogs of a session whose driver leaves them to locum.
+    pub fn dialogs(&self, id: &str) -> Option<DialogHandler> {
+        self.handlers().get(id).cloned()
+    }
+
     /// Follows the session that an answer to New Session names, if it names one.
-    pub async fn open(&self, request: &[u8], answer: &Answer) -> Option<(String, Arc<Session>)> {
+    pub async fn open(
+        &self,
+        request: &Value,
+        answer: &Answer,
+        dialogs: Option<DialogHandler>,
+    ) -> Option<(String, Arc<Session>)> {
         let Created { session_id, mut capabilities } = answer.value().ok()?;
-        capabilities.extend(own_capabilities(&serde_json::from_slice(request).unwrap_or_default()));
+        capabilities.extend(own_capabilities(request));
+        self.handlers().extend(dialogs.clone().map(|handler| (session_id.clone(), handler)));
         if capabilities.get("webSocketUrl").is_some_and(Value::is_string) {
             self.has_bidi.store(true, Ordering::Relaxed);
         }
-        if capabilities.keys().any(|name| name.ends_with("directConnectHost")) {
-            self.participant.warn("the server offers clients a direct connection, which leaves locum out; turn `directConnect` off in the client");
-        }
         self.has_opened.store(true, Ordering::Relaxed);
-        let session = Arc::new(self.participant.session(&Value::Object(capabilities), None));
+        let session = Arc::new(self.participant.session(&Value::Object(capabilities), None, dialogs));
         let dropped = {
             let mut open = self.lock();
             let replaced = open.insert(
                 session_id.clone(),
-                Followed { session: Arc::clone(&session), used: Instant::now(), bidi_socket: None },
+                Followed { session: Arc::clone(&session), used: Instant::now(), bidi: None },
             );
             let idlest = open.iter().min_by_key(|(_, one)| one.used).map(|(id, _)| id.clone());
             idlest.filter(|_| open.len() > self.most).and_then(|id| open.remove(&id)).or(replaced)
@@ -96,7 +132,7 @@ impl Sessions {
         } else if is(&self.has_failed) {
             "the driver started no browser"
         } else {
-            "if the suite starts a browser that locum did not see, give its client the address in LOCUM_URL"
+            UNSEEN_BROWSER
         }
     }
 
@@ -107,14 +143,14 @@ impl Sessions {
         })
     }
 
-    pub fn set_bidi_socket(&self, id: &str, socket: Url) {
+    pub fn set_bidi(&self, id: &str, bidi: BidiSession) {
         if let Some(followed) = self.lock().get_mut(id) {
-            followed.bidi_socket = Some(socket);
+            followed.bidi = Some(Arc::new(bidi));
         }
     }
 
-    pub fn bidi_socket(&self, id: &str) -> Option<Url> {
-        self.lock().get(id)?.bidi_socket.clone()
+    pub fn bidi(&self, id: &str) -> Option<Arc<BidiSession>> {
+        self.lock().get(id)?.bidi.clone()
     }
 
     /// Why a test's finds have failed, in any of its browsers.
@@ -134,6 +170,7 @@ impl Sessions {
     }
 
     pub async fn close(&self, id: &str) {
+        self.handlers().remove(id);
         let followed = self.lock().remove(id);
         close(followed.into_iter().collect()).await;
     }

@@ -84,15 +84,15 @@ impl Rig {
         builder.dir(self.project.dir()).run(self.next_run()).mode(mode).build().expect("valid settings")
     }
 
-    /// A browser through `wrap`, at the site's "/", as a new run.
+    /// A browser through `start`, at the site's "/", as a new run.
     pub async fn wrapped(&self, mode: Mode) -> Outcome<WebDriver> {
         self.wrapped_with(mode, capabilities(1.0)).await
     }
 
     /// Like [`wrapped`](Self::wrapped), with other capabilities, such as another pixel ratio.
     pub async fn wrapped_with(&self, mode: Mode, capabilities: Capabilities) -> Outcome<WebDriver> {
-        let driver = start_browser(self.driver.url(), capabilities).await?;
-        let driver = locum::wrap_with(driver, self.config(mode)).await?;
+        let open = |capabilities| start_browser(self.driver.url(), capabilities);
+        let driver = locum::start_with(capabilities, open, self.config(mode)).await?;
         driver.goto(self.site.url("/")).await?;
         Ok(driver)
     }
