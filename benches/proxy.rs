@@ -73,7 +73,7 @@ fn main() {
     assert_eq!(proxy.stop(), [""; 0]);
 
     let few = milliseconds_to_first_find(start);
-    multiply(&project.path().join(".locum/baselines")).expect("room on the disk");
+    multiply(&project.path().join(".locum/learnt")).expect("room on the disk");
     let many = milliseconds_to_first_find(start);
     println!("start to first find: {few} ms, and {many} ms with 10,000 more baselines");
 }

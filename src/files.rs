@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
-/// The format version of every file that this release writes. Format 2 only adds to format 1.
-pub(crate) const VERSION: u32 = 2;
+/// The format version of every file that this release writes. The same types read the earlier formats.
+pub(crate) const VERSION: u32 = 3;
 
 /// Everything in locum's folder but the baselines is output.
 const GITIGNORE: &str = "# Commit the baselines, and nothing else.\n/*\n!/.gitignore\n!/baselines/\n.tmp*\n";

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use image::RgbImage;
-use locum_strategies::model::baseline::{Baseline, Variant};
+use locum_strategies::model::baseline::{Baseline, MAX_VARIANTS, Variant};
 use locum_strategies::model::decision::{Outcome, Rule};
 use locum_strategies::model::description::ElementDescription;
 use locum_strategies::model::geometry::Rect;
@@ -52,12 +52,12 @@ fn description() -> impl Strategy<Value = ElementDescription> {
 fn variant() -> impl Strategy<Value = Variant> {
     let rect = proptest::array::uniform4(-1e6_f32..1e6)
         .prop_map(|[x, y, width, height]| Rect::new(x, y, width, height));
-    (description(), rect, option::of(vec(any::<u8>(), 18)), vec(description(), 0..3)).prop_map(
-        |(element, place, pixels, rivals)| {
+    (description(), rect, option::of(vec(any::<u8>(), 18)), vec(TEXT, 0..3)).prop_map(
+        |(element, place, pixels, stood_out)| {
             let image = pixels.and_then(|pixels| RgbImage::from_raw(3, 2, pixels));
             let picture =
                 image.map(|image| Picture { element: place, image: Arc::new(image), ..Picture::default() });
-            Variant { element, place, picture, rivals, ..Variant::default() }
+            Variant { element, place, picture, stood_out, ..Variant::default() }
         },
     )
 }
@@ -110,6 +110,15 @@ proptest! {
     }
 
     #[test]
+    fn the_latest_variant_is_never_the_one_that_is_dropped(variants in vec(variant(), 1..20)) {
+        let mut baseline = Baseline::default();
+        for variant in variants {
+            baseline.insert(variant.clone(), &SETTINGS.attributes);
+            prop_assert!(baseline.variants.contains(&variant) && baseline.variants.len() <= MAX_VARIANTS);
+        }
+    }
+
+    #[test]
     fn a_journal_reads_back_as_it_was_written(
         entries in vec((key(TEXT), option::of(TEXT), TEXT, 0.0_f32..1.0), 0..4),
     ) {
@@ -119,7 +128,7 @@ proptest! {
         for (key, test, reason, confidence) in entries {
             let (suggestion, changes) = (Some(Locator::css(&reason)), vec![reason.clone()]);
             let (outcome, rule) = (Outcome::Gone, Rule::Rival);
-            let finding = Finding { outcome, strategy: None, confidence, rule, reason, suggestion, proposal: None, runners_up: Vec::new(), changes, case: None, ordered_by: None, is_strict: false };
+            let finding = Finding { outcome, strategy: None, confidence, likeness: confidence, rule, reason, suggestion, proposal: None, runners_up: Vec::new(), changes, case: None, ordered_by: None, is_strict: false };
             let event = Event::Decided(Box::new(finding));
             journal.write(&key, test.as_deref(), None, event.clone())?;
             written.push((key, test, event));

@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use locum_strategies::model::scene::with_readable_masks;
-
 /// Whether a character acts instead of showing: it controls a terminal, breaks a line, turns
 /// the direction of writing, or is not allowed in XML.
 pub(crate) fn is_unprintable(letter: char) -> bool {
@@ -11,11 +9,10 @@ pub(crate) fn is_unprintable(letter: char) -> bool {
         || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// The text on one line, with each [unprintable](is_unprintable) character spelled out, and its masks readable.
+/// The text on one line, with each [unprintable](is_unprintable) character spelled out.
 pub(crate) fn visible(text: &str) -> Cow<'_, str> {
-    let text = with_readable_masks(text);
     if !text.contains(is_unprintable) {
-        return text;
+        return text.into();
     }
     let spell = |letter: char| {
         if is_unprintable(letter) { letter.escape_default().to_string() } else { letter.to_string() }

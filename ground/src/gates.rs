@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use locum_strategies::fit::{Balance, Example, fit};
 use locum_strategies::model::case::Case;
 use locum_strategies::model::decision::{Outcome, Rule};
+use locum_strategies::model::locator::Locator;
 use locum_strategies::model::page_reader::PageReader;
 use locum_strategies::model::scene::{States, Tree};
 use locum_strategies::model::settings::Settings;
 use locum_strategies::model::text::words;
+use locum_strategies::suggest::{Purpose, Request, suggestions};
 use locum_strategies::{PreparedScene, chain};
 
 use crate::pack::Pack;
@@ -15,6 +18,11 @@ use crate::replay::{Answer, replay};
 
 /// Decides which element a locator means.
 pub trait Gate: Sync {
+    /// The settings that its cases are recorded and decided under.
+    fn settings(&self) -> Settings {
+        Settings::default()
+    }
+
     /// `scene` is the case's own.
     fn decide(&self, scene: &PreparedScene<'_>, case: &Case, page: &mut dyn PageReader) -> Answer;
 }
@@ -31,23 +39,95 @@ pub trait Fit: Sync {
     fn gate(&self, lessons: &[&Self::Lesson]) -> impl Gate;
 }
 
-/// The gate that users get. Its rules were written by hand, so it learns nothing here.
-#[derive(Clone, Copy)]
-pub struct Product;
+/// The gate that users get, with these settings.
+#[derive(Clone, Default)]
+pub struct Product(pub Settings);
 
 impl Gate for Product {
+    fn settings(&self) -> Settings {
+        self.0.clone()
+    }
+
     fn decide(&self, scene: &PreparedScene<'_>, case: &Case, page: &mut dyn PageReader) -> Answer {
         let decision = chain::decide_in(scene, case, page);
+        let proposed = decision.proposal.as_ref().filter(|_| decision.nodes.is_empty());
+        let request = Request {
+            case,
+            variant: decision.variant,
+            nodes: &decision.nodes,
+            scoped: case.scene.root > 0,
+            purpose: Purpose::Heal,
+        };
+        let suggested =
+            (decision.outcome == Outcome::Healed).then(|| suggestions(&scene.describer, &request));
         Answer {
+            suggestion: suggested.into_iter().flatten().next().map(|best| best.locator),
             outcome: decision.outcome,
             rule: decision.rule,
-            nodes: decision
-                .proposal
-                .filter(|_| decision.nodes.is_empty())
-                .map_or(decision.nodes, |it| it.nodes),
+            nodes: proposed.map_or(&decision.nodes, |it| &it.nodes).clone(),
             confidence: decision.confidence,
-            reason: decision.reason,
+            reason: decision.reason.clone(),
+            decision: Some(decision),
         }
+    }
+}
+
+/// Fits the weights of the doubts.
+pub struct Weights;
+
+impl Weights {
+    /// A weight that few applications speak of must stay near its start, or the next application gets wrong heals.
+    const BALANCE: Balance = Balance { wrong_cost: 20.0, pull: 10.0 };
+
+    /// The fit starts from no application's answers: each doubt alone stops a heal.
+    fn start() -> Settings {
+        let mut settings = Settings::default();
+        settings.doubts.values_mut().for_each(|weight| *weight = 0.9);
+        settings
+    }
+
+    /// The settings that these lessons give.
+    pub fn settings(lessons: &[&Vec<Example>]) -> Settings {
+        let (examples, mut settings) = (lessons.iter().copied().flatten().collect::<Vec<_>>(), Self::start());
+        settings.doubts = fit(&examples, &settings, Self::BALANCE);
+        settings
+    }
+}
+
+impl Fit for Weights {
+    type Lesson = Vec<Example>;
+
+    fn study(&self, pack: &Pack) -> Self::Lesson {
+        // With slight doubts the gate reads the screen and the scripts for every candidate that any fit could heal.
+        let mut lenient = Self::start();
+        lenient.doubts.values_mut().for_each(|weight| *weight = 0.25);
+        lenient.strategies.ocr.weight = 0.0;
+        let mut examples = Vec::new();
+        for suite in &pack.suites {
+            let mut seen: Vec<(&Locator, Example)> = Vec::new();
+            let all = replay(pack, suite, &Product(lenient.clone()));
+            for asked in &all {
+                let decision = asked.answer.as_ref().and_then(|answer| answer.decision.as_ref());
+                let example = decision.and_then(|it| Example::of(it, |nodes| asked.truth.accepts(nodes)));
+                // A row that only asks for a proposal says nothing for a heal.
+                let example = example.filter(|it| !it.is_right || suite.expect != "offered");
+                let example = example.map(|it| (&asked.question.locator, it)).filter(|it| !seen.contains(it));
+                seen.extend(example);
+            }
+            let shared = |(locator, example): &(&Locator, Example)| {
+                let count = seen
+                    .iter()
+                    .filter(|(other, it)| other == locator && it.is_right == example.is_right)
+                    .count();
+                Example { share: (count as f32).sqrt().recip(), ..example.clone() }
+            };
+            examples.extend(seen.iter().map(shared));
+        }
+        examples
+    }
+
+    fn gate(&self, lessons: &[&Self::Lesson]) -> impl Gate {
+        Product(Self::settings(lessons))
     }
 }
 
@@ -84,6 +164,8 @@ impl Gate for Likest {
             nodes: best.iter().map(|&(_, node)| node).collect(),
             confidence: best.map_or(0.0, |(likeness, _)| likeness),
             reason: "it shares the most words with the recorded element".to_owned(),
+            suggestion: None,
+            decision: None,
         }
     }
 }
@@ -96,8 +178,7 @@ impl Fit for LikestBar {
     type Lesson = Vec<(f32, bool)>;
 
     fn study(&self, pack: &Pack) -> Self::Lesson {
-        let settings = Settings::default();
-        let all = pack.suites.iter().flat_map(|suite| replay(pack, suite, &settings, &Likest { bar: 0.0 }));
+        let all = pack.suites.iter().flat_map(|suite| replay(pack, suite, &Likest { bar: 0.0 }));
         all.filter_map(|asked| Some((asked.answer.as_ref()?.confidence, asked.names_truth()))).collect()
     }
 
@@ -117,12 +198,12 @@ impl Fit for LikestBar {
 /// The fit of a gate that learns nothing.
 pub struct Fixed<G>(pub G);
 
-impl<G: Gate + Copy> Fit for Fixed<G> {
+impl<G: Gate + Clone> Fit for Fixed<G> {
     type Lesson = ();
 
     fn study(&self, _: &Pack) {}
 
     fn gate(&self, _: &[&()]) -> impl Gate {
-        self.0
+        self.0.clone()
     }
 }

@@ -3,8 +3,10 @@
 //! A [pack](pack::Pack) holds one application or one table of scenarios. [`replay`] records its old release as the
 //! engine would, and asks a [gate](gates::Gate) each question of the new one. [`score`] counts the answers.
 
+pub mod defaults;
 pub mod gates;
 pub mod pack;
+pub mod parallel;
 pub mod replay;
 pub mod rows;
 pub mod score;

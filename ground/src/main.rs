@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum};
-use locum_ground::gates::{Fixed, Likest, LikestBar, Product};
+use locum_ground::gates::{Fixed, Likest, LikestBar, Product, Weights};
 use locum_ground::pack::Pack;
 use locum_ground::scoreboard::Scoreboard;
-use locum_ground::{in_repository, rows};
-use rayon::prelude::*;
+use locum_ground::{defaults, in_repository, parallel, rows};
 
 /// Replays real upgrades with no browser.
 #[derive(Parser)]
@@ -28,15 +27,23 @@ enum Command {
         save: bool,
     },
     /// Replay the tables of scenarios, and save their results as the snapshot
-    Rows,
+    Rows {
+        /// List each row that does not hold, with the reason
+        #[arg(long)]
+        list: bool,
+    },
+    /// Fit the weights of the doubts on all that is not sealed, and write them to the default settings
+    Fit,
     /// Pack the folders that thaw.py filled
     Pack { folders: Vec<PathBuf> },
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Gate {
-    /// locum's own
+    /// locum's own, with its default weights
     Product,
+    /// locum's own, with weights that are fitted without the application that is scored
+    LeftOut,
     /// Always the likest element
     Likest,
     /// The likest element over a bar, which is fitted on the other applications
@@ -46,18 +53,22 @@ enum Gate {
 fn main() -> Result<()> {
     match Command::parse() {
         Command::Score { names, gate, list, save } => score(&names, gate, list, save),
-        Command::Rows => Ok(std::fs::write(in_repository(rows::SNAPSHOT), rows::results()?)?),
-        Command::Pack { folders } => folders.par_iter().try_for_each(|folder| {
+        Command::Rows { list } => Ok(std::fs::write(in_repository(rows::SNAPSHOT), rows::results(list)?)?),
+        Command::Fit => defaults::refit(),
+        Command::Pack { folders } => parallel::map(&folders, |folder| {
             let bytes = Pack::write_from(folder).with_context(|| folder.display().to_string())?;
             println!("{}: {} kB", folder.display(), bytes / 1000);
             Ok(())
-        }),
+        })
+        .into_iter()
+        .collect(),
     }
 }
 
 fn score(names: &[String], gate: Gate, list: bool, save: bool) -> Result<()> {
     let scoreboard = match gate {
-        Gate::Product => Scoreboard::play(names, &Fixed(Product)),
+        Gate::Product => Scoreboard::play(names, &Fixed(Product::default())),
+        Gate::LeftOut => Scoreboard::play(names, &Weights),
         Gate::Likest => Scoreboard::play(names, &Fixed(Likest { bar: 0.0 })),
         Gate::LikestOverBar => Scoreboard::play(names, &LikestBar),
     }?;

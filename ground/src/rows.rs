@@ -2,8 +2,6 @@
 
 use anyhow::{Context, Result};
 use locum_strategies::model::decision::Outcome;
-use locum_strategies::model::settings::Settings;
-use rayon::prelude::*;
 
 use crate::gates::Product;
 use crate::pack::{Kind, Pack, Source};
@@ -14,28 +12,28 @@ use crate::suite::Suite;
 pub const SNAPSHOT: &str = "ground/scenarios.txt";
 
 /// For each row: whether it `holds`, `fails` or is `WRONG`, its table and name, what it expects, its outcome and its rule.
-pub fn results() -> Result<String> {
+///
+/// With `is_told`, each row that does not hold is printed with its reason.
+pub fn results(is_told: bool) -> Result<String> {
     let tables = Source::all()?.into_iter().filter(|source| source.kind == Kind::Table);
-    let settings = Settings::default();
+    let gate = Product::default();
     let mut text = String::new();
     for table in tables {
         let pack = Pack::read(&table)?;
         let line = |row: &Suite| {
-            let asked = replay(&pack, row, &settings, &Product).pop();
+            let asked = replay(&pack, row, &gate).pop();
             let asked = asked.with_context(|| format!("the locator of {} is not broken", row.name))?;
             let decided = asked
                 .answer
                 .as_ref()
                 .map_or("unasked".to_owned(), |it| format!("{} {}", it.outcome, it.rule));
-            Ok(format!(
-                "{} {}::{} {}: {decided}\n",
-                verdict(&row.expect, &asked),
-                table.name,
-                row.name,
-                row.expect
-            ))
+            let verdict = verdict(&row.expect, &asked);
+            if is_told && verdict != "holds" {
+                println!("{verdict} {}::{} {}", table.name, row.name, crate::scoreboard::told(&asked));
+            }
+            Ok(format!("{} {}::{} {}: {decided}\n", verdict, table.name, row.name, row.expect))
         };
-        text += &pack.suites.par_iter().map(line).collect::<Result<String>>()?;
+        text += &crate::parallel::map(&pack.suites, line).into_iter().collect::<Result<String>>()?;
     }
     Ok(text)
 }

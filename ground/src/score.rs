@@ -38,6 +38,8 @@ impl Fate {
 pub struct Score {
     /// The broken locators that were healed to their elements.
     pub healed: usize,
+    /// Of those, the ones for which a path from `body` is suggested.
+    pub paths: usize,
     /// Those that were not healed, and whose first proposal is right.
     pub proposed: usize,
     /// Those whose element was neither given nor proposed first.
@@ -83,7 +85,13 @@ impl Score {
         let mut score = Self::default();
         for (fate, asked) in fates(all).into_values() {
             match fate {
-                Fate::Healed => score.healed += 1,
+                Fate::Healed => {
+                    let mut suggested = asked.answer.iter().flat_map(|answer| &answer.suggestion);
+                    score.paths += usize::from(
+                        suggested.any(|it| it.value.starts_with("body") || it.value.starts_with("/*/")),
+                    );
+                    score.healed += 1;
+                }
                 Fate::Proposed => score.proposed += 1,
                 Fate::Refused => score.refused += 1,
                 Fate::Wrong => drop(score.wrong.insert(mark(asked))),

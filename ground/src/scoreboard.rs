@@ -4,14 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use anyhow::{Context, Result, ensure};
-use locum_strategies::model::settings::Settings;
-use rayon::prelude::*;
 
 use crate::gates::Fit;
-use crate::in_repository;
 use crate::pack::{Kind, Pack, Source};
 use crate::replay::{Asked, Occasion, replay};
 use crate::score::{Fate, Score, fates, mark};
+use crate::{in_repository, parallel};
 
 /// The scores that no change may fall below.
 const SAVED: &str = "ground/scoreboard.json";
@@ -32,8 +30,7 @@ pub struct Line {
 impl Scoreboard {
     /// Scores the applications with these names, or all. No fit sees the one that it is scored on, or a sealed one.
     pub fn play(names: &[String], fit: &impl Fit) -> Result<Self> {
-        let mut sources = Source::all()?;
-        sources.retain(|source| source.kind != Kind::Table);
+        let sources = Source::all()?;
         for name in names {
             let known: Vec<&str> = sources.iter().map(|source| source.name.as_str()).collect();
             ensure!(
@@ -42,23 +39,22 @@ impl Scoreboard {
                 known.join(", ")
             );
         }
-        let packs = sources.par_iter().map(Pack::read).collect::<Result<Vec<_>>>()?;
-        let all = || sources.par_iter().zip(&packs);
-        let teachers = all().filter(|(source, _)| source.kind != Kind::Sealed);
-        let lessons: Vec<_> = teachers.map(|(source, pack)| (source, fit.study(pack))).collect();
-        let settings = Settings::default();
-        let line = |(source, pack): (&Source, &Pack)| {
+        let packs = parallel::map(&sources, Pack::read).into_iter().collect::<Result<Vec<_>>>()?;
+        let all = || sources.iter().zip(&packs);
+        let teachers: Vec<_> = all().filter(|(source, _)| source.kind != Kind::Sealed).collect();
+        let lessons = parallel::map(&teachers, |&(source, pack)| (source, fit.study(pack)));
+        let line = |&(source, pack): &(&Source, &Pack)| {
             let others = lessons.iter().filter(|(teacher, _)| *teacher != source).map(|(_, lesson)| lesson);
             let others: Vec<_> = others.collect();
             let gate = fit.gate(&others);
-            let asked: Vec<_> =
-                pack.suites.iter().flat_map(|suite| replay(pack, suite, &settings, &gate)).collect();
+            let asked: Vec<_> = pack.suites.iter().flat_map(|suite| replay(pack, suite, &gate)).collect();
             let details = if source.kind == Kind::Sealed { Vec::new() } else { details(&asked) };
             Line { source: source.clone(), score: Score::of(&asked), details }
         };
-        Ok(Self(
-            all().filter(|(source, _)| names.is_empty() || names.contains(&source.name)).map(line).collect(),
-        ))
+        let is_wanted = |source: &Source| names.is_empty() || names.contains(&source.name);
+        let scored: Vec<_> =
+            all().filter(|(source, _)| source.kind != Kind::Table && is_wanted(source)).collect();
+        Ok(Self(parallel::map(&scored, line)))
     }
 
     /// Each way in which it is worse than the saved scores.
@@ -85,12 +81,17 @@ fn saved() -> Result<BTreeMap<String, Score>> {
     serde_json::from_slice(&std::fs::read(in_repository(SAVED)).context(SAVED)?).context(SAVED)
 }
 
+/// A question's locator and page, with the gate's reason and its leader's doubts.
+pub(crate) fn told(asked: &Asked<'_>) -> String {
+    let reason = asked.answer.as_ref().map_or("the engine does not ask the gate", |answer| &answer.reason);
+    let leader = asked.answer.as_ref().and_then(|answer| answer.decision.as_ref()?.candidates.first());
+    let doubts = leader.iter().flat_map(|leader| &leader.evidence).flat_map(|evidence| &evidence.doubts.0);
+    let doubts: Vec<_> = doubts.map(|(doubt, strength)| format!("{} {strength}", doubt.name())).collect();
+    format!("{}\n    on page {}, {reason} [{}]", asked.question.locator.value, asked.page, doubts.join(", "))
+}
+
 fn details(all: &[Asked<'_>]) -> Vec<String> {
-    let told = |what: String, asked: &Asked<'_>| {
-        let reason =
-            asked.answer.as_ref().map_or("the engine does not ask the gate", |answer| &answer.reason);
-        format!("{what}: {}\n    on page {}, {reason}", asked.question.locator.value, asked.page)
-    };
+    let told = |what: String, asked: &Asked<'_>| format!("{what}: {}", told(asked));
     let unhealed = fates(all).into_values().filter(|(fate, _)| *fate != Fate::Healed);
     let mut marks = BTreeSet::new();
     let probes = all
@@ -131,6 +132,11 @@ impl fmt::Display for Scoreboard {
                 table.extend(lines.iter().map(|line| row(&format!("  {}", line.source.name), &[line])));
             }
         }
-        write!(formatter, "{table}{}", row("all", &self.0.iter().collect::<Vec<_>>()))
+        let paths: usize = self.0.iter().map(|line| line.score.paths).sum();
+        writeln!(
+            formatter,
+            "{table}{}{paths} heals suggest a path from `body`",
+            row("all", &self.0.iter().collect::<Vec<_>>())
+        )
     }
 }

@@ -11,7 +11,7 @@ use locum_ground::{in_repository, rows};
 
 #[test]
 fn no_wrong_heal_is_new_and_no_count_has_fallen() -> Result<()> {
-    let scoreboard = Scoreboard::play(&[], &Fixed(Product))?;
+    let scoreboard = Scoreboard::play(&[], &Fixed(Product::default()))?;
     assert_eq!(scoreboard.losses()?, [""; 0], "\n{scoreboard}");
 
     let live = scoreboard.0.iter().filter(|line| line.source.kind != Kind::Library);
@@ -24,7 +24,7 @@ fn no_wrong_heal_is_new_and_no_count_has_fallen() -> Result<()> {
 
 #[test]
 fn each_row_has_the_outcome_and_the_rule_of_the_snapshot() -> Result<()> {
-    let (saved, now) = (std::fs::read_to_string(in_repository(rows::SNAPSHOT))?, rows::results()?);
+    let (saved, now) = (std::fs::read_to_string(in_repository(rows::SNAPSHOT))?, rows::results(false)?);
     let [saved, now] = [&saved, &now].map(|text| text.lines().collect::<BTreeSet<_>>());
     let changed: Vec<_> = now.symmetric_difference(&saved).collect();
     assert!(changed.is_empty(), "if these are meant, run `cargo run --bin ground rows`: {changed:#?}");
@@ -61,9 +61,11 @@ impl Fit for Teachers {
 fn a_fit_sees_neither_the_application_that_it_is_scored_on_nor_a_sealed_one() -> Result<()> {
     let teachers = Teachers::default();
     Scoreboard::play(&["datasette".to_owned()], &teachers)?;
-    let teaches = |source: &Source| matches!(source.kind, Kind::Open | Kind::Library);
-    let others = Source::all()?.into_iter().filter(teaches).map(|source| source.name);
-    let others: BTreeSet<_> = others.filter(|name| name != "datasette").collect();
+    let others =
+        Source::all()?.into_iter().filter(|source| source.kind != Kind::Sealed && source.name != "datasette");
+    let others = others
+        .map(|source| Ok(Pack::read(&source)?.suites.swap_remove(0).name))
+        .collect::<Result<BTreeSet<_>>>()?;
     assert_eq!(*teachers.0.lock().expect("a sound lock"), [others]);
     Ok(())
 }

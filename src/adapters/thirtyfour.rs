@@ -216,8 +216,15 @@ impl HttpClient for Client {
 
 impl Client {
     async fn quit(&self) -> WebDriverResult<Response<Bytes>> {
-        let shared = Arc::clone(&self.shared);
-        let _ = tokio::task::spawn_blocking(move || shared.session.close()).await;
+        let (shared, is_dropping) = (Arc::clone(&self.shared), self.is_dropping);
+        let close = move || {
+            shared.session.close();
+            // A test that fails never reaches its `quit`.
+            if is_dropping {
+                shared.session.forget_lessons();
+            }
+        };
+        let _ = tokio::task::spawn_blocking(close).await;
         // For a driver that is being dropped, the inner driver's own drop ends the session.
         if !self.is_dropping {
             self.shared.inner.clone().quit().await?;

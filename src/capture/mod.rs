@@ -5,6 +5,7 @@
 mod driver_kind;
 mod native;
 mod page_image;
+mod quick_name;
 mod scene_screenshot;
 mod screenshot;
 #[cfg(test)]
@@ -16,7 +17,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use locum_strategies::model::locator::Locator;
-use locum_strategies::model::scene::{Masks, Scene};
+use locum_strategies::model::scene::{Scene, Secrets};
 use locum_strategies::parse::script_holds;
 use locum_strategies::suggest::Suggestion;
 use serde::{Deserialize, Serialize};
@@ -25,6 +26,7 @@ use serde_json::Value;
 pub(crate) use driver_kind::DriverKind;
 pub(crate) use native::Device;
 pub(crate) use page_image::{EncodedPageImage, PageImage};
+pub(crate) use quick_name::QuickName;
 pub(crate) use scene_screenshot::SceneScreenshot;
 pub(crate) use screenshot::{ScreenshotError, from_base64};
 pub(crate) use viewport::Viewport;
@@ -56,8 +58,7 @@ pub(crate) struct QuickCheck {
     pub address: String,
     /// The address of the frame that is selected, if one is.
     pub frame: Option<String>,
-    /// A digest of what the first match is called. It is empty where that is not known.
-    pub name_digest: String,
+    pub name: QuickName,
     /// Whether the first match is not rendered.
     pub hidden: bool,
     /// Whether the first match is the root, beyond it, or in `<head>`, where no scene describes it.
@@ -68,13 +69,15 @@ pub(crate) struct QuickCheck {
     pub revision: Option<String>,
     /// The first match's node in that revision's scene, where the scene still shows it truly.
     pub node: Option<usize>,
+    /// The node of the element that the find searched in.
+    pub root: Option<usize>,
     /// After a miss, the elements that this find was healed to, if they have not changed.
     pub healed: Vec<Value>,
     /// After a match, whether this find was healed to another element of this document.
     pub suspect: bool,
 }
 
-/// The scene under a find's root. It is not yet redacted.
+/// The scene of a find. It is not yet redacted.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Capture {
@@ -93,9 +96,9 @@ pub(crate) struct Capture {
     pub secrets: Vec<String>,
     /// Whether the document has a script or a template.
     pub has_scripts: bool,
-    /// The masks that the scene was given.
+    /// What was masked in the scene, besides the page's own secrets.
     #[serde(skip)]
-    pub masks: Masks,
+    pub masked_by: Secrets,
 }
 
 /// The scripts and templates of a page. They are searched, and never stored.
@@ -107,6 +110,11 @@ pub(crate) struct Scripts {
 }
 
 impl Scripts {
+    /// Those of a page that has none.
+    pub fn none() -> Self {
+        Self { texts: Vec::new(), is_all: true }
+    }
+
     /// Whether they hold a value. That they do not is known only if all were read.
     pub fn hold(&self, value: &str) -> Option<bool> {
         let is_held = self.texts.iter().any(|text| script_holds(text, value));
@@ -121,8 +129,8 @@ pub(crate) struct ChosenNodes<'a> {
     pub nodes: &'a [usize],
     /// Locators that may match exactly these nodes, best first.
     pub suggestions: &'a [Suggestion],
-    /// For a heal, the anchor of the baseline. Later scenes show the nodes as taken by it.
-    pub anchor: Option<&'a str>,
+    /// Whether the test is to get them, and not only to hear of them.
+    pub is_heal: bool,
     pub if_changed: IfChanged,
 }
 
@@ -183,7 +191,7 @@ pub(crate) trait Surface: Send + Sync {
 
     /// The scripts that the page has loaded. An app has none.
     async fn scripts(&self, _wire: &dyn Wire) -> Result<Scripts, Fault> {
-        Ok(Scripts::default())
+        Ok(Scripts::none())
     }
 
     async fn resolve(

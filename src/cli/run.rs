@@ -12,10 +12,12 @@ use super::stop::StopListener;
 use super::{CommandResult, suite};
 use crate::Config;
 use crate::adapters::proxy::{DriverArgs, Proxy, ProxyLimits, StartError, UNSEEN_BROWSER, print_notice};
-use crate::journal::{self, results, runs};
+use crate::journal::results::{self, TestOutcome};
+use crate::journal::{self, runs};
 use crate::runner::PytestPlugin;
 use crate::signals::{Run, RunError};
 use crate::stand_in::StandIns;
+use crate::store::{NewKeys, Store};
 use crate::text::counted;
 
 /// Most suites have found something by then.
@@ -82,6 +84,9 @@ impl Args {
         .status;
         drop(driver);
         stand_ins.iter().for_each(StandIns::pass_on_warnings);
+        if let Err(error) = drop_what_failures_taught(&config, status.success()) {
+            print_notice(format_args!("warning: {error}"));
+        }
         let why_no_finds =
             why_no_finds.map_or_else(|| StartError::NoDriver.to_string(), |why| why().to_owned());
         if config.settings().mode != Mode::Off
@@ -141,4 +146,15 @@ fn report(config: &Config, why_no_finds: &str) -> Result<(), Box<dyn std::error:
     Ok(super::signals::print(|out| {
         super::signals::report_of(&run, config).write(text, &store, colours, out)
     })?)
+}
+
+/// Where the runner gave no result for a test, that of the whole command stands for it.
+fn drop_what_failures_taught(config: &Config, has_passed: bool) -> Result<(), crate::Error> {
+    let run = crate::journal::runs::folder(config.dir(), &config.run());
+    let outcomes = results::read(&results::folder(&run));
+    let has_failed = |test: Option<&str>| match test.and_then(|test| outcomes.get(test)) {
+        Some(&outcome) => outcome == TestOutcome::Failed,
+        None => !has_passed,
+    };
+    NewKeys::of(&run).drop_learnt(&Store::new(config.dir()), has_failed)
 }

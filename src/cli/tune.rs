@@ -3,12 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use indicatif::{ProgressBar, ProgressStyle};
-
 use super::CommandResult;
 use super::settings::OutputFormat;
 use crate::config::{FILE_NAME, Source};
-use crate::tune::{Example, FitProgress, FitResult, WRONG_COST, hold_out, too_few, write_values};
+use crate::tune::{Example, FitResult, WRONG_COST, hold_out, too_few, write_values};
 use crate::{Config, Error, review};
 
 /// The exit code where there is too little to learn from.
@@ -16,7 +14,7 @@ const TOO_LITTLE: u8 = 1;
 /// The most verdicts read from one folder. Each keeps its scene in memory.
 const MOST_VERDICTS: usize = 1000;
 
-/// Fit the weights to the heals that you accepted and rejected
+/// Fit the weights to the heals and proposals that you accepted and rejected
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   locum tune
@@ -60,12 +58,7 @@ impl Args {
             eprintln!("locum: too little to learn from: {} has no verdict to hold out", dir.display());
             return Ok(ExitCode::from(TOO_LITTLE));
         }
-        let bar =
-            ProgressBar::no_length().with_style(ProgressStyle::with_template("{bar:28} {elapsed} {msg}")?);
-        let result = FitResult::run((&fitted, &held_out), config.settings(), self.wrong_cost, &|step| {
-            show(&bar, &step)
-        });
-        bar.finish_and_clear();
+        let result = FitResult::run((&fitted, &held_out), config.settings(), self.wrong_cost);
         self.format.print(&result, |out| result.write(out))?;
         match (result.better, self.write) {
             (true, true) => save(&result, &config)?,
@@ -74,16 +67,6 @@ impl Args {
             (false, false) => {}
         }
         Ok(ExitCode::SUCCESS)
-    }
-}
-
-/// A bar on a terminal, and a line for each pass in a log.
-fn show(bar: &ProgressBar, &FitProgress { pass, done, of, key, cost }: &FitProgress) {
-    bar.set_length(of as u64);
-    bar.set_position(done as u64);
-    bar.set_message(format!("pass {pass}, cost {cost}: {key}"));
-    if bar.is_hidden() && done == 0 {
-        eprintln!("locum: pass {pass} over {of} settings, from a cost of {cost}");
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,7 +9,7 @@ use locum_strategies::model::settings::{Mode, Settings};
 use toml::Value;
 
 use super::environment::Environment;
-use super::{Assignment, Config, Layer, Override, RETIRED, Source, file, schema};
+use super::{Assignment, Config, Layer, Override, Source, file, retired, schema};
 use crate::Error;
 
 /// Makes a [`Config`]. Each call lays its values over those of the calls before it.
@@ -83,7 +82,8 @@ impl ConfigBuilder {
     /// Gives one setting by its full name: `set("gate.margin", 0.1)`,
     /// `set("attributes.test_ids", vec!["data-e2e"])`.
     pub fn set(self, key: &str, value: impl Into<Value>) -> Self {
-        self.assign([(key, value.into())], &Source::Code)
+        let is_gone = retired::passes_over(key, &Source::Code);
+        self.assign((!is_gone).then(|| (key, value.into())), &Source::Code)
     }
 
     /// Gives every setting at once.
@@ -108,6 +108,7 @@ impl ConfigBuilder {
     /// Gives one setting as the command line does: `KEY=VALUE`.
     pub(crate) fn argument(self, argument: &str) -> Self {
         match argument.split_once('=').map(|(key, text)| (key.trim(), text)) {
+            Some((key, _)) if retired::passes_over(key, &Source::Argument) => self,
             Some((key, text)) => self.assign([(key, schema::typed(key, text))], &Source::Argument),
             None => self.add::<[Layer; 0]>(Err(format!(
                 "--set takes KEY=VALUE, such as gate.margin=0.1, not `{argument}`"
@@ -135,10 +136,6 @@ impl ConfigBuilder {
         }
         let Self { dir, run, file, profile, mut layers, .. } = self;
         layers.retain(|layer| layer.profile.is_none() || layer.profile == profile);
-        for warning in RETIRED.new_warnings(&layers) {
-            tracing::warn!("{warning}");
-            let _ = writeln!(std::io::stderr(), "locum: warning: {warning}");
-        }
         let everywhere = layers.iter().filter(|layer| !layer.is_override());
         let settings = schema::apply(everywhere.flat_map(|layer| &layer.assignments).map(Assignment::pair));
         let beside_file = || file.as_deref().unwrap_or(Path::new("")).with_file_name(".locum");

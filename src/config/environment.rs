@@ -38,7 +38,9 @@ impl Environment {
             let source = Source::Variable(format!("{PREFIX}{name}"));
             if let Some(key) = keys.get(name) {
                 assignments.push(Assignment::new(key, schema::typed(key, &text.to_string_lossy()), source)?);
-            } else if name.split_once('_').is_some_and(|(table, _)| schema::is_table(&table.to_lowercase())) {
+            } else if name.split_once('_').is_some_and(|(table, _)| schema::is_table(&table.to_lowercase()))
+                && !super::retired::passes_over(name, &source)
+            {
                 let nearest = schema::nearest(name, keys.keys().map(String::as_str)).unwrap_or_default();
                 return Err(format!("{source} is not a setting; did you mean {PREFIX}{nearest}?"));
             }

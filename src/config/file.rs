@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::de::{DeString, DeTable, DeValue, ValueDeserializer};
 use toml::{Spanned, Value};
 
-use super::{Assignment, Layer, RETIRED, Source, schema};
+use super::{Assignment, Layer, Source, retired, schema};
 use crate::text::visible;
 use locum_strategies::pattern::Pattern;
 
@@ -22,7 +22,7 @@ type Entry<'a> = (&'a Spanned<DeString<'a>>, &'a Spanned<DeValue<'a>>);
 
 /// The defaults, then profiles and overrides as comments.
 pub(crate) fn defaults() -> String {
-    format!("{}\n{}", RETIRED.remove_from(DEFAULTS), include_str!("layers.toml"))
+    format!("{}\n{}", DEFAULTS, include_str!("layers.toml"))
 }
 
 /// The text that `locum init` writes. Its values are comments, so that a project gets the defaults of later releases.
@@ -163,6 +163,7 @@ impl Reader<'_> {
             DeValue::Table(inner) if schema::is_table(&key) => {
                 in_order(inner).into_iter().for_each(|entry| self.setting(&key, entry, layer, &[]));
             }
+            _ if retired::passes_over(&key, &self.source(name.span().start)) => {}
             _ if schema::default(&key).is_none() => self.fault(name, &schema::unknown(&key, also)),
             _ => {
                 let source = self.source(name.span().start);

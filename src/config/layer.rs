@@ -8,7 +8,7 @@ use super::schema;
 use locum_strategies::pattern::Pattern;
 
 /// The tables that an override may change. The others hold for a whole run.
-const OVERRIDABLE: [&str; 5] = ["mode", "gate", "strategies", "attributes", "suggestions"];
+const OVERRIDABLE: [&str; 6] = ["mode", "gate", "strategies", "doubts", "attributes", "suggestions"];
 
 /// Where a value came from.
 #[derive(Clone, Debug, PartialEq)]

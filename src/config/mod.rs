@@ -23,7 +23,6 @@ pub use builder::ConfigBuilder;
 pub(crate) use file::{NAME as FILE_NAME, defaults, template};
 pub use layer::Override;
 pub(crate) use layer::{Assignment, Layer, Source};
-pub(crate) use retired::RETIRED;
 
 use crate::Error;
 

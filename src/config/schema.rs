@@ -63,14 +63,14 @@ pub(crate) fn apply<'a>(changes: impl IntoIterator<Item = (&'a str, Value)>) -> 
 
 /// Whether a setting says how much one piece of evidence counts beside the others.
 pub(crate) fn is_weight(key: &str) -> bool {
-    key.ends_with(".weight") || key.starts_with("strategies.lcs.") && key.matches('.').count() == 3
+    key.ends_with(".weight") || key.starts_with("doubts.")
 }
 
 /// The values that a numeric setting can take.
 pub(crate) fn range(key: &str) -> RangeInclusive<f64> {
     match default(key) {
         Some(Value::Integer(_)) => f64::from(key == "runs.keep")..=MOST,
-        // Evidence adds up along the chain, so this bar can ask for more than one link gives.
+        // Over 1, nothing heals.
         _ if key == "gate.confidence" => 0.0..=2.0,
         _ if key == "model.dollars_per_million_tokens" => 0.0..=1000.0,
         Some(&Value::Float(default)) if default <= 1.0 && !is_weight(key) => 0.0..=1.0,

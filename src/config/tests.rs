@@ -152,7 +152,7 @@ fn a_bad_file_names_the_line_the_key_and_the_remedy() {
         ("gate.margin = nan", "`gate.margin` must be a number from 0 to 1"),
         ("gate.margin = '0.1'", "`gate.margin` must be a number"),
         ("strategies.lcs.weight = -1", "`strategies.lcs.weight` must be a number from 0 to 100"),
-        ("gate.rivals = 1.5", "`gate.rivals` must be a whole number"),
+        ("gate.budget_ms = 1.5", "`gate.budget_ms` must be a whole number"),
         ("runs.keep = 0", "`runs.keep` must be a whole number from 1"),
         ("runs.keep = 99999999999999999999", ":1: `runs.keep`"),
         ("strategies.ocr.languages = 'deu'", "must be a list in brackets, such as [\"eng\"]"),

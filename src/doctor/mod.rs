@@ -4,7 +4,7 @@ mod driver;
 
 use std::path::Path;
 
-use locum_strategies::model::scene::Secrets;
+use locum_strategies::model::scene::{Secrets, Typed};
 use locum_strategies::model::settings::Settings;
 use locum_strategies::vision::ReadError;
 
@@ -64,12 +64,13 @@ fn store(dir: &Path, settings: &Settings) -> Health {
     let folders = [dir.to_owned(), dir.join("runs"), dir.join("baselines")];
     let unwritable = folders.iter().find_map(|dir| try_writing(dir).err());
     let mut faults: Vec<String> = unwritable.iter().map(Error::to_string).collect();
-    let (secrets, mut private, mut count) = (Secrets::new(settings.redact.patterns.clone()), Vec::new(), 0);
+    let (secrets, mut private, mut count) = (Secrets::new(settings), Vec::new(), 0);
     for stored in Store::new(dir).all() {
         match stored {
             Ok((path, key, baseline)) => {
                 let mut clean = baseline.clone();
-                clean.clean(&secrets, &key.masks(settings));
+                clean.redact(&key.secrets(secrets.clone(), &Typed::default()));
+                clean.drop_older_data();
                 private.extend((clean != baseline).then(|| path.display().to_string()));
                 count += 1;
             }
@@ -80,7 +81,7 @@ fn store(dir: &Path, settings: &Settings) -> Health {
         Health::Failed(first_few(faults))
     } else if !private.is_empty() {
         Health::Lacking(format!(
-            "these may hold a secret; run the tests with LOCUM_MODE=record to clean them, and replace any key that was committed\n{}",
+            "these may hold a secret or the page's data; run the tests with LOCUM_MODE=record to clean them, and replace any key that was committed\n{}",
             first_few(private)
         ))
     } else if count == 0 {

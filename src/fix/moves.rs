@@ -51,7 +51,7 @@ impl Moves {
                     baseline
                         .variants
                         .iter()
-                        .for_each(|variant| known.learn(variant.clone(), baseline.list, keys));
+                        .for_each(|variant| known.learn(variant.clone().into(), true, keys));
                 }
             })?;
         }

@@ -68,6 +68,9 @@ pub(crate) struct Finding {
     /// The link at which the gate was satisfied.
     pub strategy: Option<Strategy>,
     pub confidence: f32,
+    /// How alike its proposal is to the recorded element, from 0 to 1. It is 0 with none, and before format 3.
+    #[serde(default)]
+    pub likeness: f32,
     pub rule: Rule,
     pub reason: String,
     /// A locator that found the chosen elements on the live page.
@@ -95,6 +98,11 @@ impl Finding {
         let status =
             Status::of(self.outcome, if self.proposal.is_some() { Offer::Proposal } else { Offer::Nothing });
         if self.is_strict { status.in_strict_mode() } else { status }
+    }
+
+    /// Whether it is a refusal with a better proposal than `other`, as when a menu closed while a wait went on polling.
+    pub fn proposes_better_than(&self, other: &Self) -> bool {
+        self.outcome.is_refusal() && self.likeness > other.likeness
     }
 
     /// Its proposal, and then the runners-up.

@@ -11,6 +11,7 @@ use locum_strategies::model::decision::Decision;
 use locum_strategies::model::page_reader::SavedPage;
 use locum_strategies::model::picture::Screenshot;
 use locum_strategies::model::settings::Settings;
+use locum_strategies::model::view::View;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -37,6 +38,9 @@ struct Stored {
     case: Case,
     /// For each variant, its picture as PNG in Base64, or nothing.
     pictures: Vec<String>,
+    /// The baseline's views, by name.
+    #[serde(default)]
+    views: BTreeMap<String, Arc<View>>,
     #[serde(deserialize_with = "super::stored_settings::deserialize")]
     settings: Settings,
     turns: Option<usize>,
@@ -71,6 +75,7 @@ impl SavedCase {
         let pictures = encoded.map(|png| BASE64_STANDARD.encode(png.unwrap_or_default())).collect();
         let stored = Versioned::new(Stored {
             key,
+            views: case.baseline.views(),
             case,
             pictures,
             settings,
@@ -85,7 +90,9 @@ impl SavedCase {
     /// Reads the case with this name from a run's folder.
     pub fn read(run: &Path, name: &str) -> Result<Self, Error> {
         let path = path(run, name);
-        let Stored { key, mut case, pictures, settings, turns, scripts, decision } = files::read(&path)?;
+        let Stored { key, mut case, pictures, views, settings, turns, scripts, decision } =
+            files::read(&path)?;
+        case.baseline.load_views(|name| views.get(name).cloned());
         if decision
             .offered()
             .chain(decision.candidates.iter().map(|one| one.node))

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use locum_strategies::PreparedScene;
 use locum_strategies::chain;
 use locum_strategies::changes;
 use locum_strategies::model::baseline::Baseline;
@@ -37,6 +38,12 @@ impl DecidedCase {
     pub fn decision(&self) -> &Decision {
         &self.saved.decision
     }
+
+    fn likeness_of_proposal(&self) -> f32 {
+        let Decision { proposal, candidates, .. } = self.decision();
+        let is_proposed = |node| proposal.as_ref().is_some_and(|proposal| proposal.nodes.contains(node));
+        candidates.iter().find(|one| is_proposed(&one.node)).map_or(0.0, |one| one.likeness)
+    }
 }
 
 /// Starts work that would block the async runtime.
@@ -56,36 +63,32 @@ impl Find<'_> {
         matches: &[Value],
     ) -> Result<Option<DecidedCase>, Fault> {
         let started = Instant::now();
-        // It may be from before these masks, and must be compared with the scene like with like.
-        baseline.clean(&self.secrets, &self.masks);
-        let (store, key) = (self.engine.store.clone(), self.key.clone());
-        let own = self.borrowed.then(|| key.without_route());
-        let neighbours =
-            blocking(move || own.iter().chain([&key]).flat_map(|key| store.neighbours(key)).collect());
-        let mut capture = self.capture(matches).await?;
-        if let Some(masks) = baseline.masks_for(&capture.scene, &self.masks) {
-            Arc::make_mut(&mut capture.scene).mask(&masks);
-        }
+        // It may be from before these secrets were known, and must be compared with the scene like with like.
+        baseline.redact(&self.secrets);
+        let capture = self.capture(matches).await?;
         if capture.nodes.len() != matches.len() {
             return Ok(None);
         }
         let captured = capture.clone();
         let case = Case {
-            locator: self.key.locator.clone(),
             plural: self.request.plural,
-            baseline,
             borrowed: self.borrowed,
-            neighbours: neighbours.await?,
-            scene: Arc::clone(&capture.scene),
             matched: capture.nodes.first().copied(),
             worked_here: self.worked_here,
+            ..Case::new(self.key.locator.clone(), baseline, Arc::clone(&capture.scene))
         };
         let (needs, mut needed) = mpsc::unbounded_channel();
         let deadline = started.checked_add(Duration::from_millis(self.settings.gate.budget_ms));
-        let mut page = LivePage::new(needs, (!capture.has_scripts).then(Scripts::default), deadline);
+        let mut page = LivePage::new(needs, (!capture.has_scripts).then(Scripts::none), deadline);
         let (key, settings) = (self.key.clone(), Settings::clone(&self.settings));
+        let (store, scene) = (self.engine.store.clone(), Arc::clone(&capture.scene));
         let decided = blocking(move || {
-            let decision = chain::decide(&case, &settings, &mut page);
+            let (case, decision) = {
+                let prepared = PreparedScene::new(&scene, &settings);
+                let case = Case { likest_view: prepared.likest(&store.views_of_page(&key)), ..case };
+                let decision = chain::decide_in(&prepared, &case, &mut page);
+                (case, decision)
+            };
             with_advice(
                 capture,
                 SavedCase { key, case, settings, screenshots: page.seen, page: None, decision },
@@ -110,14 +113,12 @@ impl Find<'_> {
     /// The live elements that a decision chose.
     pub async fn resolve(&self, decided: &DecidedCase, if_changed: IfChanged) -> Result<Resolution, Fault> {
         let SavedCase { case, decision, .. } = &decided.saved;
-        let healed_from = case.baseline.variants.get(decision.variant).filter(|_| case.matched.is_none());
-        let anchor = healed_from.map(|variant| variant.element.anchor(&self.settings.attributes));
         let (capture, suggestions) = (&decided.capture, &decided.suggestions[..]);
         let chosen = ChosenNodes {
             capture,
             nodes: &decision.nodes,
             suggestions,
-            anchor: anchor.as_deref(),
+            is_heal: case.matched.is_none(),
             if_changed,
         };
         self.surface.resolve(self.wire, &self.request, chosen).await
@@ -130,7 +131,7 @@ impl Find<'_> {
         for (proposal, suggestions) in proposal.iter().chain(runners_up).zip(&decided.for_proposals) {
             let (capture, nodes) = (&decided.capture, &proposal.nodes[..]);
             let chosen =
-                ChosenNodes { capture, nodes, suggestions, anchor: None, if_changed: IfChanged::Proceed };
+                ChosenNodes { capture, nodes, suggestions, is_heal: false, if_changed: IfChanged::Proceed };
             match self.surface.resolve(self.wire, &self.request, chosen).await? {
                 Resolution::Found { suggestion: Some(locator), .. } => {
                     proposed.push(ProposedLocator { locator, proposal: proposal.clone() });
@@ -156,6 +157,7 @@ impl Find<'_> {
         let Decision { outcome, strategy, confidence, rule, reason, .. } = decided.decision().clone();
         let mut proposed = self.proposals(&decided).await?.into_iter();
         let (proposal, runners_up) = (proposed.next(), proposed.collect());
+        let likeness = if proposal.is_some() { decided.likeness_of_proposal() } else { 0.0 };
         let (case, changes) = (self.participant.save(decided.saved).await, decided.changes);
         let finding = Finding {
             ordered_by: None,
@@ -163,6 +165,7 @@ impl Find<'_> {
             outcome,
             strategy,
             confidence,
+            likeness,
             rule,
             reason,
             suggestion,
@@ -190,7 +193,9 @@ impl Find<'_> {
             observation.finding = Some(finding.clone());
         }
         let latest = &mut state.history(&self.key).finding;
-        if !outcome.is_refusal() || latest.as_ref().is_none_or(|earlier| earlier.outcome.is_refusal()) {
+        let gives_way =
+            |earlier: &Finding| earlier.outcome.is_refusal() && !earlier.proposes_better_than(&finding);
+        if !outcome.is_refusal() || latest.as_ref().is_none_or(gives_way) {
             *latest = Some(finding.clone());
         }
         Ok(finding)

@@ -12,11 +12,10 @@ use locum_strategies::model::settings::Settings;
 use super::worker::Worker;
 use crate::Config;
 use crate::journal::runs;
-use crate::store::Store;
+use crate::store::{NewKeys, Store};
 use locum_strategies::key::Key;
 
 const MOST_WARNINGS: usize = 100;
-const MOST_FRESH_KEYS: usize = 100_000;
 /// Each engine holds two threads, and a process could name any number of runs.
 const MOST_ENGINES: usize = 64;
 
@@ -32,8 +31,7 @@ pub(super) struct Engine {
     pub saver: Worker,
     /// The size of the cases saved so far.
     pub saved_bytes: AtomicU64,
-    /// The ids of the keys that had no baseline until this engine recorded one.
-    fresh: Mutex<HashSet<String>>,
+    pub new_keys: NewKeys,
     passwords: Mutex<Typed>,
     warned: Mutex<HashSet<String>>,
     /// The guesses of a repair for which a page has already been given time to settle.
@@ -63,8 +61,18 @@ impl Engine {
     }
 
     fn new(store: Store, run: PathBuf) -> Self {
-        let (recorder, saver, saved_bytes, fresh, passwords, warned, guessed) = Default::default();
-        Self { store, run, recorder, saver, saved_bytes, fresh, passwords, warned, guessed }
+        let (recorder, saver, saved_bytes, passwords, warned, guessed) = Default::default();
+        Self {
+            new_keys: NewKeys::of(&run),
+            store,
+            run,
+            recorder,
+            saver,
+            saved_bytes,
+            passwords,
+            warned,
+            guessed,
+        }
     }
 
     /// Whether a warning on this topic is still to be given. Each is given once.
@@ -79,18 +87,9 @@ impl Engine {
     }
 
     pub fn secrets(&self, settings: &Settings) -> Secrets {
-        let mut secrets = Secrets::new(settings.redact.patterns.clone());
+        let mut secrets = Secrets::new(settings);
         lock(&self.passwords).iter().for_each(|password| secrets.add(password));
         secrets
-    }
-
-    /// Whether a key's baseline is still being learned, as it is in the run that first records it.
-    pub fn is_learning(&self, key: &Key, has_baseline: bool) -> bool {
-        let mut fresh = lock(&self.fresh);
-        if !has_baseline && fresh.len() < MOST_FRESH_KEYS {
-            fresh.insert(key.id());
-        }
-        !has_baseline || fresh.contains(&key.id())
     }
 
     pub fn note_guess(&self, key: &Key, guess: &Locator) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use http::Method;
 use locum_strategies::model::locator::Locator;
-use locum_strategies::model::scene::{Masks, Secrets};
+use locum_strategies::model::scene::Secrets;
 use locum_strategies::model::settings::{Mode, Settings};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -32,13 +32,12 @@ pub(super) struct Find<'a> {
     pub key: Key,
     /// Whether the key has a hash route that the address lacks.
     pub borrowed: bool,
-    /// Whether it missed, though it has matched in this browser.
+    /// Whether it missed, though it has matched since the page was opened.
     pub worked_here: bool,
     pub settings: Arc<Settings>,
     pub mode: Mode,
     pub check: QuickCheck,
     pub secrets: Secrets,
-    pub masks: Masks,
 }
 
 /// What a command asks for, if it is one of WebDriver's six finds.
@@ -101,9 +100,14 @@ impl Session {
         let page = |address: &str| page_of(address, &config.settings().pages);
         let settings = config.settings_for(&page(&check.address), &request.locator);
         let secrets = self.participant.engine.secrets(&settings);
+        // A page's name has no ids or tokens, and must not change with what else is masked.
+        let named = |address: &str| {
+            let page = page(address);
+            if secrets.are_in(&page) { secrets.scrub(&page) } else { page }
+        };
         let key = Key {
-            page: secrets.scrub(&page(&check.address)),
-            frame: check.frame.as_deref().map(|frame| secrets.scrub(&page(frame))),
+            page: named(&check.address),
+            frame: check.frame.as_deref().map(named),
             scope,
             locator: request.locator.clone(),
         };
@@ -117,9 +121,8 @@ impl Session {
             return Ok(None);
         }
         let (participant, test) = (&self.participant, self.test_name(command));
-        let masks = key.masks_after(&state.typed, &settings);
+        let secrets = key.secrets(secrets, &state.typed);
         let find = Find {
-            masks,
             participant,
             engine: &participant.engine,
             test,
@@ -137,7 +140,9 @@ impl Session {
             secrets,
         };
         let find = if matches.is_empty() {
-            Find { worked_here: state.history(&find.key).matched, ..find }.on_recorded_route(state).await?
+            Find { worked_here: state.history(&find.key).matched_here, ..find }
+                .on_recorded_route(state)
+                .await?
         } else {
             find
         };
@@ -186,10 +191,8 @@ impl Find<'_> {
         }
         let mut secrets = self.secrets.clone();
         std::mem::take(&mut capture.secrets).iter().for_each(|secret| secrets.add(secret));
-        let scene = Arc::make_mut(&mut capture.scene);
-        scene.redact(&secrets);
-        scene.mask(&self.masks);
-        capture.masks = self.masks.clone();
+        Arc::make_mut(&mut capture.scene).redact(&secrets);
+        capture.masked_by = self.secrets.clone();
         Ok(capture)
     }
 }

@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
+use locum_strategies::PreparedScene;
 use locum_strategies::model::baseline::{Baseline, Variant};
 use locum_strategies::model::decision::Outcome;
-use locum_strategies::model::scene::Secrets;
+use locum_strategies::model::scene::Typed;
 use locum_strategies::model::settings::Mode;
-use locum_strategies::record;
+use locum_strategies::record::{self, Found};
 use serde_json::Value;
 
 use super::find::Find;
 use super::state::SessionState;
 use crate::capture::{Capture, IfChanged, Resolution, SceneScreenshot};
 use crate::journal::Event;
+use crate::store::Shelf;
 use crate::wire::Fault;
 
 /// A locator that keeps matching new things is reading data, and is not captured each time.
@@ -20,9 +22,9 @@ const MOST_EXAMINED: usize = 6;
 
 impl Find<'_> {
     pub async fn hit(&self, state: &mut SessionState, matches: &[Value]) -> Result<(), Fault> {
-        self.expect_operation(state, matches);
+        self.expect_use(state, matches);
         let history = state.history(&self.key);
-        history.misses_since_match = 0;
+        (history.misses_since_match, history.matched_here) = (0, true);
         let is_withdrawn =
             history.finding.take_if(|finding| finding.is_provisional() && !self.check.hidden).is_some();
         if is_withdrawn {
@@ -38,22 +40,29 @@ impl Find<'_> {
         // One key serves all of an app's screens, and only the element tells one from the next.
         let by_element = self.mode == Mode::Record && self.surface.is_slow();
         let place = matches.first().filter(|_| by_element).unwrap_or(&self.request.root);
-        let seen = (place.clone(), self.check.name_digest.clone(), matches.len() > 1, self.check.hidden);
+        let name_digests = self.check.name.digests(&self.secrets);
+        let seen = (place.clone(), name_digests[0].clone(), matches.len() > 1, self.check.hidden);
         if history.examined.contains(&seen) || history.examined.len() >= MOST_EXAMINED {
             return Ok(());
         }
         history.examined.push(seen);
-        let baseline = self.engine.store.peek(&self.key)?.unwrap_or_default();
+        let store = &self.engine.store;
+        // What the other modes have learnt is nothing to `record`.
+        let is_stored = self.mode != Mode::Record || store.shelf(&self.key) == Some(Shelf::Committed);
+        let baseline = store.peek(&self.key)?.filter(|_| is_stored).unwrap_or_default();
         let is_new = baseline.variants.is_empty();
         // A wrong guess may have led the test here.
         if self.is_repair && is_new {
             return Ok(());
         }
-        let is_learning =
-            if self.surface.is_slow() { is_new } else { self.engine.is_learning(&self.key, !is_new) };
-        if self.mode == Mode::Record || is_learning {
-            state.history(&self.key).needed_baseline |= is_new;
-            self.expect_operation(state, matches);
+        let is_first_run = is_new || self.engine.new_keys.has(&self.key);
+        if self.mode == Mode::Record || is_new || (is_first_run && !self.surface.is_slow()) {
+            if is_first_run {
+                self.engine.new_keys.add(&self.key, self.test)?;
+            }
+            let history = state.history(&self.key);
+            (history.needed_baseline, history.is_new) = (history.needed_baseline || is_new, is_first_run);
+            self.expect_use(state, matches);
             let recorded = self.record(state, matches).await;
             match &recorded {
                 // The page moved on, so the next match is tried.
@@ -64,14 +73,10 @@ impl Find<'_> {
             }
             return recorded;
         }
-        let name_digest = self.check.name_digest.as_str();
-        // Format 1 kept the digest of the name, and not that of the title after it.
-        let name_alone = name_digest.split('-').next().unwrap_or_default();
         let is_it = |variant: &Variant| {
-            [name_digest, name_alone].contains(&variant.name_digest.as_str())
-                && !(self.check.hidden && variant.was_always_shown())
+            name_digests.contains(&variant.name_digest) && !(self.check.hidden && variant.was_always_shown())
         };
-        let is_known = name_digest.is_empty() || baseline.variants.iter().any(is_it);
+        let is_known = self.check.name.is_unknown() || baseline.variants.iter().any(is_it);
         if is_known || baseline.list || matches.len() > 1 {
             return Ok(());
         }
@@ -81,32 +86,59 @@ impl Find<'_> {
     async fn record(&self, state: &mut SessionState, matches: &[Value]) -> Result<(), Fault> {
         let current =
             state.capture.as_ref().filter(|capture| self.check.revision.as_ref() == Some(&capture.revision));
-        let current = current.filter(|capture| self.masks.are_like(&capture.masks));
-        let capture = match (current, self.check.node) {
-            (Some(capture), Some(node)) if matches.len() == 1 => {
-                Capture { nodes: vec![node], ..capture.clone() }
+        let current = current.filter(|capture| self.secrets == capture.masked_by).cloned();
+        let (capture, earlier) = match (current, self.check.node.zip(self.check.root)) {
+            (Some(mut capture), Some((node, root))) if matches.len() == 1 => {
+                if capture.scene.root != root {
+                    Arc::make_mut(&mut capture.scene).root = root;
+                }
+                (Capture { nodes: vec![node], ..capture }, None)
             }
-            _ => state.capture.insert(self.capture(matches).await?).clone(),
+            _ => {
+                let capture = self.capture(matches).await?;
+                let earlier = state
+                    .capture
+                    .replace(capture.clone())
+                    .filter(|earlier| earlier.document == capture.document);
+                (capture, earlier.map(|earlier| earlier.scene))
+            }
         };
         let screenshot = self.screenshot(state, &capture).await?;
         let Capture { scene, nodes, .. } = capture;
         let (participant, key, settings) =
             (Arc::clone(self.participant), self.key.clone(), Arc::clone(&self.settings));
-        let (name_digest, test) = (self.check.name_digest.clone(), self.test.map(str::to_owned));
+        let ([with_text, without_text, ..], test) =
+            (self.check.name.digests(&self.secrets), self.test.map(str::to_owned));
+        let (is_first_run, is_named) = (state.history(&self.key).is_new, !self.check.name.is_unknown());
+        let is_committed =
+            self.mode == Mode::Record || self.engine.store.shelf(&key) == Some(Shelf::Committed);
+        let shelf = if self.mode == Mode::Record { Shelf::Committed } else { Shelf::Learnt };
+        if is_committed && shelf == Shelf::Learnt {
+            return Ok(());
+        }
         // What this test typed may be the page's own words to another, so it is no cause to rewrite a file.
-        let (secrets, masks) = (Secrets::new(settings.redact.patterns.clone()), key.masks(&settings));
+        let secrets = key.secrets(self.engine.secrets(&settings), &Typed::default());
         let write = move || {
             let screen = screenshot.and_then(|screenshot| screenshot.screen());
-            let Some(mut variant) = record::variant(&scene, &nodes, screen.as_deref(), &settings) else {
+            let found = Found {
+                locator: &key.locator,
+                nodes: &nodes,
+                screen: screen.as_deref(),
+                earlier: earlier.as_deref(),
+            };
+            let Some(mut recorded) = record::variant(&PreparedScene::new(&scene, &settings), found) else {
                 return;
             };
-            variant.name_digest = name_digest;
+            // A digest of a text that is not stored would let someone test a guess of it.
+            let digest = if recorded.variant.element.label.is_empty() { without_text } else { with_text };
+            recorded.variant.name_digest = if is_named { digest } else { String::new() };
             let learn = |baseline: &mut Baseline| {
-                baseline.clean(&secrets, &masks);
-                baseline.learn(variant, nodes.len() > 1, &settings.attributes);
+                baseline.learn(recorded, is_first_run, &settings.attributes);
+                baseline.redact(&secrets);
+                baseline.drop_older_data();
                 baseline.matched_in.extend(test.filter(|_| baseline.optional));
             };
-            if let Err(error) = participant.engine.store.update(&key, learn) {
+            if let Err(error) = participant.engine.store.update_on(shelf, &key, learn) {
                 participant.warn_of(&error);
             }
         };

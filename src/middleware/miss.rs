@@ -169,20 +169,28 @@ impl Find<'_> {
         let may_be_absent = (self.borrowed || decided.saved.case.baseline.optional) && !may_be_guessed;
         let refusals = &state.history(&self.key).refusals;
         let (is_first, has_room) = (refusals.is_empty(), refusals.len() < MOST_REFUSALS);
-        let proposed = match refusals.iter().find(|(known, _)| *known == kind) {
-            Some((_, proposed)) => proposed.clone(),
+        let told = match refusals.iter().find(|(known, _)| *known == kind) {
+            Some((_, told)) => Some(told.clone()),
             None if may_be_absent || !has_room => None,
             None => {
                 self.illustrate(&mut decided).await;
-                let proposed = self.signal(state, decided, None).await?.proposal;
+                let told = self.signal(state, decided, None).await?;
                 // The page may have been redrawn before the proposal's locator was tried on it.
-                if proposed.is_some() || !may_be_guessed {
-                    state.history(&self.key).refusals.push((kind, proposed.clone()));
+                if told.proposal.is_some() || !may_be_guessed {
+                    state.history(&self.key).refusals.push((kind, told.clone()));
                 }
-                proposed
+                Some(told)
             }
         };
-        let reason = self.refusal(&reason, proposed.as_ref());
+        // A wait fails with the message of its last poll, which may have had less to go on than an earlier one.
+        let earlier = state.history(&self.key).refusals.iter().map(|(_, earlier)| earlier);
+        let better = earlier
+            .filter(|earlier| told.as_ref().is_some_and(|told| earlier.proposes_better_than(told)))
+            .max_by(|one, other| one.likeness.total_cmp(&other.likeness));
+        let reason = match better {
+            Some(better) => self.refusal(&better.reason, better.proposal.as_ref()),
+            None => self.refusal(&reason, told.as_ref().and_then(|told| told.proposal.as_ref())),
+        };
         if is_first && !may_be_absent {
             self.explain_empty_list(&reason);
         }

@@ -12,7 +12,6 @@ mod illustrate;
 mod live_page;
 mod miss;
 mod misses;
-mod operated;
 mod optional;
 mod ordering;
 mod participant;
@@ -22,6 +21,7 @@ mod scopes;
 mod state;
 mod summary;
 mod trial;
+mod uses;
 mod worker;
 
 use std::io::Write;
@@ -220,6 +220,7 @@ impl Session {
                 }
             };
             self.note_find(&mut state.misses, command, &request, answer, &own);
+            self.note_actions(&mut state, command, answer.is_success()).await;
             return own;
         }
         if !state.paused {
@@ -230,17 +231,9 @@ impl Session {
             ["frame", ..] => self.web.changed_frame(),
             ["url"] if command.method == Method::POST && answer.is_success() => self.web.navigated(),
             ["element", host, "shadow"] => state.scopes.opened(host, answer),
-            ["element", field, "value"] if state.scopes.is_password(field) => {
-                self.participant.engine.keep_secret(command.body["text"].as_str().unwrap_or_default());
-            }
-            ["element", _, "value"] => {
-                state.typed.add(command.body["text"].as_str().unwrap_or_default());
-            }
             _ => {}
         }
-        if answer.is_success() {
-            self.record_operation(&mut state, command).await;
-        }
+        self.note_actions(&mut state, command, answer.is_success()).await;
         if command.method != Method::GET {
             state.refusal = None;
         }
@@ -300,6 +293,14 @@ impl Session {
                     key.locator, key.location()
                 ));
             }
+        }
+    }
+
+    /// Drops what this browser's test has taught outside `record` mode, as the test has failed. Call it after [`close`](Self::close).
+    pub fn forget_lessons(&self) {
+        let engine = &self.participant.engine;
+        if let Err(error) = engine.new_keys.drop_learnt(&engine.store, |test| test == self.test.as_deref()) {
+            self.participant.warn_of(&error);
         }
     }
 

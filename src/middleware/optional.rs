@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::engine::Engine;
 use crate::Error;
 use crate::journal::{self, Event};
+use crate::store::Shelf;
 use locum_strategies::key::Key;
 
 /// Marks these keys optional, and names the tests of this run in which they have matched.
@@ -16,7 +17,7 @@ pub(super) fn record(engine: &Engine, keys: Vec<&Key>) -> Result<(), Error> {
     }
     let mut tests: HashMap<&Key, Vec<String>> = HashMap::new();
     for key in keys {
-        engine.store.update(key, |baseline| baseline.optional = true)?;
+        engine.store.update_on(Shelf::Committed, key, |baseline| baseline.optional = true)?;
         tests.insert(key, Vec::new());
     }
     for entry in journal::read(&engine.run).flatten().filter(|entry| entry.event == Event::Matched) {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use locum_strategies::model::baseline::Use;
 use locum_strategies::model::decision::{Outcome, Rule};
 use serde_json::Value;
 
@@ -12,7 +13,7 @@ use super::postponed::Postponed;
 use super::scopes::Scopes;
 use super::trial::Trial;
 use crate::capture::{Capture, SceneScreenshot};
-use crate::journal::{Finding, ProposedLocator};
+use crate::journal::Finding;
 use locum_strategies::key::Key;
 use locum_strategies::model::scene::Typed;
 
@@ -30,8 +31,10 @@ pub(super) struct SessionState {
     pub postponed: Postponed,
     /// What the test has typed into fields that are not for passwords, the latest first.
     pub typed: Typed,
-    /// The keys that are being recorded, by the id of the element that each found.
-    pub learning: HashMap<String, Key>,
+    /// The keys that are being recorded, by the id of the element that each found, with the most that was done to it.
+    pub learning: HashMap<String, (Key, Use)>,
+    /// The element that was last operated.
+    pub focused: Option<String>,
     keys: HashMap<Key, History>,
     /// The latest refusal, until the test does anything that could change the page.
     pub refusal: Option<RecentRefusal>,
@@ -48,6 +51,10 @@ pub(super) type RefusalKind = (Rule, Option<String>);
 #[derive(Default)]
 pub(super) struct History {
     pub matched: bool,
+    /// Whether it has matched since the test began, or last opened a page.
+    pub matched_here: bool,
+    /// Whether this run is the first to record it.
+    pub is_new: bool,
     /// Whether a miss that the chain never saw is in the journal.
     pub miss_noted: bool,
     pub lacked_baseline: bool,
@@ -63,9 +70,9 @@ pub(super) struct History {
     pub examined: Vec<(Value, String, bool, bool)>,
     /// How often it has missed since it last matched.
     pub misses_since_match: usize,
-    /// The refusals that are in the journal, each with what it proposed.
-    pub refusals: Vec<(RefusalKind, Option<ProposedLocator>)>,
-    /// Its latest heal or drift, or else its latest refusal.
+    /// The refusals that are in the journal, in the order in which they were made.
+    pub refusals: Vec<(RefusalKind, Finding)>,
+    /// Its latest heal or drift, or else the latest of the refusals with the best proposal.
     pub finding: Option<Finding>,
 }
 
@@ -96,12 +103,20 @@ impl SessionState {
         (self.trial, self.refusal) = (Trial::default(), None);
         self.typed = Typed::default();
         for history in self.keys.values_mut() {
-            history.miss_noted = false;
+            (history.miss_noted, history.matched_here) = (false, false);
             history.refusals.clear();
-            if history.finding.as_ref().is_some_and(|finding| finding.outcome == Outcome::Drifted) {
+            let has_drifted =
+                history.finding.as_ref().is_some_and(|finding| finding.outcome == Outcome::Drifted);
+            // The next test may find it in another view.
+            if has_drifted || history.is_new {
                 history.examined.clear();
             }
         }
+    }
+
+    /// The test has opened a page, on which nothing has matched yet.
+    pub fn begin_page(&mut self) {
+        self.keys.values_mut().for_each(|history| history.matched_here = false);
     }
 
     /// Makes the next find of a key be decided and signalled anew.

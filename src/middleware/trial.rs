@@ -7,8 +7,8 @@ use locum_strategies::model::decision::Outcome;
 use locum_strategies::model::locator::Locator;
 use serde_json::Value;
 
-use super::operated::operated_elements;
 use super::ordering::Preference;
+use super::uses::operated_elements;
 use crate::journal::Finding;
 use crate::journal::guess::{ElementUse, Guess};
 use crate::wire::{Answer, Command, ELEMENT, SHADOW_ROOT};

@@ -80,7 +80,12 @@ impl View {
         let scene = Arc::clone(&capture.scene);
         let describer = Describer::new(&scene, settings);
         let reach = |node: usize| Reach(reach.get(node).copied().unwrap_or_default());
-        let in_reach = || describer.tree.elements().filter(|&node| reach(node).is_in_reach());
+        let in_reach = || {
+            describer
+                .tree
+                .elements()
+                .filter(|&node| describer.tree.is_searched(node) && reach(node).is_in_reach())
+        };
         let controls = in_reach()
             .filter_map(|node| control(&describer, node, reach(node), &reach))
             .take(MOST_CONTROLS)
@@ -143,7 +148,7 @@ impl View {
             capture: &self.capture,
             nodes: &[node],
             suggestions: &suggestions,
-            anchor: None,
+            is_heal: false,
             if_changed: IfChanged::Proceed,
         };
         let Resolution::Found { mut elements, suggestion: Some(locator) } =

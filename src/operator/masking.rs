@@ -1,35 +1,29 @@
 //! The one way by which a page's words reach the rules, a model, the record or the test.
 
-use locum_strategies::model::scene::{Masks, Scene, Secrets, States};
+use locum_strategies::model::scene::{Scene, Secrets, States};
 
 use super::Operation;
 
 /// What is kept out of everything that the operator says and writes.
-pub(super) struct Masking {
-    secrets: Secrets,
-    masks: Masks,
-}
+pub(super) struct Masking(Secrets);
 
 impl Operation {
     /// `found` are the secrets in the page's fields. What the request spells out is the user's own word, and stays.
     pub(super) fn masking(&self, found: &[String]) -> Masking {
-        let settings = self.config.settings();
-        let mut secrets = Secrets::new(settings.redact.patterns.clone());
+        let mut secrets = Secrets::new(self.config.settings());
         found.iter().for_each(|secret| secrets.add(secret));
         let asked = [&self.request.url, &self.request.goal].into_iter().chain(&self.request.until);
-        Masking { secrets, masks: Masks::new(asked.map(String::as_str), &settings.attributes.test_ids) }
+        Masking(secrets.sparing(asked.map(String::as_str)))
     }
 }
 
 impl Masking {
     pub fn scene(&self, scene: &mut Scene) {
-        scene.redact(&self.secrets);
-        scene.mask(&self.masks);
+        scene.redact(&self.0);
     }
 
     pub fn text(&self, text: &str) -> String {
-        let scrubbed = self.secrets.scrub(text);
-        self.masks.text(&scrubbed).unwrap_or(scrubbed)
+        self.0.scrub(text)
     }
 
     pub fn hides(&self, text: &str) -> bool {

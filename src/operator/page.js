@@ -88,8 +88,8 @@ function reach() {
     .pop();
   /** @type {(element: Element | null) => boolean} */
   const showsHand = (element) => element !== null && getComputedStyle(element).cursor === "pointer";
-  return (stateOf()?.captured?.nodes ?? []).map((node) => {
-    const element = /** @type {Element} */ (node);
+  return (stateOf()?.captured?.nodes ?? []).map((element) => {
+    if (element instanceof ShadowRoot) return 0;
     const box = firstBox(element);
     if (!box || box.width < 3 || box.height < 3 || isHidden(element)) return 0;
     const isInReach =

@@ -1,28 +1,32 @@
 //! What a verdict does to a baseline.
 
+use locum_strategies::PreparedScene;
 use locum_strategies::model::baseline::{Baseline, MAX_VARIANTS, Variant};
-use locum_strategies::model::description::{Describer, ElementDescription};
-use locum_strategies::record;
+use locum_strategies::record::{self, Found};
 
 use crate::journal::saved::SavedCase;
 use crate::signals::Verdict;
 
 /// These elements of a saved scene, as recording would have described them.
 pub(crate) fn live_variant(saved: &SavedCase, nodes: &[usize]) -> Option<Variant> {
-    record::variant(&saved.case.scene, nodes, saved.screenshots.screen.as_deref(), &saved.settings)
+    let found = Found {
+        locator: &saved.key.locator,
+        nodes,
+        screen: saved.screenshots.screen.as_deref(),
+        earlier: None,
+    };
+    Some(record::variant(&PreparedScene::new(&saved.case.scene, &saved.settings), found)?.variant)
 }
 
 pub(super) fn apply(baseline: &mut Baseline, saved: &SavedCase, verdict: Verdict) {
     // After a drift, the test was given the driver's match.
     let given = saved.case.matched.map_or_else(|| saved.decision.nodes.clone(), |matched| vec![matched]);
     let Some(variant) = live_variant(saved, &given) else { return };
-    let describer = Describer::new(&saved.case.scene, &saved.settings);
-    let descriptions: Vec<ElementDescription> = given.iter().map(|&node| describer.describe(node)).collect();
     if baseline.variants.is_empty() {
         // It was recorded on the machine that ran the tests, and has not been committed.
         *baseline = saved.case.baseline.clone();
     }
-    baseline.rejected.retain(|rejected| !descriptions.contains(rejected));
+    baseline.rejected.retain(|rejected| *rejected != variant.element);
     let recorded = &saved.case.baseline.variants;
     match verdict {
         Verdict::Accepted => {
@@ -33,7 +37,7 @@ pub(super) fn apply(baseline: &mut Baseline, saved: &SavedCase, verdict: Verdict
             {
                 baseline.variants.retain(|known| known.element != old.element);
             }
-            baseline.learn(variant, given.len() > 1, &saved.settings.attributes);
+            baseline.learn(variant.into(), true, &saved.settings.attributes);
         }
         Verdict::Rejected => {
             let was_learnt = |known: &Variant| {

@@ -138,10 +138,10 @@ pub(crate) fn labels(dir: &Path) -> impl Iterator<Item = Result<Label, Error>> +
     files::list(&folder).into_iter().filter_map(move |path| {
         let name = path.file_name()?.to_str()?.strip_suffix(".json")?;
         match files::read::<StoredVerdict>(&path) {
-            Ok(StoredVerdict { verdict, outcome: Outcome::Healed, .. }) => {
+            Ok(StoredVerdict { outcome: Outcome::Drifted, .. }) => None,
+            Ok(StoredVerdict { verdict, .. }) => {
                 Some(SavedCase::read(&folder, name).map(|saved| Label { verdict, saved }))
             }
-            Ok(_) => None,
             Err(error) => Some(Err(error)),
         }
     })

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use image::{RgbImage, imageops};
 use locum_strategies::digest;
 use locum_strategies::model::geometry::Rect;
+use locum_strategies::model::scene::Secrets;
 use locum_strategies::vision::mark;
 use serde_json::Value;
 
@@ -94,6 +95,7 @@ impl Finder {
             return Err(self.ambiguous(result));
         }
         let SearchResult { subject, places, nearest, .. } = result;
+        let nearest = nearest.map(|text| Secrets::new(self.config.settings()).scrub(&text));
         let (skipped, taken) = if let Pick::Nth(index) = pick { (index, 1) } else { (0, count) };
         match count {
             0 => Err(ScreenError::NotFound { wanted: subject, nearest }),

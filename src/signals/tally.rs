@@ -48,7 +48,7 @@ struct TimedFinding {
 
 impl TimedFinding {
     /// The one to show comes first: it has the most to show, and of heals it is the least sure.
-    /// Of refusals it is the last, since the earlier ones may have met a page that was loading.
+    /// Of refusals it has the best proposal, and then it is the last, as earlier ones may have met a page that was loading.
     fn order(&self, other: &Self) -> Ordering {
         let (ours, theirs) = (&self.finding, &other.finding);
         let lacks = |finding: &Finding| (finding.suggestion.is_none(), finding.case.is_none());
@@ -57,10 +57,15 @@ impl TimedFinding {
         } else {
             ours.confidence.total_cmp(&theirs.confidence).then(self.at.cmp(&other.at))
         };
-        lacks(ours).cmp(&lacks(theirs)).then(telling).then_with(|| {
-            (serde_json::to_string(ours).ok(), self.shard)
-                .cmp(&(serde_json::to_string(theirs).ok(), other.shard))
-        })
+        let by_proposal = theirs.likeness.total_cmp(&ours.likeness);
+        by_proposal
+            .then(lacks(ours).cmp(&lacks(theirs)))
+            .then(ours.outcome.cmp(&theirs.outcome))
+            .then(telling)
+            .then_with(|| {
+                (serde_json::to_string(ours).ok(), self.shard)
+                    .cmp(&(serde_json::to_string(theirs).ok(), other.shard))
+            })
     }
 }
 
@@ -96,9 +101,11 @@ impl Tally {
         self.latest.1 = self.latest.1.max(timed.at);
         // Only a locator that matches can drift.
         self.matched |= outcome == Outcome::Drifted;
+        // Refusals of both kinds compete by their proposals.
+        let rank = |outcome: Outcome| outcome.min(Outcome::Ambiguous);
         match &mut self.leading {
-            Some(leading) if leading.shown.finding.outcome < outcome => {}
-            Some(leading) if leading.shown.finding.outcome == outcome => {
+            Some(leading) if rank(leading.shown.finding.outcome) < rank(outcome) => {}
+            Some(leading) if rank(leading.shown.finding.outcome) == rank(outcome) => {
                 leading.count += 1;
                 leading.tests.extend(test);
                 leading.call_sites.extend(site);

@@ -1,6 +1,10 @@
-//! The baselines on disk: one JSON file for each key, with a PNG for each picture.
+//! The baselines on disk: one JSON file for each key, a PNG for each picture, and one file for each view.
+//!
+//! Those that `record` made are committed. What the other modes learn is kept apart, where git does not look.
 
+mod learnt;
 mod upkeep;
+mod views;
 
 use std::fs::File;
 use std::io::ErrorKind;
@@ -8,18 +12,26 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use locum_strategies::digest;
+use locum_strategies::key::Key;
 use locum_strategies::model::baseline::{Baseline, Variant};
-use locum_strategies::model::description::ElementDescription;
 use serde::{Deserialize, Serialize};
+
+pub(crate) use learnt::NewKeys;
 
 use crate::Error;
 use crate::files::{self, Versioned};
-use locum_strategies::key::Key;
 
 /// The baselines under one locum folder. Nothing is read until a key is asked for.
 #[derive(Clone, Debug)]
 pub(crate) struct Store {
     dir: PathBuf,
+}
+
+/// Where a baseline is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shelf {
+    Committed,
+    Learnt,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,58 +48,60 @@ impl Store {
         Self { dir: dir.to_owned() }
     }
 
-    fn page_folder(&self, key: &Key) -> PathBuf {
-        self.dir.join("baselines").join(files::name(&key.page, &digest(&[&key.page])[..8]))
+    fn folder(&self, shelf: Shelf) -> PathBuf {
+        self.dir.join(if shelf == Shelf::Committed { "baselines" } else { "learnt" })
+    }
+
+    fn path_on(&self, shelf: Shelf, key: &Key) -> PathBuf {
+        let page = self.folder(shelf).join(files::name(&key.page, &digest(&[&key.page])[..8]));
+        page.join(files::name(&key.locator.value, &key.id()) + ".json")
+    }
+
+    /// The shelf of a key's baseline. A committed one comes first.
+    pub fn shelf(&self, key: &Key) -> Option<Shelf> {
+        [Shelf::Committed, Shelf::Learnt].into_iter().find(|&shelf| self.path_on(shelf, key).exists())
     }
 
     /// The file that holds a key's baseline, if it has one.
     pub fn path(&self, key: &Key) -> PathBuf {
-        self.page_folder(key).join(files::name(&key.locator.value, &key.id()) + ".json")
+        self.path_on(self.shelf(key).unwrap_or(Shelf::Committed), key)
     }
 
-    fn picture_path(&self, key: &Key, variant: &Variant) -> PathBuf {
-        // A baseline may be edited by hand, and must never name a file elsewhere.
-        let is_name = |name: &String| !name.is_empty() && name.chars().all(|digit| digit.is_ascii_hexdigit());
-        let stored = variant.picture.as_ref().map(|picture| picture.name.clone()).filter(is_name);
-        let name = stored.unwrap_or_else(|| variant.element.picture_name_in_format_1());
-        self.path(key).with_extension(name + ".png")
-    }
-
-    /// A key's baseline, without the images of its pictures.
+    /// A key's baseline, without its views and the images of its pictures.
     pub fn peek(&self, key: &Key) -> Result<Option<Baseline>, Error> {
-        match files::read::<StoredBaseline>(&self.path(key)) {
-            Ok(stored) if stored.key.id() != key.id() => Err(misplaced(&self.path(key), &stored.key)),
-            Ok(stored) => Ok(Some(stored.baseline)),
-            Err(Error::File { source, .. }) if source.kind() == ErrorKind::NotFound => Ok(None),
-            Err(error) => Err(error),
-        }
+        peek(&self.path(key), key)
     }
 
-    /// A key's baseline, whole. A picture whose image is lost or damaged stays empty.
+    /// A key's baseline, whole. A picture or a view whose file is lost or damaged stays empty.
     pub fn load(&self, key: &Key) -> Result<Option<Baseline>, Error> {
-        let mut baseline = self.peek(key)?;
-        for variant in baseline.iter_mut().flat_map(|baseline| &mut baseline.variants) {
-            let path = self.picture_path(key, variant);
-            if let Some(picture) = &mut variant.picture {
-                let image = std::fs::read(path).ok().and_then(|bytes| files::decode(&bytes).ok());
-                picture.image = Arc::new(image.unwrap_or_default());
-            }
-        }
-        Ok(baseline)
+        load(&self.path(key), key)
     }
 
-    /// Changes a key's baseline, or an empty one, while other processes wait their turn.
+    /// Changes a key's baseline where it is, or else an empty one that is to be committed.
+    pub fn update(&self, key: &Key, change: impl FnOnce(&mut Baseline)) -> Result<(), Error> {
+        self.update_on(self.shelf(key).unwrap_or(Shelf::Committed), key, change)
+    }
+
+    /// Changes a key's baseline on one shelf, while other processes wait their turn. A committed one replaces a learnt one.
     ///
     /// Nothing is written if nothing changed, and a file that cannot be read is left as it is.
-    pub fn update(&self, key: &Key, change: impl FnOnce(&mut Baseline)) -> Result<(), Error> {
-        let _turn = self.lock()?;
-        let before = self.load(key)?.unwrap_or_default();
+    pub fn update_on(
+        &self,
+        shelf: Shelf,
+        key: &Key,
+        change: impl FnOnce(&mut Baseline),
+    ) -> Result<(), Error> {
+        let (_turn, path) = (self.lock()?, self.path_on(shelf, key));
+        let before = load(&path, key)?.unwrap_or_default();
         let mut baseline = before.clone();
         change(&mut baseline);
+        if shelf == Shelf::Committed && !baseline.variants.is_empty() {
+            remove(&self.path_on(Shelf::Learnt, key), key)?;
+        }
         if baseline == before {
             return Ok(());
         }
-        // Pictures go first, so that a crash never leaves a baseline without them.
+        // Pictures and views go first, so that a crash never leaves a baseline without them.
         for variant in &baseline.variants {
             let is_stored = before
                 .variants
@@ -97,24 +111,16 @@ impl Store {
                 variant.picture.as_ref().filter(|picture| !is_stored && !picture.image.is_empty())
             {
                 files::write(
-                    &self.picture_path(key, variant),
+                    &picture_path(&path, variant),
                     &files::png(&picture.image, files::Compression::Small),
                 )?;
             }
         }
-        let kept = self.pictures(key, &baseline);
-        let path = self.path(key);
-        let stored = Versioned::new(StoredBaseline { key: key.clone(), baseline });
+        views::write(&path, &baseline)?;
+        let stored = Versioned::new(StoredBaseline { key: key.clone(), baseline: baseline.clone() });
         let json = serde_json::to_string_pretty(&stored).map_err(|error| Error::damaged(&path, error))?;
         files::write(&path, (json + "\n").as_bytes())?;
-        let mut dropped =
-            self.pictures(key, &before).into_iter().filter(|old| !kept.contains(old) && old.exists());
-        dropped.try_for_each(|old| std::fs::remove_file(&old).map_err(Error::file(&old)))
-    }
-
-    fn pictures(&self, key: &Key, baseline: &Baseline) -> Vec<PathBuf> {
-        let pictured = baseline.variants.iter().filter(|variant| variant.picture.is_some());
-        pictured.map(|variant| self.picture_path(key, variant)).collect()
+        drop_unused(&path, &before, &baseline)
     }
 
     fn lock(&self) -> Result<File, Error> {
@@ -125,7 +131,7 @@ impl Store {
 
     /// For a key with no baseline and no hash route, the same key under the only route that has one.
     pub fn under_route(&self, key: &Key) -> Option<Key> {
-        if key.page.contains('#') || self.path(key).exists() {
+        if key.page.contains('#') || self.shelf(key).is_some() {
             return None;
         }
         // Names start with the words of the page and of the locator, so few files need reading.
@@ -133,9 +139,10 @@ impl Store {
         let starts_with = |path: &PathBuf, slug: &str| {
             path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(slug))
         };
-        let folders = files::list(&self.dir.join("baselines")).into_iter();
-        let paths =
-            folders.filter(|folder| starts_with(folder, &page)).flat_map(|folder| json_files(&folder));
+        let paths = self
+            .page_folders()
+            .filter(|folder| starts_with(folder, &page))
+            .flat_map(|folder| json_files(&folder));
         let named = paths.filter(|path| starts_with(path, &locator));
         let mut routed = named
             .filter_map(|path| files::read::<Key>(&path).ok())
@@ -143,32 +150,62 @@ impl Store {
         routed.next().filter(|_| routed.next().is_none())
     }
 
-    /// The elements that the other locators of a key's page and scope mean.
-    pub fn neighbours(&self, key: &Key) -> Vec<ElementDescription> {
-        /// The little of a baseline that is needed here, which is much quicker to read.
-        #[derive(Deserialize)]
-        struct Neighbour {
-            page: String,
-            frame: Option<String>,
-            #[serde(default)]
-            scope: Vec<locum_strategies::model::locator::Locator>,
-            #[serde(default)]
-            list: bool,
-            variants: Vec<Element>,
-        }
-        #[derive(Deserialize)]
-        struct Element {
-            element: ElementDescription,
-        }
-        let own = self.path(key);
-        let paths = json_files(&self.page_folder(key)).filter(|path| *path != own);
-        // A damaged one is reported when its own locator is used.
-        let others = paths.filter_map(|path| files::read::<Neighbour>(&path).ok());
-        let here = others.filter(|other| {
-            !other.list && (&other.page, &other.frame, &other.scope) == (&key.page, &key.frame, &key.scope)
-        });
-        here.flat_map(|other| other.variants).map(|variant| variant.element).collect()
+    fn page_folders(&self) -> impl Iterator<Item = PathBuf> + use<> {
+        [Shelf::Committed, Shelf::Learnt].map(|shelf| files::list(&self.folder(shelf))).into_iter().flatten()
     }
+}
+
+fn peek(path: &Path, key: &Key) -> Result<Option<Baseline>, Error> {
+    match files::read::<StoredBaseline>(path) {
+        Ok(stored) if stored.key.id() != key.id() => Err(misplaced(path, &stored.key)),
+        Ok(stored) => Ok(Some(stored.baseline)),
+        Err(Error::File { source, .. }) if source.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+fn load(path: &Path, key: &Key) -> Result<Option<Baseline>, Error> {
+    let Some(mut baseline) = peek(path, key)? else { return Ok(None) };
+    for variant in &mut baseline.variants {
+        let file = picture_path(path, variant);
+        if let Some(picture) = &mut variant.picture {
+            let image = std::fs::read(file).ok().and_then(|bytes| files::decode(&bytes).ok());
+            picture.image = Arc::new(image.unwrap_or_default());
+        }
+    }
+    views::load(path, &mut baseline);
+    Ok(Some(baseline))
+}
+
+/// Deletes a baseline, with all that only it used.
+fn remove(path: &Path, key: &Key) -> Result<(), Error> {
+    let Some(baseline) = peek(path, key)? else { return Ok(()) };
+    std::fs::remove_file(path).map_err(Error::file(path))?;
+    drop_unused(path, &baseline, &Baseline::default())?;
+    // This fails, as it should, while the page has other baselines.
+    let _ = path.parent().map(std::fs::remove_dir);
+    Ok(())
+}
+
+/// Deletes the pictures and views that the baseline at `path` had, and that nothing uses now.
+fn drop_unused(path: &Path, before: &Baseline, now: &Baseline) -> Result<(), Error> {
+    let pictures = |baseline: &Baseline| -> Vec<PathBuf> {
+        baseline.variants.iter().filter(|it| it.picture.is_some()).map(|it| picture_path(path, it)).collect()
+    };
+    let kept = pictures(now);
+    let mut dropped = pictures(before).into_iter().filter(|old| !kept.contains(old) && old.exists());
+    dropped.try_for_each(|old| std::fs::remove_file(&old).map_err(Error::file(&old)))?;
+    views::drop_unused(path, before, now)
+}
+
+fn picture_path(baseline: &Path, variant: &Variant) -> PathBuf {
+    let stored = variant.picture.as_ref().map(|picture| picture.name.clone()).filter(|name| is_digest(name));
+    baseline.with_extension(stored.unwrap_or_else(|| variant.element.picture_name_in_format_1()) + ".png")
+}
+
+/// A baseline may be edited by hand, and must never name a file elsewhere.
+fn is_digest(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|digit| digit.is_ascii_hexdigit())
 }
 
 /// A file that was copied over another would heal its locator to the other's element.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
-use crate::{Error, files};
+use crate::{Error, user_file};
 
 /// Puts values into a settings file, under `profile` if there is one. The file is made if it is not there.
 pub(crate) fn write_values(path: &Path, profile: Option<&str>, values: &[(&str, f64)]) -> Result<(), Error> {
@@ -15,7 +15,7 @@ pub(crate) fn write_values(path: &Path, profile: Option<&str>, values: &[(&str, 
     let edited = edit(&text, profile, values).map_err(|cause| {
         Error::Settings(format!("cannot edit {}; copy the values in: {cause}", path.display()))
     })?;
-    files::write(path, edited.as_bytes())
+    user_file::rewrite(path, edited.as_bytes()).map_err(Error::file(path))
 }
 
 fn edit(text: &str, profile: Option<&str>, values: &[(&str, f64)]) -> Result<String, String> {
@@ -62,22 +62,26 @@ mod tests {
 
     #[test]
     fn a_value_lands_however_the_tables_are_written() {
-        let values = [("strategies.lcs.parts.path", 1.25), ("strategies.ocr.weight", 0.25)];
+        let values = [("doubts.twin", 1.25), ("strategies.ocr.weight", 0.25)];
         for text in [
             "",
             "# Only a comment.",
             "strategies.ocr.weight = 0",
             "strategies = { ocr = { threshold = 0.5 } }",
             "[strategies]\nlcs.weight = 1\n[[overrides]]\npage = '/'\ngate.margin = 0.2",
-            "[strategies.lcs.attributes]\nid = 1\n[profiles.ci]\nstrategies.ocr.weight = 1",
+            "[doubts]\ntaken = 1\n[profiles.ci]\nstrategies.ocr.weight = 1",
             "[profiles.ci]\n[[profiles.ci.overrides]]\npage = '/'\nmode = 'off'",
         ] {
             for profile in [None, Some("ci")] {
                 let edited = edit(text, profile, &values).unwrap();
                 let builder =
                     profile.into_iter().fold(Config::builder().toml(&edited), |it, name| it.profile(name));
-                let links = builder.build().unwrap().settings().strategies.clone();
-                assert_eq!((links.lcs.parts.path, links.ocr.weight), (1.25, 0.25), "{edited}");
+                let settings = builder.build().unwrap().settings().clone();
+                assert_eq!(
+                    (settings.doubts["twin"], settings.strategies.ocr.weight),
+                    (1.25, 0.25),
+                    "{edited}"
+                );
             }
         }
     }

@@ -8,14 +8,14 @@ use locum_strategies::model::settings::Settings;
 use serde::Serialize;
 
 use super::example::{Example, Score};
-use super::fit::{FitProgress, fit, grades};
+use super::fit::{fit, grades};
 use super::tunable::TunableSetting;
 use crate::text::counted;
 
 /// With fewer verdicts, a third of them cannot tell a better fit from luck.
-const FEWEST_VERDICTS: usize = 20;
+const FEWEST_VERDICTS: usize = 9;
 /// With only rejections, refusing everything would be the best fit.
-const FEWEST_ACCEPTED: usize = 10;
+const FEWEST_ACCEPTED: usize = 3;
 
 fn verdicts<'a>(examples: impl IntoIterator<Item = &'a Example>) -> usize {
     examples.into_iter().filter(|example| example.is_verdict()).count()
@@ -27,7 +27,7 @@ pub(crate) fn too_few(examples: &[Example]) -> Option<String> {
     (all < FEWEST_VERDICTS || accepted < FEWEST_ACCEPTED).then(|| {
         format!(
             "too little to learn from: {}, {accepted} accepted. Fitting needs {FEWEST_VERDICTS}, with \
-             {FEWEST_ACCEPTED} accepted. Judge more heals with `locum review`",
+             {FEWEST_ACCEPTED} accepted. Judge more heals and proposals with `locum review`",
             counted(all, "verdict")
         )
     })
@@ -87,18 +87,13 @@ pub(super) struct Scores {
 
 impl FitResult {
     /// Fits on `fitted`, starting from `start`, and judges the result on `held_out`.
-    pub fn run(
-        (fitted, held_out): (&[Example], &[Example]),
-        start: &Settings,
-        wrong_cost: u32,
-        progress: &dyn Fn(FitProgress),
-    ) -> Self {
-        let values = fit(fitted, start, wrong_cost, progress);
+    pub fn run((fitted, held_out): (&[Example], &[Example]), start: &Settings, wrong_cost: u32) -> Self {
+        let values = fit(fitted, start, wrong_cost);
         let reset =
             TunableSetting::all().into_iter().filter(|setting| setting.get(start) != setting.default());
         let defaults: Vec<_> = reset.map(|setting| (setting, setting.default())).collect();
         let [fitted, held_out] = [fitted, held_out].map(|examples| {
-            let score = |values: &[_]| Score::of(examples, &grades(examples.iter(), values), wrong_cost);
+            let score = |values: &[_]| Score::of(examples, &grades(examples, values), wrong_cost);
             let before = score(&[]);
             let [after, defaults] =
                 [&values, &defaults].map(|values| if values.is_empty() { before } else { score(values) });

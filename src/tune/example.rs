@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use locum_strategies::fit;
+use locum_strategies::model::decision::Decision;
 use locum_strategies::model::settings::Settings;
 use serde::Serialize;
 
@@ -59,9 +61,11 @@ pub(crate) struct Example {
 }
 
 impl Example {
-    /// The example that a verdict gives. An accepted heal gives a second, with its element removed.
+    /// The example that a verdict gives. An accepted element gives a second, with its element removed.
     pub fn from_label(Label { verdict, saved }: Label, config: &Config) -> Vec<Self> {
-        let (key, nodes) = (saved.key, saved.decision.nodes);
+        let proposed = saved.decision.proposal.map(|proposal| proposal.nodes).unwrap_or_default();
+        let (key, nodes) =
+            (saved.key, Some(saved.decision.nodes).filter(|nodes| !nodes.is_empty()).unwrap_or(proposed));
         let in_force = config.in_force(Some((&key.page, &key.locator.value)));
         let overridden = in_force.iter().filter(|(_, (layer, _))| layer.is_override());
         let pinned: BTreeSet<_> = overridden.map(|(&name, _)| name.to_owned()).collect();
@@ -90,11 +94,24 @@ impl Example {
         matches!(self.truth, Truth::Is(_))
     }
 
+    fn decide(&self, values: &[(TunableSetting, f64)]) -> Decision {
+        let free = values.iter().filter(|(setting, _)| !self.pinned.contains(setting.0));
+        self.cached.decide(&TunableSetting::set_all(&self.settings, free.copied()))
+    }
+
+    /// What the gate sees of its leading candidate with these settings changed, if that is known to be right or wrong.
+    pub(super) fn observed(&self, values: &[(TunableSetting, f64)]) -> Option<fit::Example> {
+        let mut is_known = true;
+        let example = fit::Example::of(&self.decide(values), |leader| {
+            is_known = !matches!(&self.truth, Truth::IsNot(nodes) if nodes != leader);
+            matches!(&self.truth, Truth::Is(nodes) if nodes == leader)
+        });
+        example.filter(|_| is_known)
+    }
+
     /// Decides it with these settings changed.
     pub(super) fn grade(&self, values: &[(TunableSetting, f64)]) -> Grade {
-        let free = values.iter().filter(|(setting, _)| !self.pinned.contains(setting.0));
-        let settings = TunableSetting::set_all(&self.settings, free.copied());
-        let chosen = self.cached.decide(&settings).nodes;
+        let chosen = self.decide(values).nodes;
         match &self.truth {
             Truth::Is(_) if chosen.is_empty() => Grade::Missed,
             _ if chosen.is_empty() => Grade::Refused,

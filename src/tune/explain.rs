@@ -55,11 +55,20 @@ impl Explanation {
         let line = |(at, one): (usize, &Candidate)| {
             let veto = one.veto.as_ref().map(|veto| format!(": {}", veto.reason)).unwrap_or_default();
             let evidence = one.evidence.iter().flat_map(|evidence| {
-                let agreed =
-                    evidence.agreed().into_iter().map(|witness| format!("        agrees    {witness}"));
-                let broken = chain::broken_rules(evidence).into_iter();
-                agreed
-                    .chain(broken.map(|veto| format!("        {:<10}{}", veto.rule.to_string(), veto.reason)))
+                let agreed = evidence.agreed.iter().map(|witness| format!("        agrees    {witness}"));
+                let vetoes = evidence
+                    .vetoes
+                    .iter()
+                    .map(|veto| format!("        {:<10}{}", veto.rule.to_string(), veto.reason));
+                let doubts =
+                    evidence.doubts.weighted(&self.saved.settings).into_iter().map(|(doubt, cost)| {
+                        format!(
+                            "        doubt     {} (doubts.{} costs {cost:.2})",
+                            doubt.objection().reason,
+                            doubt.name()
+                        )
+                    });
+                agreed.chain(vetoes).chain(doubts)
             });
             // Of those that are nothing like it, one line is enough.
             let is_plausible = one.veto.as_ref().is_none_or(|veto| veto.rule != Rule::Likeness);

@@ -17,5 +17,4 @@ pub(crate) use edit::write_values;
 pub(crate) use evaluate::{FitResult, hold_out, too_few};
 pub(crate) use example::{Example, WRONG_COST};
 pub(crate) use explain::Explanation;
-pub(crate) use fit::FitProgress;
 pub(crate) use replay::Replay;

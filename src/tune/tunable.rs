@@ -6,29 +6,19 @@ use locum_strategies::model::settings::Settings;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::config::{RETIRED, schema};
+use crate::config::schema;
 
 /// One setting that is a real number, by its full name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(crate) struct TunableSetting(pub &'static str);
 
 impl TunableSetting {
-    /// Every one, from those that sway a decision most: link weights, bars, then the tree's weights.
+    /// Every one that has a say in a decision.
     pub fn all() -> Vec<Self> {
-        let decides = |key: &str| key.starts_with("gate.") || key.starts_with("strategies.");
+        let decides =
+            |key: &str| ["gate.", "strategies.", "doubts."].iter().any(|table| key.starts_with(table));
         let numbers = schema::defaults().iter().filter(|(key, value)| value.is_float() && decides(key));
-        let mut all: Vec<_> =
-            numbers.map(|(key, _)| Self(key)).filter(|setting| !RETIRED.contains(setting.0)).collect();
-        all.sort_by_key(|setting| {
-            let is_attribute = setting.0.starts_with("strategies.lcs.attributes.");
-            (
-                !setting.is_link_weight(),
-                is_attribute,
-                !setting.is_weight(),
-                setting.0 != "strategies.lcs.weight",
-            )
-        });
-        all
+        numbers.map(|(key, _)| Self(key)).collect()
     }
 
     pub fn is_weight(self) -> bool {
@@ -37,12 +27,6 @@ impl TunableSetting {
 
     pub fn is_link_weight(self) -> bool {
         self.0.ends_with(".weight")
-    }
-
-    /// Whether it is a level that evidence must reach, so that lowering it lets more heals through.
-    pub fn is_bar(self) -> bool {
-        self.0.ends_with(".threshold")
-            || ["gate.confidence", "gate.margin", "gate.likeness", "gate.reworded"].contains(&self.0)
     }
 
     pub fn default(self) -> f64 {
@@ -56,9 +40,10 @@ impl TunableSetting {
 
     /// `settings` with these values, in order.
     pub fn set_all(settings: &Settings, values: impl Iterator<Item = (Self, f64)> + Clone) -> Settings {
-        // Only the two tables are made again, as patterns are slow to compile.
+        // Only these tables are made again, as patterns are slow to compile.
         let mut settings = settings.clone();
         put(&mut settings.gate, "gate.", values.clone());
+        put(&mut settings.doubts, "doubts.", values.clone());
         put(&mut settings.strategies, "strategies.", values);
         settings
     }

@@ -2,26 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use crate::evidence::likeness::PreparedScene;
-use crate::evidence::{self, Observer};
-use crate::gate::{self, Gate};
+use crate::align::PreparedScene;
+use crate::gate::{self, Aligned, Gate, List, Subject};
 use crate::links::{self, Link, Question};
 use crate::model::baseline::Variant;
 use crate::model::case::Case;
-use crate::model::decision::{Decision, Descriptor, Outcome, Rule, Sees, Veto};
-use crate::model::evidence::Evidence;
-use crate::model::landmarks::Landmarks;
+use crate::model::decision::{Decision, Descriptor, Outcome, Proposal, Rule, Sees, Veto};
 use crate::model::page_reader::{LinkQuery, PageReader};
 use crate::model::settings::Settings;
 
 /// Every link, in the order of the chain.
 pub fn links() -> impl Iterator<Item = Descriptor> {
     links::CHAIN.iter().map(|link| link.descriptor())
-}
-
-/// Every rule that a candidate with this evidence breaks, in the order of the gate.
-pub fn broken_rules(evidence: &Evidence) -> Vec<Veto> {
-    gate::broken(evidence).map(|(_, veto)| veto).collect()
 }
 
 /// Decides which element of a case's scene its locator means.
@@ -34,60 +26,74 @@ pub fn decide(case: &Case, settings: &Settings, screenshots: &mut dyn PageReader
 
 /// The same, where the case's scene has been prepared, as for an earlier case.
 pub fn decide_in(scene: &PreparedScene<'_>, case: &Case, screenshots: &mut dyn PageReader) -> Decision {
-    let describer = &scene.describer;
+    if case.scene.nodes.len() <= case.scene.root.max(case.matched.unwrap_or_default()) {
+        return Decision::new(Outcome::Gone, Rule::Likeness, "the page is empty".to_owned());
+    }
     let decide_for = |(index, variant): (usize, &Variant)| {
-        if let Some(reason) = Landmarks::elsewhere(&variant.screens, describer) {
-            return Decision::new(Outcome::Gone, Rule::Screen, reason);
-        }
-        let observer = Observer::new(case, variant, scene);
-        match links().find(|link| link.sees == Sees::Tree).filter(|_| case.baseline.list) {
-            Some(link) => gate::list(&observer, link, &mut |value| screenshots.scripts_hold(value)),
-            None => run(&observer, index, screenshots),
+        let aligned = Aligned::new(scene, case, variant);
+        let subjects: Vec<_> =
+            (0..aligned.members()).map(|at| Subject::new(scene, case, variant, &aligned, at)).collect();
+        let mut run = |gate: &mut Gate<'_>| run(gate, scene, (case, index), screenshots);
+        match (case.baseline.list || case.plural).then(|| List::new(&subjects)).flatten() {
+            Some(mut list) => {
+                let decision = run(&mut list.gate);
+                list.widen(decision)
+            }
+            None => run(&mut Gate::new(&subjects[0])),
         }
     };
-    if let Some(reason) =
-        case.matched.and_then(|matched| evidence::match_is_recorded(case, matched, describer))
-    {
-        return Decision::new(Outcome::Gone, Rule::Drift, reason.to_owned());
-    }
     let decision = reconcile(case.baseline.variants.iter().enumerate().map(decide_for));
     match case.matched {
-        Some(matched) => gate::drift(decision, matched, describer),
+        Some(matched) => gate::drift(decision, case, matched, &scene.describer),
+        None if case.worked_here && decision.outcome == Outcome::Healed => worked(decision),
         None => decision,
     }
 }
 
-fn run(observer: &Observer<'_>, which: usize, screenshots: &mut dyn PageReader) -> Decision {
-    let Observer { case, variant, describer, .. } = *observer;
-    let settings = describer.settings;
-    let mut gate = Gate::new(observer, &mut |value| screenshots.scripts_hold(value));
-    // A find that worked is not held up for a screenshot.
-    let is_wanted = |sees| sees == Sees::Tree || (case.matched.is_none() && !case.worked_here);
-    let mut skipped = BTreeMap::new();
+/// A locator that has matched since its page was opened gets only a proposal, as its element may simply have gone.
+fn worked(heal: Decision) -> Decision {
+    let reason = "the locator has matched on this page before, so its element may have gone".to_owned();
+    let winner = heal.candidates.first();
+    let proposal = Proposal {
+        summary: winner.map(|one| one.summary.clone()).unwrap_or_default(),
+        agreed: winner.and_then(|one| Some(one.evidence.as_ref()?.agreed.clone())).unwrap_or_default(),
+        unproved: vec![Veto { rule: Rule::Worked, reason: reason.clone() }],
+        nodes: heal.nodes,
+        contradicted: false,
+        destructive: false,
+    };
+    let refusal =
+        Decision::new(Outcome::Gone, Rule::Worked, format!("{} is like it, but {reason}", proposal.summary));
+    Decision { variant: heal.variant, candidates: heal.candidates, proposal: Some(proposal), ..refusal }
+}
+
+fn run(
+    gate: &mut Gate<'_>,
+    scene: &PreparedScene<'_>,
+    (case, which): (&Case, usize),
+    page: &mut dyn PageReader,
+) -> Decision {
+    let (settings, variant) = (scene.describer.settings, &case.baseline.variants[which]);
+    // A find that worked is not held up for a screenshot, and a list has no picture.
+    let is_wanted =
+        |sees| sees == Sees::Tree || (case.matched.is_none() && !case.worked_here && !case.baseline.list);
     let is_on = |link: Descriptor| is_wanted(link.sees) && settings.strategies.link(link.name).weight > 0.0;
-    let mut accepted = None;
+    if !gate.standing().is_empty() {
+        gate.read_scripts(page);
+    }
+    let (mut skipped, mut accepted) = (BTreeMap::new(), None);
     for link in links::CHAIN.iter().filter(|link| is_on(link.descriptor())) {
-        let descriptor = link.descriptor();
+        let (descriptor, candidates) = (link.descriptor(), gate.standing());
         // Once the gate is satisfied, only a redrawn icon can still forbid the heal.
         let is_due =
             if descriptor.sees == Sees::Icon { gate.asks_what_icons_show() } else { accepted.is_none() };
-        if !is_due {
+        if !is_due || candidates.is_empty() {
             continue;
         }
-        let candidates = gate.standing();
-        if candidates.is_empty() {
-            break;
-        }
-        let mut question = Question {
-            variant,
-            scene: &case.scene,
-            tree: observer.tree,
-            candidates: &candidates,
-            settings,
-            screenshots,
-        };
+        let mut question =
+            Question { variant, page: scene, candidates: &candidates, settings, screenshots: page };
         match ask(link.as_ref(), &mut question, which) {
-            Ok(scores) => gate.take_scores(descriptor, &scores),
+            Ok(scores) => gate.take_scores(descriptor, &scores, page),
             Err(cause) => drop(skipped.insert(descriptor.name, cause)),
         }
         let satisfied_at = accepted.and_then(|earlier: Decision| earlier.strategy);
@@ -108,7 +114,8 @@ fn ask(link: &dyn Link, question: &mut Question<'_>, variant: usize) -> Result<l
     if !question.screenshots.has_time() {
         return Err("gate.budget_ms ran out".to_owned());
     }
-    let query = LinkQuery(descriptor.name, variant, question.candidates.iter().map(|one| one.node).collect());
+    let query =
+        LinkQuery(descriptor.name, variant, question.candidates.iter().map(|&(node, _)| node).collect());
     if let Some(scores) = question.screenshots.recall(&query) {
         return Ok(scores);
     }
@@ -122,22 +129,15 @@ fn reconcile(decisions: impl Iterator<Item = Decision>) -> Decision {
     let mut decisions: Vec<_> =
         decisions.enumerate().map(|(variant, one)| Decision { variant, ..one }).collect();
     decisions.sort_by(|one, other| {
-        let rank = |one: &Decision| {
-            (one.outcome, one.proposal.as_ref().map_or(usize::MAX, |offer| offer.unproved.len()))
-        };
-        rank(one).cmp(&rank(other)).then(other.confidence.total_cmp(&one.confidence))
+        let likeness = |one: &Decision| one.candidates.first().map_or(0.0, |leader| leader.likeness);
+        let rank = |one: &Decision| (one.outcome != Outcome::Healed, one.proposal.is_none());
+        rank(one).cmp(&rank(other)).then(likeness(other).total_cmp(&likeness(one)))
     });
     let mut decisions = decisions.into_iter();
     let Some(best) = decisions.next() else {
         return Decision::new(Outcome::Gone, Rule::Likeness, "its baseline holds no element".to_owned());
     };
-    let points_elsewhere = |other: Decision| match other.outcome {
-        Outcome::Healed => other.nodes != best.nodes,
-        Outcome::Ambiguous => {
-            !other.candidates.iter().any(|one| one.veto.is_none() && best.nodes.contains(&one.node))
-        }
-        _ => false,
-    };
+    let points_elsewhere = |other: Decision| other.outcome == Outcome::Healed && other.nodes != best.nodes;
     if best.outcome == Outcome::Healed && decisions.any(points_elsewhere) {
         let reason = "it has meant several elements, and more than one of them is here".to_owned();
         let refusal = Decision::new(Outcome::Ambiguous, Rule::Variants, reason);

@@ -1,13 +1,13 @@
 //! What one baseline and one signal are about: a locator, in a scope, in a frame, on a page.
 
 use crate::model::digest;
-use crate::model::locator::Locator;
-use crate::model::scene::{Masks, Typed};
-use crate::model::settings::{Pages, Settings};
+use crate::model::locator::{Locator, matches};
+use crate::model::scene::{Secrets, Tree, Typed};
+use crate::model::settings::Pages;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::parse::named_texts;
+use crate::parse::{branches, named_texts};
 use crate::pattern::Pattern;
 
 /// A locator, and where it is used.
@@ -40,17 +40,18 @@ impl Key {
         digest(&place.into_iter().chain(locators).collect::<Vec<_>>())
     }
 
-    /// What is masked in its scenes and its baseline.
-    pub fn masks(&self, settings: &Settings) -> Masks {
-        let selectors = self.scope.iter().chain([&self.locator]).map(|locator| locator.value.as_str());
-        Masks::new(selectors, &settings.attributes.test_ids)
-    }
-
-    /// The same, once a test has typed. A locator that names a part of what was typed must still be able to meet it.
-    pub fn masks_after(&self, typed: &Typed, settings: &Settings) -> Masks {
+    /// What is masked in its scenes, once a test has typed. A locator that names a part of that must still be able to meet it.
+    pub fn secrets(&self, known: Secrets, typed: &Typed) -> Secrets {
         let named = named_texts(&self.locator);
         let unnamed = typed.iter().filter(|typed| !named.iter().any(|text| typed.contains(text.as_str())));
-        self.masks(settings).with_typed(unnamed)
+        known
+            .with_typed(unnamed)
+            .sparing(self.scope.iter().chain([&self.locator]).map(|one| one.value.as_str()))
+    }
+
+    /// The elements of a web scene that its locator matches, in document order.
+    pub fn matches(&self, tree: &Tree<'_>) -> Vec<usize> {
+        matches(&branches(&self.locator), tree)
     }
 
     /// The same key, on the same document at an address with no hash route.
@@ -128,6 +129,7 @@ fn is_id(segment: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::settings::Settings;
 
     #[test]
     fn a_page_is_its_path_and_route() {

@@ -7,10 +7,13 @@
 //! baseline, a scene and the settings, so any decision can be replayed offline.
 //!
 //! [`record`] turns an element that a locator found into a [baseline](model::baseline). When the
-//! locator later misses, [`chain::decide`] has each link score the candidates, and one gate decides.
+//! locator later misses, [`chain::decide`] aligns the recorded view with the page, has each link score the
+//! candidates, and one gate decides.
 
+mod align;
 pub mod chain;
-mod evidence;
+mod changes;
+pub mod fit;
 mod gate;
 pub mod key;
 mod links;
@@ -25,7 +28,6 @@ pub mod record;
 pub mod suggest;
 pub mod vision;
 
-pub use evidence::changes::changes;
-pub use evidence::likeness::PreparedScene;
-pub use evidence::meets_locator;
+pub use align::PreparedScene;
+pub use changes::changes;
 pub use model::digest;

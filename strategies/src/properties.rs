@@ -7,11 +7,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use crate::evidence::likeness::align;
 use crate::model::description::{Path, Step};
-use crate::model::locator::{Comparison, Locator, Test, css_identifier, css_string, xpath_string};
+use crate::model::locator::{Comparison, Condition, Locator, css_identifier, css_string, xpath_string};
 use crate::model::scene::Platform;
-use crate::model::settings::Settings;
 
 /// The pieces that mean something in a selector, and some that do not.
 const PIECES: [&str; 40] = [
@@ -69,10 +67,10 @@ fn text() -> impl Strategy<Value = String> {
     vec(select(&PIECES[..]), 1..14).prop_map(|pieces| pieces.concat())
 }
 
-fn only_tests(locator: &Locator) -> Vec<Test> {
-    let claims = crate::parse::claims(locator);
-    assert!(claims.len() == 1 && claims[0].steps.len() == 1, "{locator} reads as {claims:?}");
-    claims[0].steps[0].tests.clone()
+fn only_tests(locator: &Locator) -> Vec<Option<Condition>> {
+    let branches = crate::parse::branches(locator);
+    assert!(branches.len() == 1 && branches[0].steps.len() == 1, "{locator} reads as {branches:?}");
+    branches[0].tests().map(|test| test.condition().cloned()).collect()
 }
 
 fn path() -> impl Strategy<Value = Path> {
@@ -80,23 +78,6 @@ fn path() -> impl Strategy<Value = Path> {
     let step = (select(&["div", "form", "li"][..]), select(&["", "cart", "menu"][..]), classes, 1..4_usize);
     let step = step.prop_map(|(tag, id, classes, at)| Arc::new(Step::new(tag, id, classes.into_iter(), at)));
     vec(step, 0..8).prop_map(Path)
-}
-
-fn likeness(one: &Path, other: &Path) -> f32 {
-    static SETTINGS: std::sync::LazyLock<Settings> = std::sync::LazyLock::new(Settings::default);
-    let lcs = &SETTINGS.strategies.lcs;
-    align(one, other, lcs, lcs.attributes.position)
-}
-
-/// The best pairing in order, found by trying them all.
-fn best_pairing(one: &[Arc<Step>], other: &[Arc<Step>], (near, far): (f32, f32)) -> f32 {
-    let (Some((ours, our_rest)), Some((theirs, their_rest))) = (one.split_last(), other.split_last()) else {
-        return 0.0;
-    };
-    let pair = (near + far) * likeness(&Path(vec![Arc::clone(ours)]), &Path(vec![Arc::clone(theirs)]));
-    (pair + best_pairing(our_rest, their_rest, (near * 0.8, far * 0.8)))
-        .max(best_pairing(our_rest, other, (near * 0.8, far)))
-        .max(best_pairing(one, their_rest, (near, far * 0.8)))
 }
 
 proptest! {
@@ -108,15 +89,15 @@ proptest! {
     })]
 
     #[test]
-    fn any_text_is_read_as_some_claim(text in text()) {
+    fn any_text_is_read_as_some_branch(text in text()) {
         for locator in [Locator::css(&text), Locator::xpath(&text), Locator::xpath(format!("//a[{text}]"))] {
-            let claims = crate::parse::claims(&locator);
-            prop_assert!(!claims.is_empty() && claims.iter().all(|one| !one.steps.is_empty()));
+            let branches = crate::parse::branches(&locator);
+            prop_assert!(!branches.is_empty() && branches.iter().all(|one| !one.steps.is_empty()));
         }
     }
 
     #[test]
-    fn any_text_is_read_as_some_claim_of_an_app(pieces in vec(select([&PIECES[..], &APP_PIECES].concat()), 1..20)) {
+    fn any_text_is_read_as_some_branch_of_an_app(pieces in vec(select([&PIECES[..], &APP_PIECES].concat()), 1..20)) {
         for (using, start, platform) in [
             ("-ios predicate string", "", Platform::Ios),
             ("-ios predicate string", "label ", Platform::Ios),
@@ -126,14 +107,14 @@ proptest! {
             ("-android uiautomator", "new UiSelector()", Platform::Android),
         ] {
             let locator = Locator::new(using, start.to_owned() + &pieces.concat());
-            let claims = crate::parse::native::claims(&locator, platform, &Default::default());
-            prop_assert!(!claims.is_empty() && claims.iter().all(|one| !one.steps.is_empty()), "{locator}");
+            let branches = crate::parse::native::branches(&locator, platform, &Default::default());
+            prop_assert!(!branches.is_empty() && branches.iter().all(|one| !one.steps.is_empty()), "{locator}");
         }
     }
 
     #[test]
     fn escaped_text_reads_back_as_that_text_and_nothing_more(text in text()) {
-        let equals = |name: &str| vec![Test::Attribute(name.into(), Comparison::Equals, text.clone())];
+        let equals = |name: &str| vec![Some(Condition::attribute(name, Comparison::Equals, text.clone()))];
         prop_assert_eq!(only_tests(&Locator::css(format!("#{}", css_identifier(&text)))), equals("id"));
         prop_assert_eq!(only_tests(&Locator::css(format!("a[title={}]", css_string(&text)))), equals("title"));
         prop_assert_eq!(only_tests(&Locator::xpath(format!("//a[@title={}]", xpath_string(&text)))), equals("title"));
@@ -143,22 +124,5 @@ proptest! {
     fn a_path_survives_being_stored(id in text(), class in text(), at in 1..99_usize, mut path in path()) {
         path.0.push(Arc::new(Step::new("div", &id, [&*class].into_iter(), at)));
         prop_assert_eq!(Path::from(String::from(path.clone())), path);
-    }
-
-    #[test]
-    fn lcs_is_symmetric_bounded_and_whole_for_the_same_path(one in path(), other in path()) {
-        let score = likeness(&one, &other);
-        prop_assert!((0.0..=1.0001).contains(&score));
-        prop_assert!((score - likeness(&other, &one)).abs() < 1e-4);
-        prop_assert!((likeness(&one, &one) - 1.0).abs() < 1e-4);
-    }
-
-    #[test]
-    fn lcs_finds_the_best_of_all_pairings(mut one in path(), mut other in path()) {
-        one.0.truncate(4);
-        other.0.truncate(4);
-        let weight = |path: &Path| (0..path.0.len() as i32).map(|depth| 0.8_f32.powi(depth)).sum::<f32>();
-        let best = best_pairing(&one.0, &other.0, (1.0, 1.0));
-        prop_assert!((likeness(&one, &other) * (weight(&one) + weight(&other)) - best).abs() < 1e-4);
     }
 }

@@ -135,7 +135,7 @@ def address(title, id):
 def test_a_wait_for_the_next_screen_does_not_end_on_this_one(project):
     project.record(address("Billing", "to_review"), by_id(project, "to_review"))
     with project.run(address("Shipping", "to_billing")) as driver:
-        with pytest.raises(NoSuchElementException, match='recorded on the screen "Billing"'):
+        with pytest.raises(NoSuchElementException, match='under "Billing".*under "Shipping"'):
             driver.find_element(*by_id(project, "to_review"))
         show(driver, address("Billing", "onward"))
         assert tapped(driver, driver.find_element(*by_id(project, "to_review"))) == "Billing"

@@ -31,11 +31,11 @@ fn changes() -> [Change; 7] {
             truth: ".action",
         },
         Change {
-            path: "/reworded",
+            path: "/capitals",
             before: "<form action=/join><h1>Join us</h1><input name=mail>
                 <button id=register type=submit class=main>Register</button><a href=/why>Why join?</a></form>",
             after: "<form action=/join><h1>Join us</h1><input name=mail>
-                <button type=submit class=main>Sign up</button><a href=/why>Why join?</a></form>",
+                <button type=submit class=main>REGISTER</button><a href=/why>Why join?</a></form>",
             locator: By::Id("register"),
             truth: ".main",
         },
@@ -63,9 +63,9 @@ fn changes() -> [Change; 7] {
         },
         Change {
             path: "/below-the-fold",
-            before: "<section><h2>Stay in touch</h2><button id=follow>Follow us</button></section>",
+            before: "<section><h2>Stay in touch</h2><button id=follow name=follow>Follow us</button></section>",
             after: "<section><h2>Offers</h2><button>See offers</button></section><div style='height:3000px'></div>
-                <section><h2>Stay in touch</h2><button class=last>Follow us</button></section>",
+                <section><h2>Stay in touch</h2><button class=last name=follow>Follow us</button></section>",
             locator: By::Id("follow"),
             truth: ".last",
         },

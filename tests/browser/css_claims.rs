@@ -1,6 +1,6 @@
 //! What locum takes a CSS selector to say, against the browser's own `matches`.
 
-use locum_strategies::meets_locator;
+use locum_strategies::key::Key;
 use locum_strategies::model::locator::Locator;
 use locum_strategies::model::scene::{Node, Scene, Tree};
 use serde_json::json;
@@ -47,7 +47,9 @@ async fn an_element_meets_a_selector_exactly_when_the_browser_says_so() -> Outco
             (0..3).map(|_| (dice.pick(&NAMES).to_owned(), dice.pick(&VALUES).to_owned())).collect();
         Node { tag: dice.pick(&TAGS).into(), attributes, ..Node::default() }
     };
-    let scene = Scene { nodes: (0..60).map(|_| element(&mut dice)).collect(), ..Scene::default() };
+    let root = Node { tag: "html".into(), ..Node::default() };
+    let nodes = [root].into_iter().chain((0..60).map(|_| element(&mut dice))).collect();
+    let scene = Scene { nodes, ..Scene::default() };
     let selectors: Vec<String> = (0..1000).map(|_| selector(&mut dice)).collect();
     let ask = "const elements = arguments[0].map(({tag, attributes}) => {
             const element = document.createElement(tag);
@@ -62,9 +64,10 @@ async fn an_element_meets_a_selector_exactly_when_the_browser_says_so() -> Outco
     assert!(truths.iter().filter(|truth| truth.contains('1') && truth.contains('0')).count() > 500);
     let tree = Tree::new(&scene);
     for (selector, truth) in selectors.iter().zip(truths) {
-        for (node, matches) in truth.chars().enumerate() {
-            let meets = meets_locator(&tree, &Locator::css(selector), node);
-            assert_eq!(meets, matches == '1', "{selector} on {:?}", scene.nodes[node]);
+        let key = Key { page: "/".into(), frame: None, scope: Vec::new(), locator: Locator::css(selector) };
+        let met = key.matches(&tree);
+        for (node, matches) in truth.chars().enumerate().skip(1) {
+            assert_eq!(met.contains(&node), matches == '1', "{selector} on {:?}", scene.nodes[node]);
         }
     }
     Ok(())

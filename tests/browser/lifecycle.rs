@@ -21,9 +21,9 @@ async fn is_alive(session: &str) -> bool {
 }
 
 /// A wrapped browser that has found one element, and the address of its session.
-async fn after_one_find(rig: &Rig) -> Outcome<(WebDriver, String)> {
+async fn after_one_find(rig: &Rig, mode: Mode) -> Outcome<(WebDriver, String)> {
     rig.site.show(page("<button id=save>Save</button>"));
-    let driver = rig.wrapped(Mode::Heal).await?;
+    let driver = rig.wrapped(mode).await?;
     driver.find(By::Id("save")).await?;
     let session = address(&driver);
     assert!(is_alive(&session).await);
@@ -33,11 +33,11 @@ async fn after_one_find(rig: &Rig) -> Outcome<(WebDriver, String)> {
 #[tokio::test]
 async fn quit_ends_the_session_for_every_clone() -> Outcome {
     let rig = Rig::new();
-    let (driver, session) = after_one_find(&rig).await?;
+    let (driver, session) = after_one_find(&rig, Mode::Heal).await?;
     let clone = driver.clone();
     driver.quit().await?;
     assert!(!is_alive(&session).await);
-    assert!(!rig.project.baselines().is_empty());
+    assert!(!rig.project.learnt().is_empty());
     assert!(clone.title().await.is_err());
     Ok(clone.quit().await?)
 }
@@ -45,7 +45,7 @@ async fn quit_ends_the_session_for_every_clone() -> Outcome {
 #[tokio::test]
 async fn dropping_the_last_clone_ends_the_session_and_keeps_the_baseline() -> Outcome {
     let rig = Rig::new();
-    let (driver, session) = after_one_find(&rig).await?;
+    let (driver, session) = after_one_find(&rig, Mode::Record).await?;
     drop(driver.clone());
     assert!(is_alive(&session).await);
     drop(driver);
@@ -70,7 +70,7 @@ async fn dropping_ends_the_session_with_thirtyfours_own_client_too() -> Outcome 
 fn a_driver_that_outlives_its_runtime_still_ends_its_session() -> Outcome {
     let runtime = || tokio::runtime::Builder::new_current_thread().enable_all().build();
     let rig = Rig::new();
-    let (driver, session) = runtime()?.block_on(after_one_find(&rig))?;
+    let (driver, session) = runtime()?.block_on(after_one_find(&rig, Mode::Record))?;
     drop(driver);
     assert!(!rig.project.baselines().is_empty());
     assert!(!runtime()?.block_on(is_alive(&session)));
@@ -80,12 +80,12 @@ fn a_driver_that_outlives_its_runtime_still_ends_its_session() -> Outcome {
 #[tokio::test]
 async fn leak_leaves_the_browser_open_and_keeps_the_baseline() -> Outcome {
     let rig = Rig::new();
-    let (driver, session) = after_one_find(&rig).await?;
+    let (driver, session) = after_one_find(&rig, Mode::Heal).await?;
     driver.leak()?;
     let was_alive = is_alive(&session).await;
     reqwest::Client::new().delete(&session).send().await?;
     assert!(was_alive);
-    assert!(!rig.project.baselines().is_empty());
+    assert!(!rig.project.learnt().is_empty());
     Ok(())
 }
 

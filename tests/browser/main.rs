@@ -4,6 +4,7 @@ pub mod harness;
 
 mod changes;
 mod commands;
+mod committed;
 mod controls;
 mod css_claims;
 mod dialogs;
@@ -12,6 +13,7 @@ mod frames;
 mod html_report;
 mod lifecycle;
 mod modes;
+mod other_origins;
 mod page_faults;
 mod proxied;
 mod rig;

@@ -6,8 +6,8 @@ use thirtyfour::prelude::*;
 use crate::harness::{Finished, Outcome, Rig, assert_is, capabilities, page, refusal, start_browser};
 
 const BEFORE: &str =
-    "<h1>Profile</h1><button id=save>Save changes</button><button id=leave>Sign out</button>";
-const AFTER: &str = "<h1>Profile</h1><button data-testid=keep-profile>Save changes</button><button class=exit>Sign out</button>";
+    "<h1>Profile</h1><button id=save>Save changes</button><button id=leave name=out>Sign out</button>";
+const AFTER: &str = "<h1>Profile</h1><button data-testid=keep-profile>Save changes</button><button class=exit name=out>Sign out</button>";
 
 /// A project with baselines for both buttons, whose site has since lost their ids.
 async fn released() -> Outcome<Rig> {
@@ -36,8 +36,9 @@ async fn record_never_heals_and_only_record_refreshes_a_baseline() -> Outcome {
     rig.record(page(BEFORE), &["#save", "#leave"]).await?;
     assert!(rig.project.baselines() == recorded, "the same page was recorded differently");
 
-    rig.site
-        .show(page("<h1>Profile</h1><button id=save>Publish</button><button class=exit>Sign out</button>"));
+    rig.site.show(page(
+        "<h1>Profile</h1><button id=save>Publish</button><button class=exit name=out>Sign out</button>",
+    ));
     for mode in [Mode::Heal, Mode::Record] {
         let driver = rig.wrapped(mode).await?;
         driver.find(By::Css("#save")).await?;

@@ -78,7 +78,7 @@ async fn doctor_names_a_baseline_with_a_secret_which_still_heals_and_which_recor
     // As format 1 stored it.
     let mut stored: serde_json::Value = serde_json::from_str(&rig.project.read(&path))?;
     let variant = stored["variants"][0].as_object_mut().expect("a variant");
-    variant.remove("surroundings");
+    variant.remove("sightings");
     variant["element"]["owner"] = serde_json::json!(["bob@shop.test"]);
     variant["element"]["before"] = "bob@shop.test".into();
     stored["version"] = 1.into();
@@ -88,11 +88,12 @@ async fn doctor_names_a_baseline_with_a_secret_which_still_heals_and_which_recor
 
     rig.site.show(account("js"));
     let driver = rig.wrapped(Mode::Heal).await?;
-    assert_is(&driver, &driver.find(By::Css("#qa-second")).await?, "#js-second").await?;
+    let healed =
+        async { assert_is(&driver, &driver.find(By::Css("#qa-second")).await?, "#js-second").await }.await;
     driver.quit().await?;
 
     record(&rig).await?;
     assert_eq!(leaks(&rig), [""; 0]);
     assert!(!doctor().contains("may hold a secret"), "{}", doctor());
-    Ok(())
+    healed
 }

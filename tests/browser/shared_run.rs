@@ -24,7 +24,7 @@ async fn find_action(rig: &Rig, run: &str, html: &str) -> Outcome {
 }
 
 fn baselines(rig: &Rig) -> Vec<String> {
-    let files = rig.project.baselines().into_iter();
+    let files = rig.project.learnt().into_iter();
     let json = files.filter(|(path, _)| path.extension().is_some_and(|it| it == "json"));
     json.map(|(_, bytes)| String::from_utf8_lossy(&bytes).into_owned()).collect()
 }

@@ -28,7 +28,7 @@ const SELECTORS: [&str; 7] = ["#stays", "#moves", "#restyled", "#far", "#removed
 fn release(new: bool) -> String {
     let pick = |old: &'static str, changed: &'static str| if new { changed } else { old };
     let button = |id: &str, label: &str, style: &str| {
-        let id = if new { String::new() } else { format!("id={id}") };
+        let id = if new { format!("id={id}_button") } else { format!("id={id}") };
         format!("<button {id} style='position:absolute;font-size:18px;{style}'>{label}</button>")
     };
     let class = pick("fruit", "produce");

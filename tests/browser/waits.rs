@@ -8,7 +8,7 @@ use locum::Mode;
 use thirtyfour::extensions::query::ElementQuery;
 use thirtyfour::prelude::*;
 
-use crate::harness::{Outcome, Rig, assert_is, page, script};
+use crate::harness::{Outcome, Rig, assert_is, page, refusal, script};
 
 /// A query that polls a few times, and so is asked both afresh and from memory.
 fn briefly(driver: &WebDriver, selector: &str) -> ElementQuery {
@@ -179,5 +179,58 @@ async fn a_list_heals_whole_at_its_new_length_and_an_empty_one_stays_empty() -> 
         driver.quit().await?;
     }
     assert_eq!(rig.project.outcomes(), ["healed"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_locator_that_has_matched_heals_again_only_once_a_page_is_opened() -> Outcome {
+    let (old, new) =
+        ("<h1>Lamp</h1><button id=buy>Buy now</button>", "<h1>Lamp</h1><button id=buy-now>Buy now</button>");
+    let rig = Rig::new();
+    rig.record(page(old), &["#buy"]).await?;
+    rig.site.show(page(new));
+    let driver = rig.wrapped(Mode::Heal).await?;
+    for by_refresh in [false, true] {
+        show(&driver, old).await?;
+        driver.find(By::Css("#buy")).await?;
+        show(&driver, new).await?;
+        assert!(refusal(&driver, By::Css("#buy")).await?.contains("has matched on this page before"));
+        if by_refresh {
+            driver.refresh().await?
+        } else {
+            driver.goto(rig.site.url("/")).await?
+        }
+        assert_is(&driver, &driver.find(By::Css("#buy")).await?, "#buy-now").await?;
+    }
+    Ok(driver.quit().await?)
+}
+
+#[tokio::test]
+async fn a_later_poll_does_not_replace_a_better_proposal() -> Outcome {
+    let files =
+        |menu: &str| format!("<h1>Files</h1><div>{menu}<button id=import>Import a report</button></div>");
+    let rig = Rig::new();
+    rig.record(
+        page(&files("<button class=export>Export the report</button>").replace("a report", "notes")),
+        &[".export"],
+    )
+    .await?;
+    // No candidate can clear this bar, so each is only proposed.
+    rig.project.write("locum.toml", "gate.confidence = 2");
+    rig.site.show(page(&files("")));
+    let driver = rig.wrapped(Mode::Heal).await?;
+    for (menu, is_proposed) in [
+        ("", false),
+        ("<button id=right>Export the report</button>", true),
+        ("<button id=wrong>Print the report</button>", true),
+        ("<a href=/a>Mail the report</a><a href=/b>Mail the report</a>", true),
+        ("", true),
+    ] {
+        show(&driver, &files(menu)).await?;
+        let message = refusal(&driver, By::Css(".export")).await?;
+        assert_eq!(message.contains("use #right"), is_proposed, "{menu}: {message}");
+    }
+    driver.quit().await?;
+    assert_eq!(rig.project.signal(".export")["proposal"]["value"], "#right");
     Ok(())
 }

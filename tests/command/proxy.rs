@@ -158,7 +158,7 @@ fn a_signal_to_stop_leaves_all_that_open_sessions_learned_on_disk() {
         }
         let (status, said) = proxy.end(signal);
         assert!(status.success(), "{status}: {said}");
-        assert_eq!(project.baselines().len(), 6, "three files and their pictures");
+        assert_eq!(project.learnt().len(), 7, "three files, their pictures and their view");
     }
 }
 

@@ -14,9 +14,9 @@ fn run(project: &Project, upstream: &Mock, script: &str) -> Command {
     project.command(&["run", "--upstream", &upstream.url(), "--", "sh", "-c", script])
 }
 
-/// Finds one button as the suite, which never quits its browser, and ends that suite with code 7.
-fn suite(project: &Project, upstream: &Mock) -> Finished {
-    let mut command = run(project, upstream, "echo $LOCUM_URL >&2; read -r line; exit 7");
+/// Finds one button as the suite, which never quits its browser, and ends that suite with this code.
+fn suite(project: &Project, upstream: &Mock, code: u8) -> Finished {
+    let mut command = run(project, upstream, &format!("echo $LOCUM_URL >&2; read -r line; exit {code}"));
     let mut locum =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().expect("locum");
     let url = BufReader::new(locum.stderr.take().expect("a pipe"))
@@ -37,9 +37,9 @@ fn suite(project: &Project, upstream: &Mock) -> Finished {
 fn healed() -> (Project, Finished) {
     let (project, stage) = (Project::new(), Stage::default());
     let upstream = stage.serve();
-    assert!(!suite(&project, &upstream).stdout.contains("export"));
+    assert!(!suite(&project, &upstream, 0).stdout.contains("export"));
     stage.release();
-    let finished = suite(&project, &upstream);
+    let finished = suite(&project, &upstream, 7);
     (project, finished)
 }
 

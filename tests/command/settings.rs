@@ -48,8 +48,7 @@ fn init_leaves_a_file_that_is_there() {
 #[test]
 fn config_says_where_each_value_came_from() {
     let project = Project::new();
-    let text =
-        "gate.margin = 0.11\n[profiles.ci]\nmode = 'strict'\n[[overrides]]\npage = '/pay*'\ngate.rivals = 3";
+    let text = "gate.margin = 0.11\n[profiles.ci]\nmode = 'strict'\n[[overrides]]\npage = '/pay*'\ngate.likeness = 0.5";
     project.write("locum.toml", text);
     let mut command =
         project.command(&["config", "--changed", "--page", "/payment", "--set", "runs.keep=77"]);
@@ -59,7 +58,7 @@ fn config_says_where_each_value_came_from() {
         json!({
             "gate.budget_ms": { "value": 5, "source": "LOCUM_GATE_BUDGET_MS" },
             "gate.margin": { "value": 0.11, "source": "locum.toml:1" },
-            "gate.rivals": { "value": 3, "source": "locum.toml:6, override" },
+            "gate.likeness": { "value": 0.5, "source": "locum.toml:6, override" },
             "mode": { "value": "strict", "source": "locum.toml:3, profile ci" },
             "runs.keep": { "value": 77, "source": "--set" },
         })
@@ -70,7 +69,7 @@ fn config_says_where_each_value_came_from() {
             .lines()
             .any(|line| line.starts_with("gate.margin = 0.11") && line.ends_with("# locum.toml:1"))
     );
-    assert!(printed.contains("[[overrides]]\npage = [\"/pay*\"]\ngate.rivals = 3"), "{printed}");
+    assert!(printed.contains("[[overrides]]\npage = [\"/pay*\"]\ngate.likeness = 0.5"), "{printed}");
 }
 
 #[test]
@@ -128,6 +127,8 @@ fn the_manual_names_every_setting() {
     let manual = include_str!("../../docs/settings.md");
     let settings = shown(&mut Project::new().command(&["config"]));
     for key in settings["settings"].as_object().unwrap().keys() {
+        // `locum init` explains each doubt.
+        let key = if key.starts_with("doubts.") { "doubts" } else { key };
         for part in key.split('.').filter(|part| *part != "strategies") {
             let is_named = manual.contains(&format!("`{part}`")) || manual.contains(&format!(".{part}`"));
             assert!(is_named, "docs/settings.md lacks `{part}` of `{key}`");

@@ -41,6 +41,11 @@ impl Team {
             .collect()
     }
 
+    fn file_of_kind(&self, extension: &str) -> PathBuf {
+        let mut paths = self.project.baselines().into_keys();
+        paths.find(|path| path.extension().is_some_and(|it| it == extension)).expect("such a file")
+    }
+
     fn proxy(&self, mode: &str) -> Running {
         self.proxy_in(self.project.command(&[]), mode)
     }
@@ -106,12 +111,12 @@ fn read_only_baselines_still_heal() {
     let (team, _) = Team::recorded();
     team.stage.release();
     team.chmod("a-w", ".locum/baselines");
-    let visited = visit(
-        team.proxy_in(team.project.unprivileged(), "heal"),
-        &["#button-print", "#btn-export", "#button-share"],
-    );
+    let selectors = ["#button-print", "#btn-export", "#button-share"];
+    let [recorded, healed] =
+        ["record", "heal"].map(|mode| visit(team.proxy_in(team.project.unprivileged(), mode), &selectors));
     team.chmod("u+w", ".locum");
-    expect(visited, &["print", "export", "share"], "Permission denied");
+    expect(recorded, &["print", MISS, "share"], "Permission denied");
+    assert_eq!(healed, (vec!["print".into(), "export".into(), "share".into()], vec![]));
     assert_eq!(team.project.outcomes(), ["healed"]);
 }
 
@@ -169,11 +174,27 @@ fn a_baseline_that_cannot_be_read_is_named_once_and_never_overwritten() {
 #[test]
 fn a_damaged_picture_or_neighbour_does_not_stop_a_heal() {
     let (team, path) = Team::recorded();
-    let picture = team.project.baselines().into_keys().find(|other| *other != path).unwrap();
-    team.project.write(picture, "version https://git-lfs.github.com/spec/v1\n");
+    team.project.write(team.file_of_kind("png"), "version https://git-lfs.github.com/spec/v1\n");
     team.project.write(path.with_file_name("other.json"), "{");
     team.stage.release();
     assert_eq!(visit(team.proxy("heal"), &["#btn-export"]).0, ["export"]);
+}
+
+#[test]
+fn with_a_damaged_view_the_element_is_still_offered_and_record_mends_the_view() {
+    let (team, _) = Team::recorded();
+    let (sound, view) = (team.project.baselines(), team.file_of_kind("view"));
+    team.project.write(&view, "{");
+    visit(team.proxy("record"), &["#btn-export"]);
+    assert!(team.project.baselines() == sound);
+    team.project.write(&view, "{");
+    team.stage.release();
+    visit(team.proxy("heal"), &["#btn-export"]);
+    let signal = team.project.signal("#btn-export");
+    assert!(
+        ["suggestion", "proposal"].iter().any(|it| signal[it]["value"] == "#button-export"),
+        "{signal:#}"
+    );
 }
 
 #[test]
@@ -253,7 +274,7 @@ fn sixteen_processes_record_and_heal_in_one_folder_and_lose_nothing() {
         std::thread::scope(|scope| LABELS.iter().for_each(|label| drop(scope.spawn(|| work(label)))));
     };
     together("record");
-    assert_eq!(team.project.baselines().len(), 32, "a file and a picture for each");
+    assert_eq!(team.project.baselines().len(), 33, "a file and a picture for each, and one view");
     team.stage.release();
     together("heal");
     assert_eq!(team.project.outcomes(), ["healed"; 16]);

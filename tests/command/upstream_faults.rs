@@ -220,5 +220,5 @@ fn a_command_of_the_tests_that_hangs_holds_up_nothing_else() {
     assert_eq!(other.find("#btn-export"), "export");
     assert_eq!(proxy.stop(), [""; 0]);
     assert!(waiting.join().unwrap().is_none());
-    assert!(!project.baselines().is_empty());
+    assert!(!project.learnt().is_empty());
 }

@@ -96,3 +96,36 @@ async fn its_baselines_with_digests_and_a_rows_data_heal_in_a_browser_and_stay_a
     assert!(rig.project.baselines() == before);
     Ok(())
 }
+
+#[tokio::test]
+async fn the_next_record_cleans_its_baselines_of_digests_and_of_a_rows_data() -> Outcome {
+    let rig = Rig::new();
+    frozen::copy("format-2", &rig.project);
+    let data = regex::Regex::new(r"\[redacted\][a-z0-9]|Ann Lee|1991-11-02|900456|738214|492817")?;
+    let holding_data = || -> Vec<_> {
+        let files = rig.project.baselines().into_iter();
+        files
+            .filter(|(_, bytes)| data.is_match(&String::from_utf8_lossy(bytes)))
+            .map(|(path, _)| path)
+            .collect()
+    };
+    assert!(holding_data().len() >= 4);
+    for (release, mode) in [("old", Mode::Record), ("new", Mode::Heal)] {
+        rig.site.show_folder(fixture("format-2/site").join(release));
+        let driver = rig.wrapped(mode).await?;
+        driver.goto(rig.site.url("/people.html")).await?;
+        assert_is(&driver, &driver.find(By::Css("#bob .edit")).await?, "#bob button").await?;
+        driver.find(By::Css("#write")).await?.click().await?;
+        driver.goto(rig.site.url("/code.html")).await?;
+        driver.find(By::Css("#code")).await?.send_keys("492817").await?;
+        driver.find(By::Css("#confirm")).await?.click().await?;
+        assert_is(&driver, &driver.find(By::Css("#resend")).await?, "a").await?;
+        driver.goto(rig.site.url("/profile.html")).await?;
+        for selector in ["#keep", "#invite", "#share"].into_iter().filter(|_| mode == Mode::Record) {
+            driver.find(By::Css(selector)).await?;
+        }
+        driver.quit().await?;
+        assert!(holding_data().is_empty(), "{:#?}", holding_data());
+    }
+    Ok(())
+}

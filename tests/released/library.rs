@@ -38,7 +38,7 @@ fn the_types_keep_their_traits() {
 #[test]
 fn the_builder_lays_each_call_over_the_last() -> Result<(), Error> {
     let project = Project::new();
-    project.write("locum.toml", "runs.keep = 2\n[profiles.ci]\ngate.rivals = 3");
+    project.write("locum.toml", "runs.keep = 2\n[profiles.ci]\ngate.margin = 0.3\ngate.rivals = 3");
     let config = ConfigBuilder::default()
         .project()
         .file(project.path().join("locum.toml"))
@@ -55,7 +55,7 @@ fn the_builder_lays_each_call_over_the_last() -> Result<(), Error> {
     let (dir, settings): (&Path, &Settings) = (config.dir(), config.settings());
     assert_eq!((dir, settings.mode), (&*project.dir(), Mode::Strict));
     let (gate, runs) = (&settings.gate, &settings.runs);
-    assert_eq!((runs.keep, gate.rivals, gate.budget_ms, runs.scenes_megabytes), (2, 3, 4, 5));
+    assert_eq!((runs.keep, gate.margin, gate.budget_ms, runs.scenes_megabytes), (2, 0.3, 4, 5));
     assert_eq!(Config::load()?.settings(), Config::builder().project().build()?.settings());
     Ok(())
 }

@@ -7,6 +7,16 @@ use crate::frozen;
 use crate::harness::{Finished, Project};
 
 const SETTINGS: &str = include_str!("settings.toml");
+/// The settings and tables that have lost their use. They are accepted, with one warning.
+const RETIRED: [&str; 7] = [
+    "gate.reworded",
+    "gate.overrule",
+    "gate.rivals",
+    "lcs.sole_bearer",
+    "lcs.decay",
+    "lcs.parts",
+    "lcs.attributes",
+];
 
 /// Each setting's full name, and its value in TOML.
 fn assignments() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -19,9 +29,10 @@ fn parsed(value: &str) -> toml::Value {
 
 #[track_caller]
 fn assert_all_in_force(config: &mut std::process::Command) {
-    let printed = Finished::of(config.args(["--format", "json"])).success();
-    let shown: Value = serde_json::from_str(&printed).expect("JSON");
-    for (key, value) in assignments() {
+    let finished = Finished::of(config.args(["--format", "json"]));
+    assert_eq!(finished.stderr.matches("no longer have any effect").count(), 1, "{}", finished.stderr);
+    let shown: Value = serde_json::from_str(&finished.success()).expect("JSON");
+    for (key, value) in assignments().filter(|(key, _)| !RETIRED.iter().any(|gone| key.contains(gone))) {
         assert_eq!(shown["settings"][key]["value"], json!(parsed(value)), "{key}");
     }
 }
@@ -69,9 +80,6 @@ fn each_can_be_set_in_code_and_is_a_field_of_its_type() {
     assert_eq!(settings.gate.confidence, 0.11_f32);
     assert_eq!(settings.gate.margin, 0.12_f32);
     assert_eq!(settings.gate.likeness, 0.13_f32);
-    assert_eq!(settings.gate.reworded, 0.14_f32);
-    assert_eq!(settings.gate.overrule, 0.15_f32);
-    assert_eq!(settings.gate.rivals, 3_usize);
     assert_eq!(settings.gate.budget_ms, 4000_u64);
     assert_eq!(settings.strategies.pixel.weight, 0.16_f32);
     assert_eq!(settings.strategies.pixel.threshold, 0.17_f32);
@@ -82,21 +90,6 @@ fn each_can_be_set_in_code_and_is_a_field_of_its_type() {
     assert_eq!(settings.strategies.lcs.weight, 0.22_f32);
     assert_eq!(settings.strategies.lcs.threshold, 0.23_f32);
     assert_eq!(settings.strategies.ocr.languages, ["eng", "deu"]);
-    assert_eq!(settings.strategies.lcs.sole_bearer, 0.24_f32);
-    assert_eq!(settings.strategies.lcs.decay, 0.25_f32);
-    assert_eq!(settings.strategies.lcs.parts.name, 0.26_f32);
-    assert_eq!(settings.strategies.lcs.parts.attributes, 0.27_f32);
-    assert_eq!(settings.strategies.lcs.parts.context, 0.28_f32);
-    assert_eq!(settings.strategies.lcs.parts.path, 0.29_f32);
-    assert_eq!(settings.strategies.lcs.attributes.tag, 0.3_f32);
-    assert_eq!(settings.strategies.lcs.attributes.test_id, 0.31_f32);
-    assert_eq!(settings.strategies.lcs.attributes.id, 0.32_f32);
-    assert_eq!(settings.strategies.lcs.attributes.name, 0.33_f32);
-    assert_eq!(settings.strategies.lcs.attributes.href, 0.34_f32);
-    assert_eq!(settings.strategies.lcs.attributes.r#type, 0.35_f32);
-    assert_eq!(settings.strategies.lcs.attributes.class, 0.36_f32);
-    assert_eq!(settings.strategies.lcs.attributes.position, 0.37_f32);
-    assert_eq!(settings.strategies.lcs.attributes.other, 0.38_f32);
     assert_eq!(settings.attributes.test_ids, ["data-e2e"]);
     assert_eq!(Vec::<String>::from(settings.attributes.generated.clone()), ["^auto-"]);
     assert_eq!(

@@ -95,14 +95,16 @@ fn cases_and_verdicts_open_after_settings_were_added_and_removed() {
 #[test]
 fn it_fixes_the_source_and_carries_the_baseline() {
     let project = frozen::project();
-    let count = project.baselines().len();
+    let count =
+        || project.baselines().keys().filter(|path| path.extension().is_some_and(|it| it != "view")).count();
+    let before = count();
     let fixed = frozen::run(&project, &format!("fix --write {}", id(&project, "#save")));
     assert_eq!(fixed.code, Some(0), "{fixed:?}");
     let source = project.read("suite.py");
     assert!(source.contains("save-button") && !source.contains("\"#save\""), "{source}");
     let baselines = project.baselines();
     assert!(baselines.keys().any(|path| path.to_string_lossy().contains("save-button")));
-    assert_eq!(baselines.len(), count);
+    assert_eq!(count(), before);
 }
 
 #[test]

@@ -90,7 +90,12 @@ impl Project {
         walk.flatten().filter_map(file).collect()
     }
 
-    /// Every baseline file.
+    /// Every file of the baselines that heal mode has learnt.
+    pub fn learnt(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        self.files(".locum/learnt")
+    }
+
+    /// Every file of the baselines that are to be committed.
     pub fn baselines(&self) -> BTreeMap<PathBuf, Vec<u8>> {
         self.files(".locum/baselines")
     }

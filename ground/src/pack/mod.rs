@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use image::RgbImage;
 use locum_strategies::digest;
-use locum_strategies::model::scene::Scene;
+use locum_strategies::model::scene::{Node, Scene};
 use serde::{Deserialize, Serialize};
 
 use self::pictures::{PackedPicture, Strips};
@@ -131,16 +131,33 @@ impl Pack {
         let source =
             Source::all()?.into_iter().find(is_named).context("no application or table has its name")?;
         let pack = thawed::pack(folder, source.digest()?)?;
-        let mut file = zstd::Encoder::new(File::create(source.pack_path())?, COMPRESSION)?;
+        let mut file = zstd::Encoder::new(Vec::new(), COMPRESSION)?;
         file.long_distance_matching(true)?;
         file.window_log(WINDOW)?;
         file.write_all(&rmp_serde::to_vec_named(&pack)?)?;
-        Ok(file.finish()?.metadata()?.len())
+        let bytes = file.finish()?;
+        std::fs::write(source.pack_path(), &bytes)?;
+        Ok(bytes.len() as u64)
     }
 
-    /// The scene of a find in one element of a page. Its indices are the page's, less `root`.
+    /// The scene of a find in one element of a page.
     pub fn scene(&self, page: usize, root: usize) -> Scene {
-        self.pages[page].scene.unpack(&self.elements, root)
+        Scene { root, ..self.pages[page].scene.unpack(&self.elements) }
+    }
+
+    /// One element of a page, without its parent and its box.
+    pub fn element(&self, page: usize, node: usize) -> Node {
+        self.pages[page].scene.subtree(&self.elements, node).next().cloned().unwrap_or_default()
+    }
+
+    /// The first of the texts in one element of a page.
+    pub fn text(&self, page: usize, node: usize) -> String {
+        self.pages[page]
+            .scene
+            .subtree(&self.elements, node)
+            .take(50)
+            .map(|inner| inner.text.as_str())
+            .collect()
     }
 
     /// A page's screenshot.
@@ -150,6 +167,6 @@ impl Pack {
 
     /// Whether a page's scripts hold a value. That is known for the names in the pack's scenes and locators.
     pub fn scripts_hold(&self, page: usize, value: &str) -> Option<bool> {
-        self.scripts.hold(self.pages[page].scripts.as_ref()?, value)
+        self.pages[page].scripts.as_ref().map_or(Some(false), |names| self.scripts.hold(names, value))
     }
 }

@@ -51,25 +51,35 @@ impl PackedScene {
         Ok(packed)
     }
 
-    /// The part of the scene that is under `root`.
-    pub fn unpack(&self, known: &Elements, root: usize) -> Scene {
-        let (mut scene, mut corners, mut number) = (self.frame.clone(), Vec::new(), 0);
-        for (index, &[x, y, width, height]) in self.boxes.iter().enumerate() {
+    /// The number of each node's element.
+    fn numbers(&self) -> impl Iterator<Item = usize> {
+        self.elements.iter().scan(0, |number, step| {
+            *number += step;
+            Some(*number as usize)
+        })
+    }
+
+    /// One element and those inside it, without their parents and boxes.
+    pub fn subtree<'a>(&'a self, known: &'a Elements, node: usize) -> impl Iterator<Item = &'a Node> {
+        let is_inside =
+            move |&(index, _): &(usize, usize)| index == node || index - self.parents[index] as usize >= node;
+        self.numbers().enumerate().skip(node).take_while(is_inside).map(|(_, number)| &known.nodes[number])
+    }
+
+    pub fn unpack(&self, known: &Elements) -> Scene {
+        let (mut scene, mut corners) = (self.frame.clone(), Vec::new());
+        for (index, (number, &[x, y, width, height])) in self.numbers().zip(&self.boxes).enumerate() {
             let parent = index - self.parents[index] as usize;
-            if index > root && parent < root {
-                break;
-            }
             let (left, top) = corners.get(parent).copied().unwrap_or((0, 0));
             corners.push((left + x, top + y));
-            number += self.elements[index];
-            if index >= root {
-                let [x, y, width, height] =
-                    [left + x, top + y, width, height].map(|length: i32| (f64::from(length) / 10.0) as f32);
-                let (parent, rect) = (parent.saturating_sub(root), Rect::new(x, y, width, height));
-                scene.nodes.push(Node { parent, rect, ..known.nodes[number as usize].clone() });
-            }
+            let [x, y, width, height] =
+                [left + x, top + y, width, height].map(|length: i32| (f64::from(length) / 10.0) as f32);
+            scene.nodes.push(Node {
+                parent,
+                rect: Rect::new(x, y, width, height),
+                ..known.nodes[number].clone()
+            });
         }
-        scene.nodes.iter_mut().take(1).for_each(|root| root.tail.clear());
         scene
     }
 }
@@ -96,11 +106,8 @@ mod tests {
         let (scene, mut known) =
             (Scene { nodes, screen_width: 800.0, ..Scene::default() }, Elements::default());
         let packed = PackedScene::new(scene.clone(), &mut known)?;
-        assert_eq!((packed.unpack(&known, 0), known.nodes.len()), (scene, 4));
-        assert_eq!(
-            packed.unpack(&known, 1).nodes,
-            [node(0, "ul", 3.3), node(0, "li", 0.7), node(0, "li", 9.9)]
-        );
+        assert_eq!((packed.unpack(&known), known.nodes.len()), (scene, 4));
+        assert!(packed.subtree(&known, 1).map(|node| &*node.tag).eq(["ul", "li", "li"]));
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use locum_strategies::key::{Key, page_of};
 use locum_strategies::model::locator::Locator;
-use locum_strategies::model::scene::{Masks, Scene, Secrets, Typed};
+use locum_strategies::model::scene::{Scene, Secrets, Typed};
 use locum_strategies::model::settings::Settings;
 
 use crate::pack::Pack;
@@ -22,12 +22,11 @@ pub(super) struct Browser<'a> {
 }
 
 /// How one find sees its page.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Sight {
     pub page: usize,
     pub root: usize,
     pub secrets: Secrets,
-    pub masks: Masks,
 }
 
 impl Sight {
@@ -36,15 +35,7 @@ impl Sight {
         let (mut scene, mut secrets) = (pack.scene(self.page, self.root), self.secrets.clone());
         pack.pages[self.page].secrets.iter().for_each(|secret| secrets.add(secret));
         scene.redact(&secrets);
-        scene.mask(&self.masks);
         scene
-    }
-
-    /// Whether two finds in one element of one page get the same scene.
-    pub fn is_like(&self, other: &Self) -> bool {
-        self.secrets == other.secrets
-            && self.masks.are_like(&other.masks)
-            && other.masks.are_like(&self.masks)
     }
 }
 
@@ -57,14 +48,14 @@ impl<'a> Browser<'a> {
     pub fn follow(&mut self, step: &Step, suite: &Suite) {
         if self.test != step.test {
             (self.test, self.typed) = (step.test.clone(), Typed::default());
+            self.matched.clear();
         }
         match &step.action {
-            Action::Start => self.matched.clear(),
+            Action::Start | Action::Open => self.matched.clear(),
             Action::Find(Find { asked, page, matched, .. }) => {
                 let (question, Some(&first)) = (&suite.questions[*asked], matched.first()) else { return };
                 let key = self.key(question, *page);
-                let is_password =
-                    self.pack.scene(*page, first).nodes[0].attribute("type") == Some("password");
+                let is_password = self.pack.element(*page, first).attribute("type") == Some("password");
                 let lineage = question.scope.iter().chain([&question.locator]).cloned().collect();
                 self.found.insert(lineage, (key.clone(), is_password));
                 self.matched.insert(key);
@@ -92,11 +83,11 @@ impl<'a> Browser<'a> {
     }
 
     pub fn sight(&self, key: &Key, (page, root): (usize, usize)) -> Sight {
-        Sight { page, root, secrets: self.secrets(), masks: key.masks_after(&self.typed, self.settings) }
+        Sight { page, root, secrets: key.secrets(self.secrets(), &self.typed) }
     }
 
     fn secrets(&self) -> Secrets {
-        let mut secrets = Secrets::new(self.settings.redact.patterns.clone());
+        let mut secrets = Secrets::new(self.settings);
         self.passwords.iter().for_each(|password| secrets.add(password));
         secrets
     }

@@ -4,18 +4,17 @@ mod browser;
 mod page;
 mod recording;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use locum_strategies::key::Key;
-use locum_strategies::model::decision::{Outcome, Rule};
-use locum_strategies::model::settings::Settings;
-use rayon::prelude::*;
+use locum_strategies::model::decision::{Decision, Outcome, Rule};
+use locum_strategies::model::locator::Locator;
 
 use self::browser::{Browser, Sight};
 use self::recording::Recording;
 use crate::gates::Gate;
 use crate::pack::Pack;
-use crate::suite::{Action, Damage, Find, Question, Suite, Truth};
+use crate::suite::{Action, Damage, Find, Question, Step, Suite, Truth};
 
 /// Why a locator was asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +40,10 @@ pub struct Answer {
     pub confidence: f32,
     /// Why, in words.
     pub reason: String,
+    /// The locator that a heal suggests.
+    pub suggestion: Option<Locator>,
+    /// The whole decision, where locum's own gate made it.
+    pub decision: Option<Decision>,
 }
 
 /// One question, with its answer and its truth.
@@ -84,7 +87,8 @@ struct Miss {
 }
 
 /// Asks a gate each question of a suite: its tests' misses on the new release, and the probes of both.
-pub fn replay<'a>(pack: &Pack, suite: &'a Suite, settings: &Settings, gate: &dyn Gate) -> Vec<Asked<'a>> {
+pub fn replay<'a>(pack: &Pack, suite: &'a Suite, gate: &dyn Gate) -> Vec<Asked<'a>> {
+    let settings = &gate.settings();
     let recording = Recording::of(pack, suite, settings);
     let mut all = Vec::new();
     let mut misses: BTreeMap<(usize, usize), Vec<(usize, Miss)>> = BTreeMap::new();
@@ -115,8 +119,12 @@ pub fn replay<'a>(pack: &Pack, suite: &'a Suite, settings: &Settings, gate: &dyn
     // A browser in which the locator has never matched has the least reason to doubt a heal.
     let browser = Browser::new(pack, settings);
     for (is_new, release) in [(false, &suite.old), (true, &suite.new)] {
+        // Nothing has proved the truth of a locator that no test reached on this release.
+        let reached =
+            |step: &Step| if let Action::Find(find) = &step.action { Some(find.asked) } else { None };
+        let reached: BTreeSet<usize> = release.steps.iter().filter_map(reached).collect();
         for probe in &release.probes {
-            for &(asked, root) in &probe.lacking {
+            for &(asked, root) in probe.lacking.iter().filter(|(asked, _)| reached.contains(asked)) {
                 let (question, page) = (&suite.questions[asked], probe.page);
                 let Some(miss) = recording.miss(&browser, question, (page, root), &[]) else { continue };
                 let occasion = probe.damage.map_or(Occasion::OtherState, Occasion::Damaged);
@@ -130,7 +138,7 @@ pub fn replay<'a>(pack: &Pack, suite: &'a Suite, settings: &Settings, gate: &dyn
 
     let decide =
         |(_, misses): (_, Vec<(usize, Miss)>)| page::decide(pack, &recording, settings, gate, misses);
-    for (index, answer) in misses.into_par_iter().flat_map_iter(decide).collect::<Vec<_>>() {
+    for (index, answer) in misses.into_iter().flat_map(decide) {
         all[index].answer = Some(answer);
     }
     all

@@ -1,5 +1,6 @@
 //! Deciding all the misses of one page, which share its scene and its screenshot.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use locum_strategies::PreparedScene;
@@ -50,19 +51,13 @@ pub(super) fn decide(
         let scene = Arc::new(sight.scene(pack));
         let prepared = PreparedScene::new(&scene, settings);
         let mut page = PackedPage { pack, page: sight.page, scene: &scene, screen: None };
-        let mut is_first = true;
-        let sees_this =
-            |(_, miss): &mut (usize, Miss)| std::mem::take(&mut is_first) || miss.sight.is_like(&sight);
-        for (number, miss) in misses.extract_if(.., sees_this) {
-            let mut case = case_of(&miss, recording, &scene);
-            let mut answer = match case.baseline.masks_for(&scene, &miss.sight.masks) {
-                None => gate.decide(&prepared, &case, &mut page),
-                Some(masks) => {
-                    Arc::make_mut(&mut case.scene).mask(&masks);
-                    gate.decide(&PreparedScene::new(&case.scene, settings), &case, &mut page)
-                }
-            };
-            answer.nodes.iter_mut().for_each(|node| *node += sight.root);
+        let mut likest = HashMap::new();
+        for (number, miss) in misses.extract_if(.., |(_, miss)| miss.sight == sight) {
+            let views = recording.views.get(&miss.key.page);
+            let likest_view =
+                likest.entry(miss.key.page.clone()).or_insert_with(|| prepared.likest(views?)).clone();
+            let answer =
+                gate.decide(&prepared, &Case { likest_view, ..case_of(&miss, recording, &scene) }, &mut page);
             answers.push((number, answer));
         }
     }
@@ -72,16 +67,15 @@ pub(super) fn decide(
 fn case_of(miss: &Miss, recording: &Recording, scene: &Arc<Scene>) -> Case {
     let Miss { key, sight, plural, borrowed, worked_here, matched } = miss;
     let mut baseline = recording.baselines[key].clone();
-    baseline.clean(&sight.secrets, &sight.masks);
-    let own = borrowed.then(|| key.without_route());
+    baseline.redact(&sight.secrets);
     Case {
         locator: key.locator.clone(),
         plural: *plural,
         baseline,
         borrowed: *borrowed,
-        neighbours: own.iter().chain([key]).flat_map(|key| recording.neighbours(key)).cloned().collect(),
         scene: Arc::clone(scene),
         matched: *matched,
         worked_here: *worked_here,
+        likest_view: None,
     }
 }

@@ -36,7 +36,7 @@ pub(super) async fn root(wire: &dyn Wire, layout: &Layout, root: &Value) -> Resu
     node(wire, layout, root, Tree::new(layout.scene()).elements()).await?.ok_or_else(gone)
 }
 
-/// The matches as nodes of the scene under `root`, or none unless each of them is there.
+/// The matches as nodes of the scene, or none unless each of them is under `root`.
 pub(super) async fn nodes(
     wire: &dyn Wire,
     layout: &Layout,
@@ -50,10 +50,9 @@ pub(super) async fn nodes(
     }
     let (inside, mut nodes) = (Tree::new(layout.scene()).subtree(root), Vec::new());
     for element in matches {
-        let free: Vec<usize> =
-            inside.clone().skip(1).filter(|node| !nodes.contains(&(node - root))).collect();
+        let free: Vec<usize> = inside.clone().skip(1).filter(|node| !nodes.contains(node)).collect();
         let Some(node) = node(wire, layout, element, free).await? else { return Ok(Vec::new()) };
-        nodes.push(node - root);
+        nodes.push(node);
     }
     Ok(nodes)
 }

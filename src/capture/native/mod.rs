@@ -13,7 +13,7 @@ use async_trait::async_trait;
 use http::Method;
 use locum_strategies::model::geometry::Rect;
 use locum_strategies::model::locator::Locator;
-use locum_strategies::model::scene::{Masks, Node};
+use locum_strategies::model::scene::Secrets;
 use locum_strategies::parse::native::{Display, Layout, SourceError, is_followed};
 use serde_json::{Value, json};
 
@@ -46,8 +46,6 @@ struct State {
     actions: u64,
     /// The latest capture, and the root of its search.
     latest: Option<(Arc<Layout>, usize)>,
-    /// The views that were healed to, with their baselines' anchors.
-    taken: Vec<(Node, String)>,
     /// The element that each search of the whole screen was last healed to.
     healed: HashMap<Locator, Value>,
     /// The test's implicit wait, while locum has it off.
@@ -157,14 +155,11 @@ impl Device {
     }
 
     fn remember(&self, request: &FindRequest, chosen: &ChosenNodes<'_>, elements: &[Value]) {
-        let (Some(anchor), [node], [element]) = (chosen.anchor, chosen.nodes, elements) else { return };
+        let (true, [element]) = (chosen.is_heal, elements) else { return };
         let mut state = self.state();
-        let Some((layout, root)) = state.latest.clone() else { return };
-        if state.taken.len() >= MOST_HEALS {
-            state.taken.clear();
+        if state.healed.len() >= MOST_HEALS {
             state.healed.clear();
         }
-        state.taken.push((layout.scene().nodes[root + node].clone(), anchor.to_owned()));
         if request.root.is_null() {
             state.healed.insert(request.locator.clone(), element.clone());
         }
@@ -206,11 +201,7 @@ impl Surface for Device {
         let root = locate::root(wire, &layout, &request.root).await?;
         let nodes = locate::nodes(wire, &layout, root, matches).await?;
         let secrets = layout.conceal(private);
-        let (mut scene, mut state) = (layout.within(root), self.state());
-        for (node, whole) in scene.nodes.iter_mut().zip(&layout.scene().nodes[root..]) {
-            node.taken_by =
-                state.taken.iter().rfind(|(view, _)| view == whole).map(|(_, anchor)| anchor.clone());
-        }
+        let (scene, mut state) = (layout.within(root), self.state());
         state.latest = Some((Arc::new(layout), root));
         let document = format!("screen {}", state.actions);
         Ok(Capture {
@@ -222,7 +213,7 @@ impl Surface for Device {
             nodes,
             secrets,
             has_scripts: false,
-            masks: Masks::default(),
+            masked_by: Secrets::default(),
         })
     }
 

@@ -25,10 +25,10 @@ pub(super) struct Resolver<'a> {
 impl Resolver<'_> {
     pub async fn resolve(&self, chosen: &ChosenNodes<'_>) -> Result<Resolution, Fault> {
         let FindRequest { root, locator: old, .. } = self.request;
-        if chosen.anchor.is_some() && !scrolls(old) && !self.find(root, old).await?.is_empty() {
+        if chosen.is_heal && !scrolls(old) && !self.find(root, old).await?.is_empty() {
             return Ok(Resolution::Arrived);
         }
-        let views: Vec<usize> = chosen.nodes.iter().map(|node| self.root + node).collect();
+        let views: Vec<usize> = chosen.nodes.to_vec();
         let (by_place, by_name): (Vec<&Locator>, Vec<&Locator>) = chosen
             .suggestions
             .iter()

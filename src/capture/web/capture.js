@@ -1,11 +1,13 @@
 /**
- * @typedef {[number, string, null, Record<string, string>, string, string, Box, number, string | null]} Row
+ * @typedef {[number, string, null, Record<string, string>, string, string, Box, number]} Row
  */
 
 const UNSEEN = new Set(["head", "script", "style", "template", "noscript", "link", "meta"]);
 const FIELDS =
   "input:not([type=submit],[type=button],[type=reset],[type=image],[type=checkbox],[type=radio])," +
   "textarea,select,[contenteditable]:not([contenteditable=false])";
+/** A secret late in a text must still be seen, for its element to be blanked. An element with more is blanked unseen. */
+const LONGEST_TEXT = 20000;
 const LONGEST = 400;
 /** The bits of `States`. */
 const BITS = {
@@ -19,15 +21,20 @@ const BITS = {
 };
 
 /**
- * Describes every element under a root.
+ * Describes every element of the document and its open shadow trees. Of one that is too large or too deep, only the scope.
  * @param {Root | null} scope
  * @param {Element[] | {locator: Locator, count: number}} found The matches, or how to find them again.
- * @param {{revision: string, nodes: number, depth: number, private: string[], classes: string[], test_ids: string[]}} limits
+ * @param {{revision: string, nodes: number, depth: number, private: string[], names: string[], test_ids: string[]}} limits
+ * @param {boolean} isTooDeep Whether the whole document has proved to be.
  * @returns {string} `Captured`, as JSON.
  */
-function capture(scope, found, limits) {
-  const root = scope ?? document.documentElement;
-  if (root.querySelectorAll("*").length > limits.nodes) return '"too_large"';
+function capture(scope, found, limits, isTooDeep = false) {
+  const searched = scope ?? document.documentElement;
+  const fits = (/** @type {Root} */ one) => one.querySelectorAll("*").length <= limits.nodes;
+  // The way into a closed shadow root is not from the top.
+  const isReached = !isTooDeep && isInOpenTree(searched) && fits(document.documentElement);
+  const root = isReached ? document.documentElement : searched;
+  if (!isReached && !fits(root)) return '"too_large"';
   for (const selector of limits.private) {
     try {
       document.documentElement.matches(selector);
@@ -40,13 +47,13 @@ function capture(scope, found, limits) {
   /** @type {Placement} */
   const placement = placedInWindow(ownPlacement()) ?? { ...ownPlacement(), shown: [0, 0, 0, 0] };
   const { blanked, secrets } = privateParts(limits.private);
-  const states = statesUnder(root);
+  /** @type {Map<Element, number>} */
+  const states = new Map();
   /** @type {Row[]} */
   const rows = [];
   /** @type {Captured} */
   const captured = {
     revision: limits.revision,
-    root,
     nodes: [],
     boxes: [],
     changes: state.changes,
@@ -57,6 +64,10 @@ function capture(scope, found, limits) {
   const walk = (node, parent, depth, inPrivateText) => {
     if (depth > limits.depth) return null;
     const index = rows.length;
+    if (node === root || node instanceof ShadowRoot) {
+      addStates(node, states);
+      watch(node, state.id);
+    }
     const element = "host" in node && node.nodeType !== 1 ? node.host : /** @type {Element} */ (node);
     const box = element.getBoundingClientRect();
     const hidesText = blanked.get(element);
@@ -71,25 +82,18 @@ function capture(scope, found, limits) {
     if (element === node && element.shadowRoot)
       Object.assign(attributes, controlInside(element, omitsText || showsPrivate(element, blanked)));
     /** @type {Row} */
-    const row = [
-      parent,
-      tag,
-      null,
-      attributes,
-      "",
-      "",
-      onScreen(box, placement),
-      bits,
-      state.taken.get(node) ?? null,
-    ];
+    const row = [parent, tag, null, attributes, "", "", onScreen(box, placement), bits];
     rows.push(row);
     captured.nodes.push(node);
     captured.boxes.push([box.x, box.y, box.width, box.height]);
+    const shadow = element === node && rows.length < limits.nodes ? element.shadowRoot : null;
+    if (shadow && !walk(shadow, index, depth + 1, omitsText)) return null;
     let last = null;
     for (let child = node.firstChild; child; child = child.nextSibling) {
       if (child.nodeType === 3 && !omitsText) {
         if (last) last[5] = joined(last[5], child);
         else row[4] = joined(row[4], child);
+        if ((last?.[5] ?? row[4]).length >= LONGEST_TEXT) row[7] |= BITS.private;
       } else if (child.nodeType === 1 && !UNSEEN.has(/** @type {Element} */ (child).localName)) {
         last = walk(/** @type {Element} */ (child), index, depth + 1, omitsText);
         if (!last) return null;
@@ -105,7 +109,7 @@ function capture(scope, found, limits) {
       [...blanked].some(([element, hidesText]) => hidesText && holds(element, root)),
     )
   )
-    return '"too_deep"';
+    return root === searched ? '"too_deep"' : capture(scope, found, limits, true);
   state.captured = captured;
 
   const matches = "count" in found ? foundAgain(found, scope ?? document) : found;
@@ -117,12 +121,15 @@ function capture(scope, found, limits) {
   const scene = {
     platform: "web",
     nodes: rows,
+    root: Math.max(captured.nodes.indexOf(searched), 0),
     screen_width: placement.outer[0],
     pixel_ratio: Number(devicePixelRatio),
-    viewport: placement.shown.map(tenths),
+    // What was not captured was not searched for secrets, so no picture may show it.
+    viewport: (isReached ? placement.shown : overlap(placement.shown, rows[0][6])).map(tenths),
     scroll: [scrollX * placement.scale, scrollY * placement.scale],
     private: blanks.map((box) => onScreen(box, placement)),
-    styled: styledOf(root, limits.classes),
+    styles: stylesOf(searched, limits.names, captured.nodes),
+    is_loading: document.readyState === "loading",
   };
   const whole = {
     scene,
@@ -175,7 +182,6 @@ function watch(root, id) {
     changes: 0,
     captured: null,
     heals: new WeakMap(),
-    taken: new WeakMap(),
     observer: new MutationObserver((records) => {
       state.changes += 1;
       const rewritten = state.captured?.rewritten;
@@ -231,15 +237,29 @@ function privateParts(selectors) {
 
 /**
  * @param {Root} root
- * @returns {Map<Element, number>}
+ * @returns {boolean}
  */
-function statesUnder(root) {
-  const states = new Map();
+function isInOpenTree(root) {
+  const tree = root.getRootNode();
+  return tree instanceof ShadowRoot ? tree.mode === "open" && isInOpenTree(tree.host) : tree === document;
+}
+
+/** @type {(one: Box, other: Box) => Box} */
+const overlap = (one, other) => {
+  const [left, top] = [Math.max(one[0], other[0]), Math.max(one[1], other[1])];
+  const [right, bottom] = [0, 1].map((at) => Math.min(one[at] + one[at + 2], other[at] + other[at + 2]));
+  return [left, top, Math.max(right - left, 0), Math.max(bottom - top, 0)];
+};
+
+/**
+ * @param {Root} root
+ * @param {Map<Element, number>} states
+ */
+function addStates(root, states) {
   for (const [state, bit] of Object.entries(BITS)) {
     if (!state.startsWith(":")) continue;
     for (const element of root.querySelectorAll(state)) states.set(element, (states.get(element) ?? 0) | bit);
   }
-  return states;
 }
 
 /**
@@ -284,7 +304,7 @@ function holds(element, node) {
  * @returns {string}
  */
 function joined(text, more) {
-  return (text + more.nodeValue).replace(/[ \t\n\r\f]+/g, " ").slice(0, LONGEST);
+  return (text + more.nodeValue).replace(/[ \t\n\r\f]+/g, " ").slice(0, LONGEST_TEXT);
 }
 
 /**

@@ -20,8 +20,8 @@ function check(request, found) {
   const first = matches[0];
   const root = request.root ?? document.documentElement;
   if (first) {
-    const place = request.counts_places ? `-${digestOf(titleOver(first))}` : "";
-    seen.name_digest = nameDigestOf(first, request.keyed) + place;
+    const title = request.counts_places ? whole(titleOver(first)) : null;
+    seen.name = { ...quickNameOf(first, request.keyed), title };
     seen.hidden = isHidden(first);
     const isUnseen = first.closest("head,script,style,template,noscript,link,meta") !== null;
     seen.is_outside_scene = isUnseen || first === root || !root.contains(first);
@@ -30,8 +30,9 @@ function check(request, found) {
   const state = stateOf();
   if (!state) return seen;
   const captured = state.captured;
-  if (captured?.changes === state.changes && captured.root === root) {
+  if (captured?.changes === state.changes && captured.nodes.includes(root)) {
     seen.revision = captured.revision;
+    seen.root = captured.nodes.indexOf(root);
     const node = first ? captured.nodes.indexOf(first) : -1;
     if (first && node >= 0) {
       const { x, y, width, height } = first.getBoundingClientRect();
@@ -51,25 +52,25 @@ function check(request, found) {
 }
 
 /**
- * A digest of what an element is called. Numbers are data, and so is the text of a box with a key.
+ * What an element is called. The text of a box with a key is data.
  * @param {Element} element
  * @param {boolean} keyed
- * @returns {string}
+ * @returns {{markup: string, text: string | null}}
  */
-function nameDigestOf(element, keyed) {
+function quickNameOf(element, keyed) {
   const names = ["name", "aria-label", "placeholder", "title", "alt"].map((name) =>
     element.getAttribute(name),
   );
+  let text = null;
   if (element instanceof HTMLInputElement && /submit|button|reset/.test(element.type)) {
-    names.push(element.value);
+    text = element.value;
   } else if (element.matches("input,textarea,select,[contenteditable]")) {
-    names.push(Reflect.get(element, "labels")?.[0]?.firstChild?.textContent);
+    text = Reflect.get(element, "labels")?.[0]?.firstChild?.textContent ?? "";
   } else if (!keyed || element.matches("a,button,[role=button],[role=link]")) {
-    names.push(
-      element.textContent?.trim().slice(0, 200) || element.firstElementChild?.getAttribute("class") || "",
-    );
+    text =
+      element.textContent?.trim().slice(0, 200) || element.firstElementChild?.getAttribute("class") || "";
   }
-  return digestOf(`${element.localName}${names}`);
+  return { markup: whole(`${element.localName}${names}`), text: text && whole(text) };
 }
 
 /**
@@ -88,12 +89,10 @@ function titleOver(element) {
 }
 
 /**
- * @param {string} words
+ * Half a surrogate pair is not Unicode.
+ * @param {string} text
  * @returns {string}
  */
-function digestOf(words) {
-  const text = words.replace(/[\d\s]+/g, "");
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return (hash >>> 0).toString(16);
+function whole(text) {
+  return text.replace(/[\ud800-\udfff]/gu, "");
 }

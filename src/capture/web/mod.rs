@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use async_trait::async_trait;
 use locum_strategies::model::scene::{MAX_DEPTH, MAX_NODES};
-use locum_strategies::parse::named_classes;
+use locum_strategies::parse::named_in_styles;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -134,9 +134,9 @@ impl Surface for Web {
         matches: &[Value],
         private: &[String],
     ) -> Result<Capture, Fault> {
-        let classes = if matches.is_empty() { named_classes(&request.locator) } else { Vec::new() };
+        let names = if matches.is_empty() { named_in_styles(&request.locator) } else { Vec::new() };
         let limits = json!({
-            "revision": random_name(), "nodes": MAX_NODES, "depth": MAX_DEPTH, "private": private, "classes": classes, "test_ids": request.test_ids,
+            "revision": random_name(), "nodes": MAX_NODES, "depth": MAX_DEPTH, "private": private, "names": names, "test_ids": request.test_ids,
         });
         let matches = if matches.len() > MOST_CHECKED {
             json!({ "locator": request.locator, "count": matches.len() })
@@ -183,9 +183,9 @@ impl Surface for Web {
         request: &FindRequest,
         chosen: ChosenNodes<'_>,
     ) -> Result<Resolution, Fault> {
-        let ChosenNodes { capture, nodes, suggestions, anchor, if_changed } = chosen;
+        let ChosenNodes { capture, nodes, suggestions, is_heal, if_changed } = chosen;
         let chosen = json!({
-            "revision": capture.revision, "nodes": nodes, "suggestions": suggestions, "anchor": anchor, "if_changed": if_changed,
+            "revision": capture.revision, "nodes": nodes, "suggestions": suggestions, "is_heal": is_heal, "if_changed": if_changed,
         });
         wire.execute(script!("resolve"), json!([argument(request), chosen])).await
     }

@@ -3,7 +3,7 @@
 /**
  * Turns nodes of the latest capture into elements, tries the suggestions, and remembers a heal.
  * @param {FindRequest} request
- * @param {{revision: string, nodes: number[], suggestions: Suggestion[], anchor: string | null, if_changed: string}} chosen
+ * @param {{revision: string, nodes: number[], suggestions: Suggestion[], is_heal: boolean, if_changed: string}} chosen
  * @returns {object} A `Resolution`.
  */
 function resolve(request, chosen) {
@@ -11,7 +11,7 @@ function resolve(request, chosen) {
   const captured = state?.captured;
   if (!state || captured?.revision !== chosen.revision) return { is: "changed" };
   const within = request.root ?? document;
-  if (chosen.anchor && matchesOf(request.locator, within).length) return { is: "arrived" };
+  if (chosen.is_heal && matchesOf(request.locator, within).length) return { is: "arrived" };
   const elements = /** @type {Element[]} */ (chosen.nodes.map((node) => captured.nodes[node]));
   const first = elements[0];
   if (!first || !elements.every((element) => element?.isConnected)) return { is: "changed" };
@@ -23,8 +23,9 @@ function resolve(request, chosen) {
     const found = matchesOf(locator, within).slice(0, locator.first_suffices ? 1 : undefined);
     return found.length === elements.length && found.every((element, index) => element === elements[index]);
   });
-  if (chosen.anchor) {
-    const heals = state.heals.get(captured.root) ?? new Map();
+  if (chosen.is_heal) {
+    const root = request.root ?? document.documentElement;
+    const heals = state.heals.get(root) ?? new Map();
     // Focus and hover change unseen, and any change may add a member to a list.
     const fingerprint = /:(focus|hover|active)/.test(request.locator.value)
       ? ""
@@ -34,8 +35,7 @@ function resolve(request, chosen) {
       fingerprint,
       changes: request.plural ? captured.changes : -1,
     });
-    state.heals.set(captured.root, heals);
-    if (elements.length === 1) state.taken.set(first, chosen.anchor);
+    state.heals.set(root, heals);
   }
   return { is: "found", elements, suggestion: suggestion ?? null };
 }

@@ -13,7 +13,6 @@
  *
  * @typedef {object} Captured The latest capture.
  * @property {string} revision
- * @property {Root} root
  * @property {Root[]} nodes
  * @property {number[][]} boxes
  * @property {number} changes
@@ -25,5 +24,4 @@
  * @property {MutationObserver} observer
  * @property {Captured | null} captured
  * @property {WeakMap<Root, Map<string, Heal>>} heals
- * @property {WeakMap<Root, string>} taken
  */

@@ -22,8 +22,6 @@ pub(super) struct CardEvidence {
     /// Only where no element was found, as the reader must then look for it.
     screen: Option<Figure>,
     candidates: Vec<Row>,
-    /// The lookalikes that were on the page when it was recorded.
-    rivals: Vec<String>,
     skipped: Vec<(Strategy, String)>,
 }
 
@@ -79,7 +77,6 @@ impl CardEvidence {
             after,
             screen: (signal.status() == Status::NotFound).then(|| pictures::whole_screen(saved)).flatten(),
             candidates,
-            rivals: variant.iter().flat_map(|variant| &variant.rivals).map(ToString::to_string).collect(),
             skipped: decision.skipped.clone().into_iter().collect(),
         }
     }

@@ -1,7 +1,6 @@
 mod releases;
 
 use std::collections::BTreeSet;
-use std::iter::once;
 use std::ops::Range;
 
 use locum_strategies::chain::decide;
@@ -27,26 +26,31 @@ fn examples(labels: impl Iterator<Item = Label>, config: &Config) -> Vec<Example
 }
 
 fn result(config: &Config, fitted: &[Example], held_out: &[Example]) -> FitResult {
-    FitResult::run((fitted, held_out), config.settings(), WRONG_COST, &drop)
+    FitResult::run((fitted, held_out), config.settings(), WRONG_COST)
 }
 
 /// The links that look at the screen have their turn in the browser tests.
 #[test]
-fn each_weight_in_the_tree_changes_some_decision() {
-    let cases: Vec<_> = labels(0..80).map(|label| label.saved.case).collect();
-    let defaults = Settings::default();
-    for setting in TunableSetting::all()
-        .into_iter()
-        .filter(|setting| setting.is_weight() && setting.0.starts_with("strategies.lcs."))
-    {
-        let values = [0.0, 4.0, 20.0]
-            .map(|factor| factor * setting.default())
-            .map(|value| TunableSetting::set_all(&defaults, once((setting, value))));
-        let changes = |case| {
-            let under = |settings| decide(case, settings, &mut SavedPage::default());
-            values.iter().any(|settings| !same_answer(&under(settings), &under(&defaults)))
-        };
-        assert!(cases.iter().any(changes), "{setting} changes no decision");
+fn the_bars_and_the_weights_of_the_tree_change_decisions_either_way() {
+    let (defaults, all) = (Settings::default(), labels(0..20).collect::<Vec<_>>());
+    let changes_some = |values: &[(TunableSetting, f64)]| {
+        let changed = TunableSetting::set_all(&defaults, values.iter().copied());
+        let under = |case, settings| decide(case, settings, &mut SavedPage::default());
+        all.iter()
+            .map(|label| &label.saved.case)
+            .any(|it| !same_answer(&under(it, &changed), &under(it, &defaults)))
+    };
+    for (key, value) in [
+        ("gate.confidence", 0.05),
+        ("gate.confidence", 0.99),
+        ("gate.likeness", 0.99),
+        ("strategies.lcs.weight", 0.0),
+    ] {
+        assert!(changes_some(&[(TunableSetting(key), value)]), "{key} = {value} changes no decision");
+    }
+    let doubts = TunableSetting::all().into_iter().filter(|setting| setting.0.starts_with("doubts."));
+    for weight in [0.0, Settings::HEAVIEST_DOUBT.into()] {
+        assert!(changes_some(&doubts.clone().map(|doubt| (doubt, weight)).collect::<Vec<_>>()), "{weight}");
     }
 }
 
@@ -55,7 +59,7 @@ fn bad_weights_recover_the_defaults_accuracy_on_releases_held_out() {
     for bad in [
         "strategies.lcs.weight = 0.1",
         "gate.confidence = 0.95\nstrategies.lcs.threshold = 0.95",
-        "gate.confidence = 0.8\nstrategies.lcs.parts = { name = 0.1, attributes = 20, context = 0.1, path = 0.1 }",
+        "gate.confidence = 0.8\ndoubts = { reworded = 5, other_role = 5, other_key = 5, other_heading = 5 }",
     ] {
         let config = Config::builder().toml(bad).build().unwrap();
         let result = result(&config, &examples(labels(0..12), &config), &examples(labels(12..20), &config));
@@ -68,25 +72,35 @@ fn bad_weights_recover_the_defaults_accuracy_on_releases_held_out() {
 
 #[test]
 fn a_weight_that_no_verdict_supports_returns_to_its_default_and_a_link_stays_off() {
-    let bad = "[strategies]\nlcs.weight = 0.1\nlcs.attributes.position = 0.6\nocr.weight = 0";
+    let bad = "doubts.members_gone = 4.5\n[strategies]\nlcs.weight = 0.1\nocr.weight = 0";
     let config = Config::builder().toml(bad).build().unwrap();
     let result = result(&config, &examples(labels(0..4), &config), &examples(labels(4..6), &config));
     let to = |key| result.changes.iter().find(|change| change.key == key).map(|change| change.to);
-    assert_eq!(to("strategies.lcs.attributes.position"), Some(0.4), "{result:#?}");
+    assert_eq!(
+        to("doubts.members_gone"),
+        Some(TunableSetting("doubts.members_gone").default()),
+        "{result:#?}"
+    );
     assert_eq!(to("strategies.ocr.weight"), None);
 }
 
 #[test]
-fn rejections_teach_what_the_defaults_do_not_know() {
-    // This team rejects every heal of which locum was not very sure.
-    let judged = |seeds| {
-        labels(seeds).filter(|label| label.saved.decision.outcome == Outcome::Healed).map(|label| {
-            let is_unsure = label.saved.decision.confidence < Settings::default().gate.confidence + 0.15;
-            Label { verdict: if is_unsure { Verdict::Rejected } else { Verdict::Accepted }, ..label }
+fn rejections_raise_a_weight_that_is_too_low() {
+    let config = Config::builder().set("doubts.still_scripted", 0).build().unwrap();
+    // On every other page the scripts still hold the lost id, and there this team rejects each heal.
+    let judge = |seed: u64, mut label: Label| {
+        let SavedCase { case, screenshots, .. } = &mut label.saved;
+        let is_scripted = seed.is_multiple_of(2);
+        screenshots.scripts.insert(case.locator.value[1..].to_owned(), is_scripted);
+        let is_healed = decide(case, config.settings(), screenshots).outcome == Outcome::Healed;
+        is_healed.then_some(if is_scripted { Label { verdict: Verdict::Rejected, ..label } } else { label })
+    };
+    let judged = |seeds: Range<u64>| {
+        seeds.flat_map(move |seed| {
+            releases::pair(seed, 0).into_iter().filter_map(move |label| judge(seed, label))
         })
     };
-    let config = Config::builder().build().unwrap();
-    let result = result(&config, &examples(judged(0..24), &config), &examples(judged(24..40), &config));
+    let result = result(&config, &examples(judged(0..8), &config), &examples(judged(8..14), &config));
     let evaluate::Scores { before, after, .. } = result.held_out;
     assert!(result.better && before.wrong >= 4 && after.wrong * 4 <= before.wrong, "{result:#?}");
     assert!(after.healed * 3 >= before.healed * 2, "{result:#?}");
@@ -105,11 +119,9 @@ fn a_fitted_value_does_not_reach_past_an_override() {
     let config =
         Config::builder().with_override(Override::page("/1").set("gate.confidence", 2)).build().unwrap();
     let grades = |seed| {
-        let examples = examples(releases::pair(seed, 0).into_iter(), &config);
-        fit::grades(
-            examples.iter().filter(|one| one.wants_heal()),
-            &[(TunableSetting("gate.confidence"), 0.5)],
-        )
+        let mut examples = examples(releases::pair(seed, 0).into_iter(), &config);
+        examples.retain(Example::wants_heal);
+        fit::grades(&examples, &[(TunableSetting("gate.confidence"), 0.05)])
     };
     assert_eq!((grades(0), grades(1)), (vec![Grade::Healed; 8], vec![Grade::Missed; 8]));
 }
@@ -128,7 +140,7 @@ fn whole_pages_are_held_out_or_else_whole_locators() {
 
 #[test]
 fn a_lever_is_the_nearest_value_that_changes_the_answer() {
-    let heal = labels(3..4).find(|label| label.saved.decision.outcome == Outcome::Healed).unwrap();
+    let heal = labels(0..20).find(|label| label.saved.decision.outcome == Outcome::Healed).unwrap();
     let saved @ SavedCase { case, settings, decision, .. } = &heal.saved;
     let decisive_changes = decisive_changes(saved);
     let bar = decisive_changes.iter().find(|change| change.key == "gate.confidence").unwrap();

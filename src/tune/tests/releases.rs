@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use locum_strategies::PreparedScene;
 use locum_strategies::chain::decide;
 use locum_strategies::model::baseline::Baseline;
 use locum_strategies::model::case::Case;
@@ -10,7 +11,7 @@ use locum_strategies::model::locator::Locator;
 use locum_strategies::model::page_reader::SavedPage;
 use locum_strategies::model::scene::{Node, Scene};
 use locum_strategies::model::settings::Settings;
-use locum_strategies::record;
+use locum_strategies::record::{self, Found};
 
 use crate::journal::saved::SavedCase;
 use crate::review::Label;
@@ -81,25 +82,24 @@ fn page(seed: u64, churn: usize) -> (Scene, Vec<usize>) {
 
 /// For each control of one page, the verdict that accepts its successor in the next release.
 pub fn pair(seed: u64, churn: usize) -> Vec<Label> {
-    let ((old, recorded), (new, successors)) = (page(seed, 0), page(seed, churn));
+    let ((mut old, recorded), (mut new, successors)) = (page(seed, 0), page(seed, churn));
+    // The locators ask for a class, which the release respells.
+    for ((&node, &successor), word) in recorded.iter().zip(&successors).zip(WORDS) {
+        for (element, class) in [
+            (&mut old.nodes[node], format!(" hook-{word}")),
+            (&mut new.nodes[successor], format!(" hook_{word}")),
+        ] {
+            element.attributes.entry("class".to_owned()).or_default().push_str(&class);
+        }
+    }
     let (settings, scene) = (Settings::default(), Arc::new(new));
     let label = |(node, successor): (usize, usize)| {
-        let variant = record::variant(&old, &[node], None, &settings).unwrap();
-        let locator =
-            Locator::css(format!("#{}", char::from(b'a' + recorded.binary_search(&node).unwrap() as u8)));
+        let locator = Locator::css(format!(".hook-{}", WORDS[recorded.binary_search(&node).unwrap()]));
+        let found = Found { locator: &locator, nodes: &[node], screen: None, earlier: None };
+        let variant = record::variant(&PreparedScene::new(&old, &settings), found).unwrap().variant;
         let key = Key { page: format!("/{seed}"), frame: None, scope: Vec::new(), locator: locator.clone() };
-        let baseline = Baseline { variants: vec![variant], ..Baseline::default() };
-        let scene = Arc::clone(&scene);
-        let case = Case {
-            locator,
-            plural: false,
-            baseline,
-            borrowed: false,
-            neighbours: Vec::new(),
-            scene,
-            matched: None,
-            worked_here: false,
-        };
+        let baseline = Baseline { variants: vec![variant], operated: true, ..Baseline::default() };
+        let case = Case::new(locator, baseline, Arc::clone(&scene));
         let decided = decide(&case, &settings, &mut SavedPage::default());
         let decision = Decision { nodes: vec![successor], ..decided };
         let saved = SavedCase {

@@ -1,178 +1,263 @@
-//! The gate: it holds each candidate's evidence against the [rules](rules), and chooses among those that pass.
+//! The gate: a few vetoes, then one score.
+//!
+//! A candidate's confidence is the support of the links so far, less a share for each [doubt](crate::model::doubts).
 
-mod choice;
+mod binding;
+mod candidates;
 mod drift;
+mod identity;
+mod label;
 mod list;
-mod proposals;
-mod rules;
+mod locator;
+mod names;
+mod place;
+mod succession;
+mod surroundings;
 
-use std::collections::BTreeMap;
+mod verdict;
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+use std::sync::Arc;
 
 pub(crate) use drift::drift;
-pub(crate) use list::list;
-pub(crate) use rules::broken;
+pub(crate) use list::List;
+pub(crate) use verdict::Gate;
 
-use self::rules::Effect;
-use crate::evidence::likeness::Lookalike;
-use crate::evidence::pictures::Score;
-use crate::evidence::{Observer, ScriptSearch};
-use crate::model::decision::{Candidate, Decision, Descriptor, Outcome, Rule, Strategy, Veto};
+use self::binding::Binding;
+use crate::align::{Alignment, PreparedScene};
+use crate::model::baseline::{Use, Variant};
+use crate::model::case::Case;
+use crate::model::decision::{Rule, Sees, Strategy, Veto};
 use crate::model::description::ElementDescription;
-use crate::model::evidence::{Evidence, Picture};
+use crate::model::doubts::{Doubt, Doubts};
+use crate::model::locator::Branch;
+use crate::model::scene::Platform;
+use crate::model::settings::Settings;
+use crate::model::text::{Term, Terms, folded};
+use crate::model::view::{Spot, sketch};
+use crate::parse;
 
-/// How many candidates a decision lists.
-const LISTED: usize = 6;
+/// One variant's view, aligned with the page.
+pub(crate) struct Aligned {
+    alignment: Rc<Alignment>,
+    /// The element, or the first few members of a list.
+    spots: Vec<Spot>,
+    /// A check of the prose around the first.
+    prose: Option<u8>,
+    /// Whether the view was sketched from an older baseline, and so lacks most of the page.
+    is_sketch: bool,
+    branches: Vec<Branch>,
+    /// Another recorded view, if the page resembles it more, with by how much.
+    likest: Option<(f32, Rc<Alignment>)>,
+}
 
-/// The state of one decision, for one variant.
-pub(crate) struct Gate<'a> {
-    observer: &'a Observer<'a>,
-    contenders: Vec<Contender<'a>>,
+impl Aligned {
+    /// Takes the view that the page resembles most.
+    pub fn new(page: &PreparedScene<'_>, case: &Case, variant: &Variant) -> Self {
+        let branches = match page.tree().scene.platform {
+            Platform::Web => parse::branches(&case.locator),
+            platform => parse::native::branches(&case.locator, platform, &variant.element),
+        };
+        let seen = variant.sightings.iter().filter_map(|sighting| Some((sighting, sighting.view.as_ref()?)));
+        let scored = seen.map(|(sighting, view)| (page.resemblance(view), sighting, view));
+        match scored.max_by(|one, other| one.0.total_cmp(&other.0)) {
+            Some((own, sighting, view)) => {
+                let likest = case
+                    .likest_view
+                    .iter()
+                    .filter(|(_, other)| other.is_sound(&[Spot::default()]) && other.is_named_like(view));
+                let mut likest = likest.map(|(name, view)| (page.resemblance(view) - own, name, view));
+                let likest = likest
+                    .find(|(lead, ..)| *lead > 0.0)
+                    .map(|(lead, name, view)| (lead, page.align(name, view, &[])));
+                // The parts of one control or picture all have its spot.
+                let mut spots = sighting.spots.clone();
+                spots.dedup();
+                let alignment = page.align(&sighting.name, view, &sighting.words);
+                Self { alignment, spots, prose: sighting.prose, is_sketch: false, branches, likest }
+            }
+            None => {
+                let (view, spots) = sketch(variant);
+                Self {
+                    alignment: page.align("", &Arc::new(view), &[]),
+                    spots,
+                    prose: None,
+                    is_sketch: true,
+                    branches,
+                    likest: None,
+                }
+            }
+        }
+    }
+
+    /// How many recorded elements it knows the places of. There is at least one.
+    pub fn members(&self) -> usize {
+        self.spots.len()
+    }
+}
+
+/// The recorded element, or one member of a recorded list, that candidates are judged against.
+pub(crate) struct Subject<'a> {
+    page: &'a PreparedScene<'a>,
+    case: &'a Case,
+    variant: &'a Variant,
+    alignment: &'a Alignment,
+    spot: &'a Spot,
+    aligned: &'a Aligned,
+    /// Whether it is a later member of a list, which the variant's description is not of.
+    is_member: bool,
+    used: Use,
+    /// Its label as it was recorded.
+    said: String,
+    /// Its label, folded and without spaces, unless it has none.
+    label: Option<String>,
+    words: Vec<Term>,
+    names: Vec<Term>,
+    /// What the first steps of a branch lead to.
+    reached: RefCell<HashMap<(usize, usize), Rc<[usize]>>>,
+}
+
+impl<'a> Subject<'a> {
+    /// `member` is the index of the spot.
+    pub fn new(
+        page: &'a PreparedScene<'a>,
+        case: &'a Case,
+        variant: &'a Variant,
+        aligned: &'a Aligned,
+        member: usize,
+    ) -> Self {
+        let (Aligned { alignment, spots, .. }, element) = (aligned, &variant.element);
+        let spot = &spots[member];
+        let of_member = spot.atoms.clone().next().filter(|_| spot.atoms.len() == 1 && !variant.is_part);
+        let label = match member {
+            0 => element.label.clone(),
+            _ => {
+                of_member.and_then(|atom| alignment.text(atom).words().map(str::to_owned)).unwrap_or_default()
+            }
+        };
+        Self {
+            page,
+            case,
+            variant,
+            alignment,
+            spot,
+            aligned,
+            is_member: member > 0,
+            used: case.baseline.use_of(variant),
+            words: Terms::new(&label, "", "").words,
+            label: Some(folded(&label).replace(' ', "")).filter(|label| !label.is_empty()),
+            said: label,
+            names: Terms::of_names(&element.names()),
+            reached: RefCell::default(),
+        }
+    }
+
+    fn settings(&self) -> &'a Settings {
+        self.page.describer.settings
+    }
+
+    /// What a branch matches, up to and with one step.
+    fn reached(&self, branch: usize, step: usize) -> Rc<[usize]> {
+        let (tree, mut known) = (self.page.tree(), self.reached.borrow_mut());
+        let reach = || {
+            self.aligned.branches[branch]
+                .reach(step + 1, tree, tree.scene.root.min(tree.scene.nodes.len() - 1))
+                .into()
+        };
+        Rc::clone(known.entry((branch, step)).or_insert_with(reach))
+    }
+
+    /// Whether a description that a person rejected is of this element.
+    fn is_described_by(&self, node: usize, rejected: &ElementDescription) -> bool {
+        let (mut now, keys) = (self.page.describer.describe(node), &self.settings().attributes);
+        let mut then = rejected.clone();
+        for element in [&mut now, &mut then] {
+            element.in_record = rejected.in_record;
+            element.drop_data(rejected.label.is_empty(), &[]);
+        }
+        // Its names may change again, and it is still the one that a person saw.
+        let seen = |it: &ElementDescription| {
+            (it.role, it.label.clone(), it.glyph.clone(), it.owner.clone(), it.heading.clone())
+        };
+        let is_in_place = now.position == then.position && now.path.tags().eq(then.path.tags());
+        is_in_place && seen(&now) == seen(&then)
+            || now.identity(keys) == then.identity(keys) && now.path.tags().eq(then.path.tags())
+    }
 }
 
 /// A candidate, with all that is known of it.
-struct Contender<'a> {
-    seen: &'a Lookalike,
-    evidence: Evidence,
-    /// The gravest effect of the rules that it breaks.
-    effect: Option<Effect>,
-    /// Whether it could be the same thing, were its picture to agree.
-    is_open: bool,
+#[derive(Clone, Default)]
+pub(crate) struct Contender<'a> {
+    pub node: usize,
+    /// How alike it is to the recorded element in the tree, from 0 to 1.
+    pub likeness: f32,
+    /// The part of that which can tell it from a twin.
+    distinction: f32,
+    /// The share of the recorded atoms that it holds, and the share of its own that are recorded ones.
+    contents: (f32, f32),
+    neighbours: Option<f32>,
+    label: Option<f32>,
+    /// How alike its ids and classes are to the recorded ones.
+    names: f32,
+    /// The share of their words that it kept, if those single it out.
+    kept_names: f32,
+    /// The branch of the locator that fits it best, and how.
+    branch: usize,
+    binding: Binding<'a>,
+    /// How far the page around it kept its names.
+    calm: f32,
+    /// How far the text around it has changed.
+    text_change: f32,
+    keeps_key: bool,
+    /// Whether all that it lacks of the locator is there in another spelling.
+    is_respelled: bool,
+
+    lost_names: Vec<String>,
+    /// A doubt about its new name, which is lifted if the screen shows it as it was recorded.
+    unless_it_looks_the_same: Option<Doubt>,
+    /// Whether the screen shows it in other colours.
+    is_recoloured: bool,
+    agreed: Vec<String>,
+    doubts: Doubts,
+    vetoes: Vec<Veto>,
     scores: BTreeMap<Strategy, Score>,
 }
 
-impl<'a> Contender<'a> {
-    fn new(observer: &Observer<'_>, seen: &'a Lookalike, scripts: ScriptSearch<'_>) -> Self {
-        let mut evidence = observer.observe(seen);
-        let picture = if observer.is_known_by_looks(seen.node) { Picture::Same } else { evidence.picture };
-        let at_best = rules::worst(&Evidence { picture, ..evidence.clone() });
-        let is_open = at_best <= Some(Effect::Waiting);
-        if is_open {
-            observer.observe_locator(seen, &mut evidence, scripts);
-        } else if at_best < Some(Effect::Excluded) {
-            // Reading the scripts is dear, and cannot make this one heal.
-            observer.observe_locator(seen, &mut evidence, &mut |_| None);
-        }
-        Self { seen, effect: rules::worst(&evidence), evidence, is_open, scores: BTreeMap::new() }
-    }
-
-    fn veto(&self) -> Option<Veto> {
-        rules::broken(&self.evidence).map(|(_, veto)| veto).next()
-    }
+/// What one link saw of one candidate.
+#[derive(Clone, Copy)]
+struct Score {
+    sees: Sees,
+    value: f32,
+    agrees: bool,
 }
 
-impl<'a> Gate<'a> {
-    pub fn new(observer: &'a Observer<'a>, scripts: ScriptSearch<'_>) -> Self {
-        let contenders = observer.shortlist().into_iter().map(|seen| Contender::new(observer, seen, scripts));
-        Self { contenders: contenders.collect(), observer }
-    }
-
-    /// The candidates that are worth a link's look, the most alike first.
-    pub fn standing(&self) -> Vec<&'a Lookalike> {
-        self.contenders.iter().filter(|one| one.is_open).map(|one| one.seen).collect()
-    }
-
-    /// Whether the winner, or with none any candidate that stands, may be a redrawn icon.
-    pub fn asks_what_icons_show(&self) -> bool {
-        match self.choose() {
-            Ok(winner) => winner.evidence.may_be_redrawn(),
-            Err(_) => self.contenders.iter().any(|one| one.is_open && one.evidence.may_be_redrawn()),
+impl Contender<'_> {
+    fn veto(&mut self, rule: Rule, reason: &str) {
+        if self.vetoes.iter().all(|veto| veto.rule != rule) {
+            self.vetoes.push(Veto { rule, reason: reason.to_owned() });
         }
     }
 
-    /// Takes in one link's scores.
-    pub fn take_scores(&mut self, link: Descriptor, scores: &[(usize, f32)]) {
-        let threshold = self.observer.describer.settings.strategies.link(link.name).threshold;
-        for one in &mut self.contenders {
-            let Some(&(_, value)) = scores.iter().find(|(node, _)| *node == one.seen.node) else { continue };
-            one.scores.insert(link.name, Score { sees: link.sees, value, agrees: value >= threshold });
-            let all: Vec<Score> = one.scores.values().copied().collect();
-            self.observer.observe_scores(one.seen, &all, &mut one.evidence);
-            one.effect = rules::worst(&one.evidence);
-        }
+    /// Whether it is certainly another element, and so neither a rival nor worth proposing.
+    fn is_out(&self) -> bool {
+        self.vetoes.iter().any(|veto| matches!(veto.rule, Rule::Owner | Rule::Rejected | Rule::Likeness))
     }
 
-    /// The heal, if the evidence up to this link is enough.
-    pub fn accept(&self, strategy: Strategy) -> Option<Decision> {
-        let winner = self.choose().ok()?;
-        let (then, now) = (&self.observer.target.description, &winner.seen.prepared.description);
-        let recorded =
-            if then.to_string() == now.to_string() { "element".to_owned() } else { then.to_string() };
-        let reason =
-            format!("{now} is the recorded {recorded}: it has {}", winner.evidence.agreed().join(", "));
-        Some(Decision {
-            nodes: vec![winner.seen.node],
-            strategy: Some(strategy),
-            confidence: self.confidence(winner).min(1.0),
-            candidates: self.listed(),
-            ..Decision::new(Outcome::Healed, Rule::Confidence, reason)
-        })
+    fn seen_by(&self, is_wanted: impl Fn(Sees) -> bool) -> impl Iterator<Item = &Score> {
+        self.scores.values().filter(move |score| is_wanted(score.sees))
     }
 
-    /// Why no candidate was accepted, and which a person might choose.
-    pub fn refuse(&self) -> Decision {
-        let doubt = self.choose().err().flatten();
-        let best = self.ranked().into_iter().next();
-        let doubted = doubt.clone().map(|(outcome, Veto { rule, reason })| {
-            (outcome, Veto { rule, reason: self.after_recorded(&reason) })
-        });
-        let (outcome, why) = doubted.unwrap_or_else(|| {
-            let why = match best.and_then(|best| Some((best, best.veto()?))) {
-                Some((best, Veto { rule, reason })) if rule != Rule::Likeness => {
-                    Veto { rule, reason: format!("{}, but {reason}", self.then_and_now(best)) }
-                }
-                _ => Veto {
-                    rule: Rule::Likeness,
-                    reason: self.after_recorded("nothing on the page is like it now"),
-                },
-            };
-            (Outcome::Gone, why)
-        });
-        let mut proposals = self.proposals(doubt.map(|(_, veto)| veto).as_ref()).into_iter();
-        Decision {
-            confidence: best
-                .filter(|best| best.effect.is_none())
-                .map_or(0.0, |best| self.confidence(best).min(1.0)),
-            candidates: self.listed(),
-            proposal: proposals.next(),
-            runners_up: proposals.collect(),
-            ..Decision::new(outcome, why.rule, why.reason)
-        }
+    fn agrees(&self, is_wanted: impl Fn(Sees) -> bool) -> bool {
+        self.seen_by(is_wanted).any(|score| score.agrees)
     }
 
-    /// A reason opens with what was recorded.
-    fn after_recorded(&self, now: &str) -> String {
-        format!("it was {}; {now}", self.observer.target.description)
+    fn differs(&self, is_wanted: impl Fn(Sees) -> bool) -> bool {
+        self.seen_by(is_wanted).any(|score| !score.agrees)
     }
 
-    /// The recorded element and a candidate, never in the same words.
-    fn then_and_now(&self, one: &Contender<'_>) -> String {
-        let (then, now) = (&self.observer.target.description, &one.seen.prepared.description);
-        let recorded = then.told_from(&[now]).unwrap_or_else(|| then.to_string());
-        let nearest = now.told_from(&[then]).unwrap_or_else(|| "one that reads the same".to_owned());
-        format!("it was {recorded}; the nearest now is {nearest}")
+    fn best_score(&self, is_wanted: impl Fn(Sees) -> bool) -> f32 {
+        self.seen_by(is_wanted).map(|score| score.value).fold(0.0, f32::max)
     }
-
-    fn listed(&self) -> Vec<Candidate> {
-        let listed: Vec<_> = self.ranked().into_iter().take(LISTED).collect();
-        listed.iter().zip(summaries(&listed)).map(|(one, summary)| self.describe(one, summary)).collect()
-    }
-
-    fn describe(&self, one: &Contender<'_>, summary: String) -> Candidate {
-        Candidate {
-            node: one.seen.node,
-            summary,
-            likeness: one.seen.likeness.whole,
-            scores: one.scores.iter().map(|(&link, score)| (link, score.value)).collect(),
-            confidence: self.confidence(one),
-            veto: one.veto(),
-            evidence: Some(one.evidence.clone()),
-        }
-    }
-}
-
-/// Each candidate in words that fit no other.
-fn summaries(all: &[&Contender<'_>]) -> Vec<String> {
-    ElementDescription::all_told_apart(
-        &all.iter().map(|one| &one.seen.prepared.description).collect::<Vec<_>>(),
-    )
 }

@@ -32,12 +32,12 @@ impl Link for IconNames {
         let Some(old) = name_in(&picture.image, picture.element)? else { return Ok(Vec::new()) };
         let mut scores = Vec::new();
         for candidate in question.on_screen().into_iter().take(MOST_CROPS) {
-            let rect = question.scene.nodes[candidate.node].rect;
-            let region = Picture::region(question.scene, candidate.node, &candidate.prepared.description);
+            let rect = question.scene().nodes[candidate].rect;
+            let region =
+                Picture::region(question.scene(), candidate, &question.page.describer.describe(candidate));
             let screen = question.screen()?;
             let Some(now) = region.and_then(|region| screen.picture(rect, region)) else { continue };
-            scores
-                .extend(name_in(&now.image, now.element)?.map(|new| (candidate.node, f32::from(new == old))));
+            scores.extend(name_in(&now.image, now.element)?.map(|new| (candidate, f32::from(new == old))));
         }
         Ok(scores)
     }

@@ -8,12 +8,12 @@ mod template;
 
 use std::sync::{Arc, LazyLock};
 
-use crate::evidence::likeness::Lookalike;
+use crate::align::PreparedScene;
 use crate::model::baseline::Variant;
 use crate::model::decision::Descriptor;
 use crate::model::page_reader::PageReader;
 use crate::model::picture::{Picture, Screenshot};
-use crate::model::scene::{Scene, Tree};
+use crate::model::scene::Scene;
 use crate::model::settings::Settings;
 
 /// Every link, cheapest first. Each is made once, and so can keep what is dear to load.
@@ -27,9 +27,6 @@ pub(crate) static CHAIN: LazyLock<Vec<Box<dyn Link>>> = LazyLock::new(|| {
         Box::new(detector::IconNames),
     ]
 });
-
-/// The most candidates that a link looks at on the screen.
-const MOST_LOOKED_AT: usize = 64;
 
 /// A score from 0 to 1 for each candidate that a link looked at, by its index in the scene.
 pub(crate) type Scores = Vec<(usize, f32)>;
@@ -45,10 +42,9 @@ pub(crate) trait Link: Send + Sync {
 /// What a link is given.
 pub(crate) struct Question<'a> {
     pub variant: &'a Variant,
-    pub scene: &'a Scene,
-    pub tree: &'a Tree<'a>,
-    /// Those that the gate has not ruled out, the most alike first.
-    pub candidates: &'a [&'a Lookalike],
+    pub page: &'a PreparedScene<'a>,
+    /// Those that the gate has not ruled out, each with its likeness in the tree, the likest first.
+    pub candidates: &'a [(usize, f32)],
     pub settings: &'a Settings,
     pub screenshots: &'a mut dyn PageReader,
 }
@@ -63,9 +59,12 @@ impl<'a> Question<'a> {
         self.variant.picture.as_ref().filter(|picture| !picture.image.is_empty())
     }
 
-    fn on_screen(&self) -> Vec<&'a Lookalike> {
-        let shown = self.candidates.iter().filter(|candidate| self.scene.shows(candidate.node));
-        shown.take(MOST_LOOKED_AT).copied().collect()
+    fn scene(&self) -> &'a Scene {
+        self.page.tree().scene
+    }
+
+    fn on_screen(&self) -> Vec<usize> {
+        self.candidates.iter().map(|&(node, _)| node).filter(|&node| self.scene().shows(node)).collect()
     }
 }
 

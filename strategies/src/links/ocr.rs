@@ -40,7 +40,7 @@ impl Link for Ocr {
             // A field's label is outside its box, where the tree has already found it.
             let readable = !element.role.is_input() && element.label.len() <= LONGEST_LABEL;
             candidates.retain(|candidate| {
-                readable && reads_as(&candidate.prepared.description.label, &element.label)
+                readable && reads_as(&question.page.tree().name(*candidate).label, &element.label)
             });
             candidates.truncate(MOST_CROPS.0);
             (!element.label.is_empty()).then(|| (element.label.clone(), Side::Inside))
@@ -48,12 +48,12 @@ impl Link for Ocr {
         let Some((wanted, side)) = anchor else { return Ok(Vec::new()) };
         let mut scores = Vec::new();
         for candidate in candidates {
-            let area = side.of(question.scene.nodes[candidate.node].rect);
+            let area = side.of(question.scene().nodes[candidate].rect);
             let Some(crop) = question.screen()?.sharp(area) else { continue };
             let (seen, _) = read(&crop, question)?;
             // The tree vouches for a label, so an icon beside it may read as anything.
             let found = reads_as(&seen, &wanted) || (!element.is_nameless() && holds(&seen, &wanted));
-            scores.push((candidate.node, f32::from(found)));
+            scores.push((candidate, f32::from(found)));
         }
         Ok(scores)
     }

@@ -21,13 +21,13 @@ impl Link for Pixel {
 
     fn score(&self, question: &mut Question<'_>) -> Result<Scores, String> {
         let Some(picture) = question.picture() else { return Ok(Vec::new()) };
-        let (scene, variant) = (question.scene, question.variant);
+        let (scene, variant) = (question.scene(), question.variant);
         let mut scores = Vec::new();
         for candidate in question.on_screen() {
-            if scene.place(candidate.node).iou(variant.place) < SAME_PLACE {
+            if scene.place(candidate).iou(variant.place) < SAME_PLACE {
                 continue;
             }
-            let rect = snapped(scene.nodes[candidate.node].rect);
+            let rect = snapped(scene.nodes[candidate].rect);
             let (width, height) = (picture.image.width() as f32, picture.image.height() as f32);
             let region = Rect::new(rect.x - picture.element.x, rect.y - picture.element.y, width, height);
             let Some(visible) = snapped(scene.viewport).intersection(region) else { continue };
@@ -41,7 +41,7 @@ impl Link for Pixel {
                 let faces = picture.face().zip(screen.crop(rect));
                 score = score.min(faces.map_or(0.0, |(then, now)| Ink::of(&then).likeness(&Ink::of(&now))));
             }
-            scores.push((candidate.node, score));
+            scores.push((candidate, score));
         }
         Ok(scores)
     }

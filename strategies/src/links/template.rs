@@ -36,14 +36,14 @@ impl Link for Template {
         let old = Ink::of(&face);
         let mut scores = Vec::new();
         for candidate in question.on_screen() {
-            let (screen, rect) = (question.screen()?, question.scene.nodes[candidate.node].rect);
+            let (screen, rect) = (question.screen()?, question.scene().nodes[candidate].rect);
             let Some(new) = screen.crop(rect).map(|face| Ink::of(&face)) else { continue };
             // Correlation forgives one changed stroke, and the comparison of drawings does not.
             let mut score = old.likeness(&new);
             if let Some(drawing) = old.drawing.as_ref().filter(|_| score > FAINTEST_PEAK) {
                 score = score.min(best_peak(drawing, &new, &screen, rect)?);
             }
-            scores.push((candidate.node, score));
+            scores.push((candidate, score));
         }
         Ok(scores)
     }

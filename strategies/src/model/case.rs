@@ -5,9 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::model::baseline::Baseline;
-use crate::model::description::ElementDescription;
 use crate::model::locator::Locator;
 use crate::model::scene::Scene;
+use crate::model::view::View;
 
 /// One question for the chain: which element of this scene does this locator mean?
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,8 +21,6 @@ pub struct Case {
     /// Whether that was under a hash route, and the address now has none to say which view this is.
     #[serde(default)]
     pub borrowed: bool,
-    /// The elements that the page's other locators mean.
-    pub neighbours: Vec<ElementDescription>,
     /// What is there now.
     pub scene: Arc<Scene>,
     /// The element that the locator still matches, where the question is whether it has drifted.
@@ -30,12 +28,15 @@ pub struct Case {
     /// Whether the locator has matched since the page was opened, so that its element may simply have gone.
     #[serde(default)]
     pub worked_here: bool,
+    /// The recorded view of the page that the scene resembles most, with its name. It may be another locator's.
+    #[serde(default)]
+    pub likest_view: Option<(String, Arc<View>)>,
 }
 
 impl Case {
-    /// The case of a single find that missed, on a page with no other baselines.
+    /// The case of a single find that missed.
     pub fn new(locator: Locator, baseline: Baseline, scene: Arc<Scene>) -> Self {
-        let (plural, borrowed, neighbours, matched, worked_here) = Default::default();
-        Self { locator, plural, baseline, borrowed, neighbours, scene, matched, worked_here }
+        let (plural, borrowed, matched, worked_here, likest_view) = Default::default();
+        Self { locator, plural, baseline, borrowed, scene, matched, worked_here, likest_view }
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::evidence::Evidence;
+use super::doubts::Evidence;
 use super::settings::Strategies;
 
 /// What became of a locator.
@@ -81,7 +81,7 @@ pub struct Descriptor {
     pub missing_feature: Option<&'static str>,
 }
 
-/// A rule of the gate.
+/// The kind of veto or doubt that decided. Journals hold these, so none is ever removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -126,6 +126,15 @@ pub enum Rule {
     Worked,
     /// The locator still matches, and the question was whether that is the recorded element.
     Drift,
+    /// The box or the neighbour that the locator names is still there, and it is not where the locator says.
+    Order,
+}
+
+impl Rule {
+    /// Whether `gate.waive` can lift a veto of this rule, which is so for those that are not certain.
+    pub fn may_be_waived(self) -> bool {
+        matches!(self, Self::Alive | Self::Order | Self::Owner)
+    }
 }
 
 impl fmt::Display for Rule {
@@ -154,7 +163,7 @@ pub struct Candidate {
     pub likeness: f32,
     /// The score from each link that looked at it, from 0 to 1.
     pub scores: BTreeMap<Strategy, f32>,
-    /// Its likeness and evidence together. It can pass 1.
+    /// The links' support less its doubts, from 0 to 1.
     pub confidence: f32,
     /// What ruled it out.
     pub veto: Option<Veto>,

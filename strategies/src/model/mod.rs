@@ -2,19 +2,17 @@
 
 pub mod baseline;
 pub mod case;
-mod cleaning;
 pub mod decision;
 pub mod description;
-pub mod evidence;
+pub mod doubts;
 pub mod geometry;
-pub(crate) mod landmarks;
 pub mod locator;
 pub mod page_reader;
 pub mod picture;
 pub mod scene;
 pub mod settings;
-pub(crate) mod surroundings;
 pub mod text;
+pub mod view;
 
 use sha2::{Digest, Sha256};
 

@@ -13,7 +13,7 @@ use crate::model::scene::{Scene, States};
 
 const BLANK: Rgb<u8> = Rgb([200, 200, 200]);
 /// The margin of a picture.
-const MARGIN: f32 = 6.0;
+pub(crate) const MARGIN: f32 = 6.0;
 /// A larger element is a region of the page, which its looks do not identify.
 const LARGEST: (f32, f32) = (800.0, 240.0);
 
@@ -45,10 +45,17 @@ impl Picture {
             return None;
         }
         let mut region = rect.grown(MARGIN);
-        if description.is_nameless() && description.role.is_input() {
+        if description.is_nameless() && description.role.is_input() && !description.in_record {
             region = region.union(rect.shifted(-Self::CAPTION_ROOM.0, -Self::CAPTION_ROOM.1));
         }
         region.intersection(scene.viewport)
+    }
+
+    /// The same with these parts of the screen blank. `region` is the part that it shows.
+    pub(crate) fn blanked(mut self, parts: impl Iterator<Item = Rect>, region: Rect) -> Self {
+        let corner = snapped(region);
+        parts.for_each(|part| blank(Arc::make_mut(&mut self.image), part.shifted(-corner.x, -corner.y)));
+        self
     }
 
     /// The element alone.
@@ -85,10 +92,7 @@ impl Screenshot {
         let private = private.map(|node| node.rect).chain(scene.private.iter().copied());
         let mut screen = Self { image, scale };
         for rect in private.map(|rect| rect.shifted(shift.0, shift.1)).chain(outside) {
-            let Some((x, y, width, height)) = pixels(&screen.image, rect.scaled(scale)) else { continue };
-            for row in y..y + height {
-                (x..x + width).for_each(|column| screen.image.put_pixel(column, row, BLANK));
-            }
+            blank(&mut screen.image, rect.scaled(scale));
         }
         screen
     }
@@ -134,6 +138,13 @@ impl Screenshot {
 pub(crate) fn snapped(rect: Rect) -> Rect {
     let (x, y) = (rect.x.round(), rect.y.round());
     Rect::new(x, y, rect.right().round() - x, rect.bottom().round() - y)
+}
+
+fn blank(image: &mut RgbImage, rect: Rect) {
+    let Some((x, y, width, height)) = pixels(image, rect) else { return };
+    for row in y..y + height {
+        (x..x + width).for_each(|column| image.put_pixel(column, row, BLANK));
+    }
 }
 
 fn pixels(image: &RgbImage, rect: Rect) -> Option<(u32, u32, u32, u32)> {

@@ -194,7 +194,7 @@ proptest! {
     #[test]
     fn no_locator_causes_a_panic(value in r#"([ -~é’]|\*\*/|\[`|`\]|\[\$|new UiSelector\(\)|\.text\(|name == | NOT |\(\(\(\(){0,40}"#) {
         for using in [PREDICATE, CHAIN, SELECTOR, "xpath", "css selector"] {
-            let claims = crate::parse::native::claims(&Locator::new(using, &value), Platform::Ios, &ElementDescription::default());
+            let claims = crate::parse::native::branches(&Locator::new(using, &value), Platform::Ios, &ElementDescription::default());
             prop_assert!(!claims.is_empty());
         }
     }

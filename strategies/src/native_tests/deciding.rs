@@ -87,7 +87,7 @@ fn a_list_heals_whole_at_its_new_length() {
 fn a_list_that_was_recorded_with_one_row_does_not_heal_to_a_part() {
     for platform in BOTH {
         let mut baseline = Baseline::default();
-        learn(&mut baseline, platform, &people(&["Ann"], "remove", "*"));
+        learn(&mut baseline, platform, &by_id(platform, "remove"), &people(&["Ann"], "remove", "*"));
         heal_from(baseline, platform, &by_id(platform, "remove"), &people(&["Ann", "Bob"], "drop", ""), true);
     }
 }
@@ -136,10 +136,20 @@ fn a_title_that_recording_sees_change_is_data() {
     for platform in BOTH {
         let mut baseline = Baseline::default();
         for name in ["Ann", "Bob"] {
-            learn(&mut baseline, platform, &address(name, button("save", "Save").meant()));
+            learn(
+                &mut baseline,
+                platform,
+                &by_id(platform, "save"),
+                &address(name, button("save", "Save").meant()),
+            );
         }
         let settled = baseline.clone();
-        learn(&mut baseline, platform, &address("Cy", button("save", "Save").meant()));
+        learn(
+            &mut baseline,
+            platform,
+            &by_id(platform, "save"),
+            &address("Cy", button("save", "Save").meant()),
+        );
         assert_eq!(baseline, settled);
         heal_from(
             baseline,
@@ -157,7 +167,9 @@ fn a_view_that_was_recorded_on_two_screens_heals_on_both() {
         let screens =
             |id| [basket([button(id, "Help").meant()]), address("Shipping", button(id, "Help").meant())];
         let mut baseline = Baseline::default();
-        screens("help").iter().for_each(|screen| learn(&mut baseline, platform, screen));
+        screens("help")
+            .iter()
+            .for_each(|screen| learn(&mut baseline, platform, &by_id(platform, "help"), screen));
         for screen in screens("support") {
             heal_from(baseline.clone(), platform, &by_id(platform, "help"), &screen, false);
         }

@@ -6,6 +6,7 @@ mod scenes;
 
 use std::sync::Arc;
 
+use crate::PreparedScene;
 use crate::chain::decide;
 use crate::model::baseline::Baseline;
 use crate::model::case::Case;
@@ -16,7 +17,7 @@ use crate::model::page_reader::SavedPage;
 use crate::model::scene::Platform;
 use crate::model::settings::Settings;
 use crate::parse::native::{Display, Layout};
-use crate::record;
+use crate::record::{self, Found};
 use crate::suggest::{Purpose, Request, suggestions};
 
 const BOTH: [Platform; 2] = [Platform::Ios, Platform::Android];
@@ -131,10 +132,14 @@ fn android(views: &str) -> Layout {
     Layout::parse(&source, PHONE).expect("Android source")
 }
 
-fn learn(baseline: &mut Baseline, platform: Platform, screen: &Widget) {
+fn learn(baseline: &mut Baseline, platform: Platform, locator: &Locator, screen: &Widget) {
     let (layout, meant) = screen.layout(platform);
-    let variant = record::variant(layout.scene(), &meant, None, &Settings::default()).expect("a meant view");
-    baseline.learn(variant, meant.len() > 1, &Settings::default().attributes);
+    let (found, settings) =
+        (Found { locator, nodes: &meant, screen: None, earlier: None }, Settings::default());
+    let recorded =
+        record::variant(&PreparedScene::new(layout.scene(), &settings), found).expect("a meant view");
+    baseline.learn(recorded, baseline.variants.is_empty(), &settings.attributes);
+    baseline.operated = meant.len() == 1;
 }
 
 /// A decision, and the best suggestion. A heal must be to the views that `now` means.
@@ -163,7 +168,7 @@ fn best_suggestion(case: &Case, nodes: &[usize]) -> Option<Locator> {
 
 fn heal(platform: Platform, locator: &Locator, then: &Widget, now: &Widget) -> (Decision, Option<Locator>) {
     let mut baseline = Baseline::default();
-    learn(&mut baseline, platform, then);
+    learn(&mut baseline, platform, locator, then);
     let plural = baseline.list;
     heal_from(baseline, platform, locator, now, plural)
 }

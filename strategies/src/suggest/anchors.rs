@@ -1,10 +1,8 @@
 //! Knowing an element by what stands near it: a text that the locator names, or a caption.
 
 use super::Context;
-use super::condition::{Condition, Reading, Subject};
 use super::mark::{Mark, name_test};
-use super::outline::Axis;
-use crate::model::locator::{Comparison, xpath_string};
+use crate::model::locator::{Axis, Comparison, Condition, Reading, Subject, xpath_string};
 use crate::model::scene::{RAW, Role};
 
 /// How far above an element the box that it shares with its anchor may be.
@@ -121,7 +119,7 @@ impl Context<'_> {
         };
         let mut marks: Vec<Mark> = holders.iter().flat_map(inside).collect();
         if tree.subtree(*node).end == self.node {
-            marks.push(own.then(tree, Axis::LaterSibling, &Mark::tag(tree, self.node)));
+            marks.push(own.then(tree, Axis::NextSibling, &Mark::tag(tree, self.node)));
         }
         marks
     }

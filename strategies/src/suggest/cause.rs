@@ -1,8 +1,7 @@
 //! What a release changed, as the difference between a locator and its least edit tells it.
 
-use super::condition::{Condition, Subject};
-use super::outline::{Axis, Outline, Step};
-use crate::model::locator::Locator;
+use super::outline::Outline;
+use crate::model::locator::{Axis, Condition, Locator, Step, Subject};
 
 pub(super) struct Cause {
     phrase: String,
@@ -34,7 +33,7 @@ pub(super) fn causes_of(old: &Locator, new: &Locator) -> Vec<Cause> {
     }
     let (mut causes, mut is_related) = (Vec::new(), false);
     for (was, is) in before.steps.iter().zip(&now.steps) {
-        if let Some((was, is)) = before.tag(was).zip(now.tag(is)).filter(|(was, is)| was != is) {
+        if let Some((was, is)) = was.tag.as_ref().zip(is.tag.as_ref()).filter(|(was, is)| was != is) {
             causes.push(respelling(format!("tag `{was}` became `{is}`")));
         }
         if (was.axis, is.axis) == (Axis::Child, Axis::Descendant) {

@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use super::condition::{Condition, Reading, Subject, css_quoted};
 use super::mark::name_test;
-use super::outline::{Axis, Named, Outline, Part, Step, Syntax};
+use super::outline::{Outline, Syntax};
 use super::{Context, Purpose, Suggestion};
-use crate::model::locator::{Comparison, Locator, css_identifier};
+use crate::model::locator::{
+    Axis, Comparison, Condition, Locator, Named, Part, Reading, Step, Subject, css_identifier, css_quoted,
+    matches,
+};
 use crate::model::scene::RAW;
 use crate::model::text::{is_state_word, overlap, tokens};
+use crate::parse::branches;
 
 /// The share of their words that two values must have in common to be one value, renamed.
 const RELATED: f32 = 0.5;
@@ -34,20 +37,23 @@ impl Context<'_> {
                 .into_iter()
                 .collect();
         }
-        let Some(outline) = Outline::of(old).filter(|outline| outline.conditions().next().is_some()) else {
-            return Vec::new();
-        };
-        let mender = Mender { context: self, outline: &outline };
-        let ways =
-            mender.ways_to_mend_last().into_iter().filter_map(|edits| mender.with_earlier_steps(edits));
-        ways.filter_map(|edits| self.checked(Locator::new(&old.using, applied(outline.text, edits)?)))
-            .collect()
+        // The edits of one branch leave the others as they are.
+        let mut outlines = Outline::of_each_branch(old);
+        outlines.retain(|outline| outline.conditions().next().is_some());
+        let ways = outlines.iter().flat_map(|outline| {
+            let mender = Mender { context: self, outline };
+            let ways = mender.ways_to_mend_last().into_iter();
+            ways.filter_map(|edits| mender.with_earlier_steps(edits)).collect::<Vec<_>>()
+        });
+        ways.filter_map(|edits| self.checked(Locator::new(&old.using, applied(&old.value, edits)?))).collect()
     }
 
     /// An edit as a suggestion, unless the scene shows that it finds something else.
     fn checked(&self, locator: Locator) -> Option<Suggestion> {
-        let outline = Outline::of(&locator).filter(|_| locator != self.request.case.locator)?;
-        let matches = outline.sure_matches(self.tree());
+        if locator == self.request.case.locator {
+            return None;
+        }
+        let matches = matches(&branches(&locator), self.tree());
         if matches.iter().all(|node| self.request.nodes.contains(node)) {
             return Some(Suggestion::exact(locator));
         }
@@ -56,7 +62,7 @@ impl Context<'_> {
         }
         match self.request.purpose {
             Purpose::Heal => Some(Suggestion { locator, first_suffices: true }),
-            Purpose::Proposal => self.first_match(&outline).map(Suggestion::exact),
+            Purpose::Proposal => self.first_match(&Outline::of(&locator)?).map(Suggestion::exact),
         }
     }
 }
@@ -96,12 +102,7 @@ impl Mender<'_> {
             let (step, next) = (&pair[0], &pair[1]);
             let candidates: Vec<usize> = match next.axis {
                 Axis::Child if next.has_position() => tree.parent(node).into_iter().collect(),
-                Axis::Child | Axis::Descendant => tree.ancestors(node).collect(),
-                Axis::LaterSibling => {
-                    let siblings = tree.children(tree.parent(node)?).take_while(|&sibling| sibling < node);
-                    siblings.collect::<Vec<_>>().into_iter().rev().collect()
-                }
-                Axis::Other => break,
+                axis => axis.reversed().from(tree, node),
             };
             // A wrapper may well fit a step once it is changed, and is not what the step meant.
             let cost =
@@ -141,7 +142,7 @@ impl Mender<'_> {
 
     fn retagged(&self, step: &Step, node: usize) -> Option<Edit> {
         let tree = self.context.tree();
-        let span = step.tag.clone().filter(|_| !self.outline.has_tag(step, tree, node))?;
+        let span = Some(step.tag_span.clone()).filter(|_| !step.has_tag(tree, node))?;
         Some(match self.outline.syntax {
             Syntax::Css => (span, css_identifier(&tree.node(node).tag)),
             Syntax::XPath => (span, name_test(tree, node)),
@@ -233,7 +234,11 @@ impl Mender<'_> {
         }
         let is_new = |new: &Condition| !step.conditions().any(|other| other.value == new.value);
         let mut others: Vec<Condition> = context.own_conditions().into_iter().filter(is_new).collect();
-        others.sort_by_key(|new| new.is_class() != old.is_class());
+        let is_hook = |new: &Condition| {
+            new.attribute_name()
+                .is_some_and(|name| context.describer.settings.attributes.kind(name).is_hook())
+        };
+        others.sort_by_key(|new| (!is_hook(new), new.is_class() != old.is_class()));
         let spelt = |new: &Condition| match self.outline.syntax {
             Syntax::Css => new.css(named.quote.unwrap_or(context.quote)),
             Syntax::XPath => Some(new.predicate()),

@@ -1,10 +1,9 @@
 //! What one element can be known by.
 
 use super::Context;
-use super::condition::{Condition, Reading, Subject};
 use super::lasting::WORDED;
 use super::mark::Mark;
-use crate::model::locator::Comparison;
+use crate::model::locator::{Comparison, Condition, Reading, Subject};
 use crate::model::settings::SuggestionKind;
 use crate::model::text::{is_state_word, tokens};
 

@@ -1,11 +1,9 @@
 //! Locators that mean the first of several elements, as a single find does.
 
 use super::Context;
-use super::condition::{Condition, Subject};
 use super::mark::Mark;
-use super::outline::{Axis, Outline, Part, Step, Syntax};
-use crate::model::description::ElementDescription;
-use crate::model::locator::Locator;
+use super::outline::{Outline, Syntax};
+use crate::model::locator::{Axis, Locator, Part, Step};
 use crate::model::settings::SuggestionLanguage;
 
 impl Context<'_> {
@@ -22,11 +20,7 @@ impl Context<'_> {
         if self.request.case.plural || !is_plain || !earlier.iter().all(|step| is_any_box(&outline, step)) {
             return false;
         }
-        // Only the likest rivals are recorded, and an element's wrappers may leave no room for its kind.
-        let has_unrecorded_kind = !earlier.is_empty()
-            && variant.others_on_path > 0
-            && !variant.rivals.iter().any(|rival| stands_alike(rival, &variant.element));
-        has_unrecorded_kind || variant.rivals.iter().any(|rival| fits(&outline, step, rival))
+        variant.is_first_of_several
     }
 
     /// The first of a mark's matches, where the old locator too meant the first of several.
@@ -48,9 +42,9 @@ impl Context<'_> {
                 _ if xpath.is_empty() => self.root(),
                 Axis::Child => "/",
                 Axis::Descendant => "//",
-                Axis::LaterSibling | Axis::Other => return None,
+                _ => return None,
             };
-            let all = Mark { xpath: outline.tag(step).unwrap_or("*").to_owned(), ..Mark::any(self.tree()) };
+            let all = Mark { xpath: step.tag.as_deref().unwrap_or("*").to_owned(), ..Mark::any(self.tree()) };
             xpath.extend([
                 axis,
                 &step.conditions().fold(all, |mark, one| mark.with(self.tree(), one, self.quote)).xpath,
@@ -72,24 +66,4 @@ fn is_any_box(outline: &Outline<'_>, step: &Step) -> bool {
             .is_some_and(|named| named.condition.is_class() || named.condition.attribute_name() == Some("id"))
     };
     step.parts.iter().all(|part| names_box(part) && outline.state(step, part).is_none())
-}
-
-fn fits(outline: &Outline<'_>, step: &Step, element: &ElementDescription) -> bool {
-    let holds = |condition: &Condition| {
-        let compares = |found: &str| condition.comparison.holds(found, &condition.value);
-        match &condition.subject {
-            Subject::Class => element.classes().any(compares),
-            Subject::Attribute(name) => element.attribute(name).is_some_and(compares),
-            Subject::Text(_) => compares(&element.label),
-        }
-    };
-    outline.tag(step).is_none_or(|tag| tag == element.tag) && step.conditions().all(holds)
-}
-
-/// Whether two elements have one tag, and the same place in parents of one kind.
-fn stands_alike(one: &ElementDescription, other: &ElementDescription) -> bool {
-    let parent = |element: &ElementDescription| {
-        element.path.0.last().map(|step| (step.tag.clone(), step.classes.clone()))
-    };
-    (&one.tag, one.position) == (&other.tag, other.position) && parent(one) == parent(other)
 }

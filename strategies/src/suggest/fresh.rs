@@ -1,13 +1,14 @@
 //! Locators that are built anew, for an element whose old locator is beyond an edit.
 
 use super::Context;
-use super::condition::{Condition, Subject};
+use super::grade::STATES;
 use super::lasting::WORDED;
-use super::mark::{Mark, name_test};
-use super::outline::Axis;
-use crate::model::locator::{Comparison, Locator, css_identifier};
+use super::mark::Mark;
+use super::outline::Outline;
+use crate::model::locator::{Axis, Comparison, Condition, Locator, Subject};
 use crate::model::scene::Role;
 use crate::model::settings::{SuggestionKind, SuggestionLanguage};
+use crate::model::text::tokens;
 
 /// How many ancestors are tried as the box that makes a locator unique.
 const REACH: usize = 8;
@@ -24,16 +25,23 @@ impl Context<'_> {
         let (tree, node) = (self.tree(), self.node);
         let (styles, names): (Vec<_>, Vec<_>) =
             self.own_conditions().into_iter().partition(|one| self.is_style(one));
-        let marks = |all: Vec<Condition>| all.iter().map(|one| self.mark(node, one)).collect::<Vec<_>>();
-        let (own, styles, tag) = (marks(names), marks(styles), Mark::tag(tree, node));
+        let state = self.state();
+        let in_state = |mark: Mark| state.iter().fold(mark, |mark, state| mark.with(tree, state, self.quote));
+        let marks =
+            |all: Vec<Condition>| all.iter().map(|one| in_state(self.mark(node, one))).collect::<Vec<_>>();
+        let (own, styles, tag) = (marks(names), marks(styles), in_state(Mark::tag(tree, node)));
         let inner: Vec<Mark> =
             own.iter().take(MOST_INNER).chain([&tag]).chain(styles.first()).cloned().collect();
         let is_single = !self.request.case.plural && !self.lasting.serves_rows();
+        let control = self.boxes(3).find(|&up| tree.role(up).is_pressed());
+        let of_control =
+            control.into_iter().flat_map(|up| self.text(up).map(|text| (up, self.mark(up, &text))));
         let mut boxes: Vec<(usize, Mark)> = self
             .boxes(REACH)
             .flat_map(|up| self.box_marks(up).into_iter().map(move |mark| (up, mark)))
+            .chain(of_control.filter(|_| !self.lasting.is_read()))
             .collect();
-        boxes.sort_by_key(|(_, mark)| mark.matches.len() > 1);
+        boxes.sort_by_key(|(up, mark)| (mark.matches.len() > 1, Some(*up) != control));
         let boxes: Vec<&(usize, Mark)> = boxes.iter().collect();
 
         let by_argument =
@@ -77,12 +85,22 @@ impl Context<'_> {
         locators
     }
 
-    /// Whether a class is one that elements of other tags have too, and so tells a look.
+    /// How the element now says the state that the old locator asked for by a name.
+    fn state(&self) -> Option<Condition> {
+        let old = Outline::of(&self.request.case.locator)?;
+        old.last().parts.iter().find_map(|part| old.state(old.last(), part))?;
+        let says = |name: &'static str| Some((name, self.tree().node(self.node).attribute(name)?));
+        let (name, value) = STATES.into_iter().find_map(says)?;
+        Some(Condition::attribute(name, Comparison::Equals, value))
+    }
+
+    /// Whether a class tells only a look: elements of other tags have it too, or it is an icon's.
     fn is_style(&self, condition: &Condition) -> bool {
         let tag = &self.tree().node(self.node).tag;
+        let is_icon = tokens(&condition.value).last().is_some_and(|word| word == "icon");
         condition.subject == Subject::Class
             && !self.lasting.is_named(&condition.value)
-            && self.bearers(&condition.value).any(|other| self.tree().node(other).tag != *tag)
+            && (is_icon || self.bearers(&condition.value).any(|other| self.tree().node(other).tag != *tag))
     }
 
     /// An element by what it holds, as a label is known by its radio button.
@@ -118,10 +136,10 @@ impl Context<'_> {
             return Vec::new();
         };
         let marks = self.box_marks(sibling).into_iter().chain(self.holding_marks(sibling));
-        marks.map(|mark| mark.then(tree, Axis::LaterSibling, tag)).collect()
+        marks.map(|mark| mark.then(tree, Axis::NextSibling, tag)).collect()
     }
 
-    fn locator(&self, mark: &Mark) -> Option<Locator> {
+    pub fn locator(&self, mark: &Mark) -> Option<Locator> {
         let xpath = || Locator::xpath(format!("{}{}", self.root(), mark.xpath));
         // People who write XPath would not reach for `:has()`.
         let stays = self.request.case.locator.using == "xpath"
@@ -135,32 +153,5 @@ impl Context<'_> {
 
     pub fn root(&self) -> &'static str {
         if self.request.scoped { ".//" } else { "//" }
-    }
-
-    /// The element by its place, which always fits.
-    pub fn path(&self) -> Locator {
-        let tree = self.tree();
-        let mut nodes: Vec<usize> =
-            std::iter::once(self.node).chain(tree.ancestors(self.node)).filter(|&up| up > 0).collect();
-        nodes.reverse();
-        let place = |node: usize| {
-            let siblings = tree.children(tree.parent(node).unwrap_or_default());
-            let namesakes = siblings.filter(|&other| tree.node(other).tag == tree.node(node).tag);
-            (namesakes.count() > 1).then(|| tree.position(node))
-        };
-        if self.language == SuggestionLanguage::Xpath {
-            let step = |node| {
-                let place = place(node).map(|place| format!("[{place}]")).unwrap_or_default();
-                format!("/{}{place}", name_test(tree, node))
-            };
-            let root = if self.request.scoped { "." } else { "/*" };
-            return Locator::xpath(root.to_owned() + &nodes.into_iter().map(step).collect::<String>());
-        }
-        let step = |node: usize| {
-            let place = place(node).map(|place| format!(":nth-of-type({place})")).unwrap_or_default();
-            css_identifier(&tree.node(node).tag) + &place
-        };
-        let scope = (self.request.scoped && !self.is_in_shadow_root()).then(|| ":scope".to_owned());
-        Locator::css(scope.into_iter().chain(nodes.into_iter().map(step)).collect::<Vec<_>>().join(" > "))
     }
 }

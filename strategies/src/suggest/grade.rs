@@ -3,9 +3,13 @@
 use serde::Serialize;
 
 use super::cause::causes_of;
-use super::outline::{Axis, Kind, Outline, Step};
-use crate::model::locator::{Comparison, Locator};
+use super::outline::Outline;
+use crate::model::locator::{Axis, Comparison, Locator, Step, Test};
 use crate::model::text::tokens;
+
+/// The attributes by which the platform tells a state.
+pub(super) const STATES: [&str; 5] =
+    ["aria-selected", "aria-current", "aria-pressed", "aria-checked", "aria-expanded"];
 
 /// How well a suggestion can be expected to last, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -52,7 +56,9 @@ impl Weakness {
         let (before, said) = (before?, tokens(&new.value));
         let parts = before.steps.iter().flat_map(|step| step.parts.iter().map(move |part| (step, part)));
         let mut states = parts.filter_map(|(step, part)| before.state(step, part));
-        states.find(|state| !said.contains(state)).map(Self::LostState)
+        states
+            .find(|state| !said.contains(state) && !STATES.iter().any(|name| new.value.contains(name)))
+            .map(Self::LostState)
     }
 }
 
@@ -60,10 +66,7 @@ impl Weakness {
 fn is_path(now: &Outline<'_>, before: Option<&Outline<'_>>) -> bool {
     let own_counts =
         before.filter(|before| before.steps.len() == now.steps.len()).map_or(0, Outline::positions);
-    let says_something = |step: &Step| {
-        let is_scope = |span: &std::ops::Range<usize>| &now.text[span.clone()] == ":scope";
-        step.parts.iter().any(|part| !matches!(part.kind, Kind::Position) && !is_scope(&part.span))
-    };
+    let says_something = |step: &Step| step.tests().any(|test| !matches!(test, Test::Position(_)));
     let walks = now.pick.is_some() || now.steps.iter().any(|step| step.axis == Axis::Child);
     let picks_anew =
         now.pick.is_some_and(|place| place > 1) && now.pick != before.and_then(|before| before.pick);
@@ -72,7 +75,10 @@ fn is_path(now: &Outline<'_>, before: Option<&Outline<'_>>) -> bool {
 
 fn names_a_key(step: &Step) -> bool {
     let whole = step.conditions().filter(|condition| condition.comparison == Comparison::Equals);
-    let mut names = whole.filter_map(|condition| condition.attribute_name());
+    // A key such as `b2` says nothing, and was most likely counted out.
+    let mut names = whole
+        .filter(|one| !tokens(&one.value).is_empty() || !one.value.contains(char::is_numeric))
+        .filter_map(|one| one.attribute_name());
     names.any(|name| matches!(name, "id" | "name" | "resource-id") || name.starts_with("data-"))
 }
 

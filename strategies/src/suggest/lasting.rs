@@ -5,10 +5,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Request;
-use super::condition::{Condition, Reading, Subject};
 use crate::model::baseline::Variant;
 use crate::model::description::{Describer, ElementDescription};
-use crate::model::locator::{Comparison, Locator};
+use crate::model::locator::{Comparison, Condition, Locator, Reading, Subject};
 use crate::model::scene::REDACTED;
 use crate::model::text::{Wording, is_date_word, is_elapsed_word, normalise, tokens, words};
 

@@ -1,8 +1,7 @@
 //! Locators under construction, each with what it matches in the scene.
 
-use super::condition::{Condition, Subject};
-use super::outline::Axis;
-use crate::model::locator::{css_identifier, xpath_string};
+use super::outline::reached;
+use crate::model::locator::{Axis, Condition, Subject, css_identifier, xpath_string};
 use crate::model::scene::Tree;
 
 /// A way to know some elements, in both languages where CSS can say it.
@@ -46,18 +45,13 @@ impl Mark {
         Self { css, xpath: format!("{}[{predicate}]", self.xpath), matches: self.matches }
     }
 
-    /// Those of `next` that an axis leads to from these. Of later siblings, only the very next counts.
+    /// Those of `next` that an axis leads to from these.
     pub fn then(&self, tree: &Tree<'_>, axis: Axis, next: &Self) -> Self {
-        let mut matches = axis.reached(tree, &self.matches, &next.matches);
+        let matches = reached(axis, tree, &self.matches, &next.matches);
         let (combinator, xpath) = match axis {
             Axis::Child => (" > ", format!("{}/{}", self.xpath, next.xpath)),
-            Axis::LaterSibling => {
-                let adjacent: std::collections::HashSet<usize> =
-                    self.matches.iter().map(|&node| tree.subtree(node).end).collect();
-                matches.retain(|node| adjacent.contains(node));
-                (" + ", format!("{}/following-sibling::{}[1]", self.xpath, next.xpath))
-            }
-            Axis::Descendant | Axis::Other => (" ", format!("{}//{}", self.xpath, next.xpath)),
+            Axis::NextSibling => (" + ", format!("{}/following-sibling::{}[1]", self.xpath, next.xpath)),
+            _ => (" ", format!("{}//{}", self.xpath, next.xpath)),
         };
         let css = self
             .css

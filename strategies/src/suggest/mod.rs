@@ -2,7 +2,6 @@
 
 mod anchors;
 mod cause;
-mod condition;
 mod edit;
 mod features;
 mod first;
@@ -12,7 +11,7 @@ mod lasting;
 mod mark;
 mod native;
 mod outline;
-mod reader;
+mod path;
 
 use std::sync::Arc;
 
@@ -21,8 +20,9 @@ use serde::Serialize;
 pub use cause::causes;
 pub use grade::{Grade, Weakness};
 use lasting::Lasting;
+use outline::Outline;
 
-use crate::model::baseline::{Baseline, Variant};
+use crate::model::baseline::{Baseline, Use, Variant};
 use crate::model::case::Case;
 use crate::model::description::Describer;
 use crate::model::locator::{Locator, xpath_string};
@@ -76,9 +76,9 @@ impl<'a> Request<'a> {
 
     /// Whether the test clicks the element or types into it, and so does not only read it.
     fn is_operated(&self) -> bool {
-        // Format 1 did not note that, and had no surroundings. There, any control counts.
-        let may_be = |variant: &Variant| variant.surroundings.is_empty() && variant.element.role.is_control();
-        self.case.baseline.operated || self.recorded().is_some_and(may_be)
+        self.recorded().map_or(self.case.baseline.operated, |variant| {
+            self.case.baseline.use_of(variant) == Use::Operated
+        })
     }
 }
 
@@ -86,6 +86,15 @@ impl<'a> Request<'a> {
 ///
 /// The caller keeps the first that matches these elements on the live page. `describer` is of the case's scene.
 pub fn suggestions(describer: &Describer<'_>, request: &Request<'_>) -> Vec<Suggestion> {
+    // A locator is written for what its find searches, and not for the whole page.
+    if let Some((scene, indices)) = describer.tree.searched_part() {
+        let nodes: Vec<usize> =
+            request.nodes.iter().filter_map(|node| indices.binary_search(node).ok()).collect();
+        return suggestions(
+            &Describer::new(&scene, describer.settings),
+            &Request { nodes: &nodes, ..*request },
+        );
+    }
     let Some(&node) = request.nodes.first() else { return Vec::new() };
     let lasting = Lasting::new(describer, request, node);
     let mut all = if describer.tree.scene.platform == Platform::Web {
@@ -109,13 +118,13 @@ pub fn new_locators(describer: &Describer<'_>, scene: &Arc<Scene>, node: usize) 
         let request =
             Request { case: &case, variant: 0, nodes: &[node], scoped: false, purpose: Purpose::Proposal };
         let context = Context::new(describer, &request, Lasting::new(describer, &request, node), node);
-        (context.fresh(), context.path())
+        (context.fresh(), context.last_resorts())
     };
-    let (mut alone, path) = naming(None);
+    let (mut alone, paths) = naming(None);
     // Words that were put forward in this way would otherwise come before a test id.
     let test_ids = &describer.settings.attributes.test_ids;
     alone.sort_by_key(|locator| !test_ids.iter().any(|name| locator.value.starts_with(&format!("[{name}="))));
-    let all = alone.into_iter().chain(element.owner.iter().flat_map(|row| naming(Some(row)).0)).chain([path]);
+    let all = alone.into_iter().chain(element.owner.iter().flat_map(|row| naming(Some(row)).0)).chain(paths);
     all.filter(|locator| !locator.value.contains(REDACTED)).map(Suggestion::exact).collect()
 }
 
@@ -148,6 +157,11 @@ impl<'a> Context<'a> {
         let mut context = Self { describer, request, lasting, node, language, quote };
         if context.is_in_shadow_root() {
             context.language = SuggestionLanguage::Css;
+        } else if old.using == "xpath"
+            && language == SuggestionLanguage::Any
+            && Outline::of_each_branch(old).len() > 1
+        {
+            context.language = SuggestionLanguage::Xpath;
         }
         context
     }
@@ -160,11 +174,26 @@ impl<'a> Context<'a> {
             SuggestionLanguage::Any => true,
         };
         let edits = if may_edit { self.least_edits() } else { Vec::new() };
-        let mut all: Vec<Suggestion> =
-            edits.into_iter().chain(self.fresh().into_iter().map(Suggestion::exact)).collect();
-        all.sort_by_cached_key(|suggestion| Weakness::of(old, &suggestion.locator).is_some());
-        all.extend((self.request.nodes.len() == 1).then(|| Suggestion::exact(self.path())));
+        let fresh = self.fresh().into_iter().filter_map(|locator| self.beside_other_branches(locator));
+        let mut all: Vec<Suggestion> = edits.into_iter().chain(fresh.map(Suggestion::exact)).collect();
+        // An edit keeps the user's anchor, and comes first unless the element has a key that it lacks.
+        let has_key = |suggestion: &Suggestion| Grade::of(old, &suggestion.locator) == Grade::Strong;
+        let is_anchored = Outline::of(old).is_none_or(|outline| outline.steps.len() > 1);
+        all.sort_by_cached_key(|one| {
+            (Weakness::of(old, &one.locator).is_some(), !is_anchored && !has_key(one))
+        });
+        all.extend(self.last_resorts().into_iter().map(Suggestion::exact));
         all
+    }
+
+    /// A union keeps its branches, which are for other pages or releases.
+    fn beside_other_branches(&self, new: Locator) -> Option<Locator> {
+        let old = &self.request.case.locator;
+        if Outline::of_each_branch(old).len() < 2 {
+            return Some(new);
+        }
+        let joint = if old.using == "xpath" { " | " } else { ", " };
+        (new.using == old.using).then(|| Locator::new(&old.using, [old.value.trim(), &new.value].join(joint)))
     }
 
     fn tree(&self) -> &'a Tree<'a> {
@@ -173,7 +202,7 @@ impl<'a> Context<'a> {
 
     /// XPath cannot search a shadow root, and `:scope` cannot name one.
     fn is_in_shadow_root(&self) -> bool {
-        self.tree().node(0).tag.starts_with('#')
+        self.tree().node(0).is_shadow_root()
     }
 
     /// The nearest boxes around the chosen element, but for the root of the search and the page's body.

@@ -1,11 +1,9 @@
-//! A locator cut into steps and parts, each with its place in the text, so that one part can be changed.
+//! One branch of a locator, with the text that its parts point into.
 
-use std::ops::Range;
-
-use super::condition::{Condition, Subject};
-use crate::model::locator::{Claims, Locator};
+use crate::model::locator::{Among, Axis, Condition, Locator, Part, Step, Subject, Test};
 use crate::model::scene::Tree;
 use crate::model::text::{is_state_word, tokens};
+use crate::parse::branches;
 
 /// Words that mark the rest of a class as a state, as in `is-open`.
 const STATE_MARKS: [&str; 4] = ["is", "has", "mod", "state"];
@@ -16,89 +14,43 @@ pub(super) enum Syntax {
     XPath,
 }
 
-/// A CSS selector or an XPath expression that is one chain of steps.
+/// One chain of steps of a CSS selector or an XPath expression.
 pub(super) struct Outline<'a> {
     pub text: &'a str,
     pub syntax: Syntax,
     /// It is never empty.
     pub steps: Vec<Step>,
     /// The `n` of `(…)[n]`.
-    pub pick: Option<usize>,
-}
-
-pub(super) struct Step {
-    /// How its element stands to that of the step before.
-    pub axis: Axis,
-    pub axis_span: Range<usize>,
-    pub tag: Option<Range<usize>>,
-    pub parts: Vec<Part>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Axis {
-    Child,
-    Descendant,
-    LaterSibling,
-    Other,
-}
-
-pub(super) struct Part {
-    pub span: Range<usize>,
-    /// What to delete with it, such as its brackets or its `and`.
-    pub removal: Range<usize>,
-    pub kind: Kind,
-}
-
-pub(super) enum Kind {
-    Named(Named),
-    Position,
-    /// Something that only the page can check.
-    Other,
-}
-
-/// A condition as it is written.
-pub(super) struct Named {
-    pub condition: Condition,
-    /// The attribute's name, or what reads the text. `.a` and `#a` have none.
-    pub subject: Option<Range<usize>>,
-    /// The value, without its quotes.
-    pub value: Range<usize>,
-    pub quote: Option<char>,
-}
-
-impl Part {
-    pub fn named(&self) -> Option<&Named> {
-        if let Kind::Named(named) = &self.kind { Some(named) } else { None }
-    }
-}
-
-impl Step {
-    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
-        self.parts.iter().filter_map(Part::named).map(|named| &named.condition)
-    }
-
-    pub fn has_position(&self) -> bool {
-        self.parts.iter().any(|part| matches!(part.kind, Kind::Position))
-    }
+    pub pick: Option<i64>,
 }
 
 impl<'a> Outline<'a> {
+    /// That of a locator with one branch.
     pub fn of(locator: &'a Locator) -> Option<Self> {
-        let text = Some(locator.value.as_str()).filter(|text| text.len() <= Claims::LONGEST)?;
-        let outline = match locator.using.as_str() {
-            "css selector" => super::reader::css(text),
-            "xpath" => super::reader::xpath(text),
-            _ => None,
+        let mut all = Self::of_each_branch(locator);
+        all.pop().filter(|_| all.is_empty())
+    }
+
+    pub fn of_each_branch(locator: &'a Locator) -> Vec<Self> {
+        let syntax = match locator.using.as_str() {
+            "css selector" => Syntax::Css,
+            "xpath" => Syntax::XPath,
+            _ => return Vec::new(),
         };
-        outline.filter(|outline| !outline.steps.is_empty())
+        let outline = |mut steps: Vec<Step>| {
+            let picks =
+                |part: &mut Part| matches!(part.test, Test::Position(at) if at.among == Among::Matches);
+            let pick = match steps.last_mut()?.parts.pop_if(picks).map(|part| part.test) {
+                Some(Test::Position(at)) => Some(at.first),
+                _ => None,
+            };
+            Some(Self { text: &locator.value, syntax, steps, pick })
+        };
+        branches(locator).into_iter().filter_map(|branch| outline(branch.steps)).collect()
     }
 
     pub fn last(&self) -> &Step {
         &self.steps[self.steps.len() - 1]
-    }
-
-    pub fn tag(&self, step: &Step) -> Option<&'a str> {
-        step.tag.clone().map(|span| &self.text[span])
     }
 
     pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
@@ -127,47 +79,15 @@ impl<'a> Outline<'a> {
         };
         words.pop().filter(|word| is_state_word(word))
     }
-
-    /// Whether an element has a step's tag.
-    pub fn has_tag(&self, step: &Step, tree: &Tree<'_>, node: usize) -> bool {
-        self.tag(step).is_none_or(|tag| tag.eq_ignore_ascii_case(&tree.node(node).tag))
-    }
-
-    /// The elements that it is sure to match on the page, in order. It may match more.
-    pub fn sure_matches(&self, tree: &Tree<'_>) -> Vec<usize> {
-        let mut matches: Vec<usize> = Vec::new();
-        for (index, step) in self.steps.iter().enumerate() {
-            let meets = |&node: &usize| {
-                let holds = |part: &Part| part.named()?.condition.holds(tree, node);
-                self.has_tag(step, tree, node) && step.parts.iter().all(|part| holds(part) == Some(true))
-            };
-            let met: Vec<usize> = tree.elements().filter(meets).collect();
-            matches = if index == 0 { met } else { step.axis.reached(tree, &matches, &met) };
-        }
-        match self.pick {
-            Some(place) => matches.into_iter().skip(place.saturating_sub(1)).take(1).collect(),
-            None => matches,
-        }
-    }
 }
 
-impl Axis {
-    /// Those of `candidates` that this axis leads to from one of `from`. All three are in document order.
-    pub fn reached(self, tree: &Tree<'_>, from: &[usize], candidates: &[usize]) -> Vec<usize> {
-        let (mut rest, mut end) = (from.iter().peekable(), 0);
-        let mut parents = std::collections::HashSet::new();
-        let is_reached = |&node: &usize| {
-            while let Some(&earlier) = rest.next_if(|&&earlier| earlier < node) {
-                end = end.max(tree.subtree(earlier).end);
-                parents.extend((self == Self::LaterSibling).then(|| tree.parent(earlier)));
-            }
-            match self {
-                Self::Child => tree.parent(node).is_some_and(|parent| from.binary_search(&parent).is_ok()),
-                Self::Descendant => node < end,
-                Self::LaterSibling => parents.contains(&tree.parent(node)),
-                Self::Other => false,
-            }
-        };
-        candidates.iter().copied().filter(is_reached).collect()
+/// Those of `candidates` that an axis leads to from one of `from`. All three are in document order.
+pub(super) fn reached(axis: Axis, tree: &Tree<'_>, from: &[usize], candidates: &[usize]) -> Vec<usize> {
+    let mut reached = vec![false; tree.scene.nodes.len()];
+    for &start in from {
+        if axis != Axis::Descendant || !reached[start] {
+            axis.from(tree, start).into_iter().for_each(|node| reached[node] = true);
+        }
     }
+    candidates.iter().copied().filter(|&node| reached[node]).collect()
 }

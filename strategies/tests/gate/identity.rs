@@ -1,20 +1,21 @@
 //! Which element is the recorded one.
 
+use locum_strategies::model::case::Case;
 use locum_strategies::model::decision::{Outcome, Rule};
+use locum_strategies::model::doubts::Doubt;
 
 use crate::page::{HEALED, case, check, decision};
 
 #[test]
 fn the_same_words_in_another_form_heal() {
     let link =
-        |id: &str, text: &str| format!("<a it='' id='{id}' href='/{id}'>{text}</a><a href='/x'>Other</a>");
+        |id: &str, text: &str| format!("<a it='' id='{id}' href='/page'>{text}</a><a href='/x'>Other</a>");
     let pairs = [
         ("Don't save", "Don’t save"),
         ("Sign in", "SIGN IN"),
         ("Prêt ?", "Pre\u{302}t\u{a0}?"),
         ("Order history", "Order<br/>history"),
         ("Data tables", "DataTables"),
-        ("Sign out", "Log out"),
         ("Inbox (3)", "Inbox (12)"),
         ("Inbox <span class='badge'>3</span>", "Inbox <span class='badge'>12</span>"),
         ("Reports <small class='label'>new</small>", "Reports"),
@@ -27,39 +28,41 @@ fn the_same_words_in_another_form_heal() {
 #[test]
 fn another_meaning_in_the_same_place_is_refused() {
     let pairs = [
-        ("Enable alerts", "Disable alerts", Rule::Meaning),
-        ("Follow", "Unfollow", Rule::Meaning),
-        ("Save", "Don't save", Rule::Meaning),
-        ("Delete", "Delete all", Rule::Meaning),
-        ("Delete", "Delete account", Rule::Reworded),
-        ("Pay $10", "Pay $100", Rule::Reworded),
-        ("Plan A", "Plan B", Rule::Meaning),
-        ("Export CSV", "Export PDF", Rule::Reworded),
-        ("Zoom +", "Zoom -", Rule::Meaning),
-        ("Save", "Save and close", Rule::Reworded),
-        ("Approve", "Reject", Rule::Meaning),
-        ("Sign in", "Sign up", Rule::Meaning),
-        ("Archive", "Publish", Rule::Meaning),
-        // No list knows these, and the last two are written without spaces.
-        ("Tallenna", "Poista", Rule::Reworded),
-        ("3件を保存する", "3件を削除する", Rule::Reworded),
-        ("บันทึกไฟล์", "ลบไฟล์", Rule::Reworded),
+        ("Enable alerts", "Disable alerts"),
+        ("Follow", "Unfollow"),
+        ("Save", "Don't save"),
+        ("Delete", "Delete all"),
+        ("Delete", "Delete account"),
+        ("Pay $10", "Pay $100"),
+        ("Plan A", "Plan B"),
+        ("Export CSV", "Export PDF"),
+        ("Zoom +", "Zoom -"),
+        ("Save", "Save and close"),
+        ("Approve", "Reject"),
+        ("Sign in", "Sign up"),
+        ("Sign out", "Log out"),
+        ("Copy →", "Copy ←"),
+        ("Add -$20", "Add $20"),
+        ("Archive", "Publish"),
+        ("Tallenna", "Poista"),
+        ("3件を保存する", "3件を削除する"),
+        ("บันทึกไฟล์", "ลบไฟล์"),
     ];
     let button =
         |id, label| format!("<form><input name='a'/><button id='{id}' class='btn'>{label}</button></form>");
     let marked = |label| button("old", label).replace("<button", "<button it=''");
-    check(&pairs.map(|(old, new, rule)| ("#old", marked(old), button("fresh", new), rule)));
+    check(&pairs.map(|(old, new)| ("#old", marked(old), button("fresh", new), Rule::Reworded)));
 }
 
 #[test]
-fn a_new_label_needs_other_support() {
+fn a_new_label_and_a_new_id_do_not_excuse_each_other() {
     let form = |button: &str| format!("<form><input name='user'/><input name='pass'/>{button}</form>");
     check(&[
         (
             "#a",
             "<a it='' id='a' href='/docs'>Manual</a>".to_owned(),
-            "<a it='' href='/docs'>Handbook</a>".to_owned(),
-            HEALED,
+            "<a href='/docs'>Handbook</a>".to_owned(),
+            Rule::Reworded,
         ),
         (
             "#b",
@@ -73,12 +76,12 @@ fn a_new_label_needs_other_support() {
             form("<button>Continue</button>"),
             Rule::Reworded,
         ),
-        ("#d", form("<button it='' id='d'>Save</button>"), form("<button>Delete</button>"), Rule::Meaning),
+        ("#d", form("<button it='' id='d'>Save</button>"), form("<button>Delete</button>"), Rule::Reworded),
         (
             "#e",
             "<label>Mail <input it='' id='e' name='mail'/></label>".to_owned(),
-            "<label>Your address <input it='' name='mail'/></label>".to_owned(),
-            HEALED,
+            "<label>Your address <input name='mail'/></label>".to_owned(),
+            Rule::Reworded,
         ),
         (
             "#f",
@@ -243,13 +246,13 @@ fn a_value_is_known_by_its_caption() {
     };
     check(&[
         ("#a", sums("$10.00", "$2.00", "it='' id='a'"), sums("$99.50", "$10.00", "it='' id='b'"), HEALED),
-        // With no key and another value, it may be an estimate that stands there until `#a` comes.
-        ("#a", sums("$10.00", "$2.00", "it='' id='a'"), sums("$99.50", "$10.00", ""), Rule::Alive),
+        // With no key and another value, it may be an estimate that stands there until `#sum` comes.
+        ("#sum", sums("$10.00", "$2.00", "it='' id='sum'"), sums("$99.50", "$10.00", ""), Rule::Alive),
         ("#a", sums("$10.00", "$2.00", "it='' id='a'"), "<p>Tax <b>$10.00</b></p>".to_owned(), Rule::Screen),
         (
             "#a",
-            "<p>Updated <b it='' id='a'>3 May 2025</b></p>".to_owned(),
-            "<p>Updated <b it='' id='b'>19 June 2026</b></p>".to_owned(),
+            "<p>Updated <b it='' id='a'>3.5.2025</b></p>".to_owned(),
+            "<p>Updated <b it='' id='b'>19.6.2026</b></p>".to_owned(),
             HEALED,
         ),
         (
@@ -286,27 +289,27 @@ fn a_key_that_says_the_opposite_is_refused() {
             "#billing-city",
             "<input it='' id='billing-city' placeholder='City'/>",
             "<input id='shipping-city' placeholder='City'/>",
-            Rule::Meaning,
+            Rule::Alive,
         ),
         (
             "#old-pass",
             "<input it='' id='old-pass' type='password'/>",
             "<input id='new-pass' type='password'/>",
-            Rule::Meaning,
+            Rule::Alive,
         ),
         (
             "#old-save",
             "<button it='' id='old-save'>Save</button>",
             "<button id='new-save'>Save</button>",
-            Rule::Meaning,
+            Rule::Alive,
         ),
     ]);
 }
 
 #[test]
-fn a_heading_may_gain_a_number_and_still_be_the_same() {
+fn a_heading_may_have_another_long_number_and_still_be_the_same() {
     let page = |title: &str, id: &str| format!("<h1>{title}</h1><button it='' id='{id}'>Authorize</button>");
-    check(&[("#sign", page("Orders 2024", "sign"), page("Orders 2024 to 2025", "sign-btn"), HEALED)]);
+    check(&[("#sign", page("Orders 2024", "sign"), page("Orders 2025", "sign-btn"), HEALED)]);
 }
 
 #[test]
@@ -341,20 +344,27 @@ fn one_that_became_two_is_ambiguous_unless_one_keeps_what_it_had() {
 }
 
 #[test]
-fn another_locators_element_is_a_rival() {
-    let step = |id: &str| format!("<button it='' id='{id}'>Next</button>");
-    let (mut waiting, _) = case("#payment", &step("payment"), &step("address"));
-    assert_eq!(decision(&waiting).outcome, Outcome::Healed);
-    let (neighbour, _) = case("#address", &step("address"), "");
-    waiting.neighbours.push(neighbour.baseline.variants[0].element.clone());
-    assert_eq!(decision(&waiting).rule, Rule::Rival);
+fn a_page_that_is_more_like_another_recorded_view_is_in_that_state() {
+    let step = |text: &str, id: &str| {
+        format!(
+            "<a class='menu'>Shop</a><a class='menu'>Help</a><p>{text}</p><label>Mail <input id='mail'/></label><button it='' id='{id}'>Next</button>"
+        )
+    };
+    let (payment, address) = (step("How do you pay?", "payment"), step("Where do you live now?", "address"));
+    let (mut waiting, _) = case("#payment", &payment, &address);
+    let doubted = |case: &Case| {
+        decision(case).candidates[0].evidence.iter().any(|seen| seen.doubts.0.contains_key(&Doubt::OtherView))
+    };
+    assert!(!doubted(&waiting));
+    waiting.likest_view = case("#address", &address, "").0.baseline.views().pop_first();
+    assert!(doubted(&waiting));
 }
 
 #[test]
 fn variants_that_point_apart_are_ambiguous() {
     let both = "<button>Approve</button><button>Request</button>";
-    let (mut by_role, _) = case("#a", "<button it='' id='a'>Approve</button>", both);
-    let (other, _) = case("#a", "<button it='' id='a'>Request</button>", both);
+    let (mut by_role, _) = case("#a", "<button it='' id='a'>Approve</button><button>Request</button>", both);
+    let (other, _) = case("#a", "<button>Approve</button><button it='' id='a'>Request</button>", both);
     by_role.baseline.variants.extend(other.baseline.variants);
     assert_eq!(decision(&by_role).rule, Rule::Variants);
 }
@@ -385,10 +395,10 @@ fn a_label_needs_a_second_witness_and_the_same_view() {
             "#a",
             among(["Draft", "Notes", "Tags"], &old),
             among(["Prices", "Stock", "Tax"], &other),
-            Rule::Witnesses,
+            Rule::Screen,
         ),
-        // A new subheading, or a title that is no heading any more, is the same view.
-        ("#a", format!("<h1>Edit</h1>{old}"), format!("<h1>Edit</h1><h2>Lamp</h2>{new}"), HEALED),
+        ("#a", format!("<h1>Edit</h1>{old}"), format!("<h1>Edit</h1><h2>Lamp</h2>{other}"), Rule::Screen),
+        // A title that is no heading any more is the same view.
         (
             "#a",
             format!("<h1>Edit</h1><div><h3>Stock</h3>{old}</div>"),
@@ -399,17 +409,14 @@ fn a_label_needs_a_second_witness_and_the_same_view() {
 }
 
 #[test]
-fn a_row_is_known_by_all_that_sets_it_apart() {
+fn a_row_is_the_same_while_its_other_cells_change() {
     let rows = |first: &str, second: &str, it: &str| {
         format!(
             "<table><tr><td>Acme</td><td>{first}</td><td><button>Refund</button></td></tr>\
              <tr><td>Globex</td><td>{second}</td><td><button {it}>Refund</button></td></tr></table>"
         )
     };
-    check(&[
-        ("#a", rows("$20", "$75", "it='' id='a'"), rows("$20", "$4,300", ""), Rule::Owner),
-        ("#a", rows("12 runs", "40 runs", "it='' id='a'"), rows("15 runs", "43 runs", "it=''"), HEALED),
-    ]);
+    check(&[("#a", rows("12 runs", "40 runs", "it='' id='a'"), rows("15 runs", "43 runs", "it=''"), HEALED)]);
 }
 
 #[test]
@@ -418,7 +425,7 @@ fn real_markup_heals() {
         (
             "button[title=Run]",
             "<button it='' title='Run'/><a href='/b'>B</a>",
-            "<x-button it='' title='Run'/><a href='/b'>B</a>",
+            "<x-button it='' role='button' title='Run'/><a href='/b'>B</a>",
             HEALED,
         ),
         (

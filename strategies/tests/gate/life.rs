@@ -1,4 +1,4 @@
-//! The second proof: what the locator names has left the release, and not merely this state of the page.
+//! Whether what the locator names has left the release, or only this state of the page.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use locum_strategies::model::decision::{Outcome, Rule};
 use locum_strategies::model::page_reader::SavedPage;
 use locum_strategies::model::settings::Settings;
 
-use crate::page::{HEALED, case, check, decision};
+use crate::page::{HEALED, case, check_waits, decision};
 
 #[test]
 fn another_of_the_same_family_is_a_state_and_the_same_words_are_a_rename() {
@@ -21,15 +21,15 @@ fn another_of_the_same_family_is_a_state_and_the_same_words_are_a_rename() {
             rule,
         )
     };
-    check(&[
-        file("lataus-valmis", "lataus-kesken", Rule::Meaning),
+    check_waits(&[
+        file("lataus-valmis", "lataus-kesken", Rule::Alive),
         file("valmis", "kesken", Rule::Alive),
         file("lataus", "lataus-virhe", Rule::Alive),
-        file("file-2041", "file-2044", Rule::Alive),
-        file("file-2041", "w4", Rule::Alive),
+        file("file-2041", "file-2044", Rule::Meaning),
+        file("file-2041", "w4", Rule::Meaning),
         file("file-name", "fileName", HEALED),
         file("file-name", "w4", HEALED),
-        file("old-report", "new-report", Rule::Meaning),
+        file("old-report", "new-report", Rule::Alive),
     ]);
 }
 
@@ -40,19 +40,20 @@ fn a_first_word_that_changed_all_over_the_page_is_a_rename() {
             .map(|name| format!("<label>{name} <input id='{prefix}-{name}'/></label>"));
         format!("{}<button {mark} id='{prefix}-send'>Send</button>", fields.concat())
     };
-    check(&[("#shop-send", page("shop", "it=''"), page("store", "it=''"), HEALED)]);
+    check_waits(&[("#shop-send", page("shop", "it=''"), page("store", "it=''"), HEALED)]);
 }
 
 #[test]
 fn a_class_that_is_still_styled_or_a_name_that_the_scripts_still_hold_is_alive() {
     let (mut case, _) =
         case(".pay-now", "<button it='' class='pay-now'>Pay</button>", "<button class='cta'>Pay</button>");
+    case.baseline.operated = true;
     for (is_held, rule) in [(false, HEALED), (true, Rule::Alive)] {
         let mut page =
             SavedPage { scripts: [("pay-now".to_owned(), is_held)].into(), ..SavedPage::default() };
         assert_eq!(decide(&case, &Settings::default(), &mut page).rule, rule);
     }
-    Arc::make_mut(&mut case.scene).styled.push("pay-now".to_owned());
+    Arc::make_mut(&mut case.scene).styles.rules.insert(".pay-now".to_owned(), None);
     assert_eq!(decision(&case).rule, Rule::Alive);
 }
 
@@ -69,7 +70,7 @@ fn a_baseline_of_format_1_heals_a_plain_rename_and_refuses_another_view() {
     for (title, rule) in [("Profile", HEALED), ("Sign in", Rule::Screen)] {
         let page = |title: &str, id: &str| format!("<h1>{title}</h1><button it='' id='{id}'>Save</button>");
         let (mut case, _) = case("#save", &page("Profile", "save"), &page(title, "w4"));
-        case.baseline.variants[0].surroundings.clear();
+        case.baseline.variants[0].sightings.clear();
         assert_eq!(decision(&case).rule, rule);
     }
 }

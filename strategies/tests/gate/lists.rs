@@ -2,7 +2,7 @@
 
 use locum_strategies::model::decision::Rule;
 
-use crate::page::check;
+use crate::page::{HEALED, check};
 
 /// A list of `names`, which are marked if `it` says so, above another list.
 fn list(names: &str, class: &str, it: &str) -> String {
@@ -15,9 +15,9 @@ fn list(names: &str, class: &str, it: &str) -> String {
 fn a_renamed_list_comes_back_at_its_new_length() {
     let before = || list("Lamp Desk Sofa", "card", "it=''");
     check(&[
-        (".card", before(), list("Lamp Desk Sofa", "tile", "it=''"), Rule::List),
-        (".card", before(), list("Rug Lamp Desk Sofa Vase", "tile", "it=''"), Rule::List),
-        (".card", before(), list("Desk", "tile", "it=''"), Rule::List),
+        (".card", before(), list("Lamp Desk Sofa", "tile", "it=''"), HEALED),
+        (".card", before(), list("Rug Lamp Desk Sofa Vase", "tile", "it=''"), HEALED),
+        (".card", before(), list("Lamp Desk", "tile", "it=''"), HEALED),
     ]);
 }
 
@@ -25,8 +25,8 @@ fn a_renamed_list_comes_back_at_its_new_length() {
 fn a_list_with_none_of_its_members_stays_empty() {
     let before = || list("Lamp Desk Sofa", "card", "it=''");
     check(&[
-        (".card", before(), list("", "card", ""), Rule::List),
-        (".card", before(), list("Loading Loading Loading", "skeleton", ""), Rule::List),
+        (".card", before(), list("", "card", ""), Rule::Likeness),
+        (".card", before(), list("Loading Loading Loading", "skeleton", ""), Rule::Owner),
     ]);
 }
 
@@ -40,6 +40,6 @@ fn a_part_of_a_list_never_heals_to_the_whole() {
     check(&[
         (".selected", rows("selected", "it=''"), rows("", ""), Rule::List),
         (".vip", rows("vip", "it=''"), rows("", ""), Rule::List),
-        (".vip", rows("vip", "it=''"), rows("gold", "it=''"), Rule::List),
+        (".vip", rows("vip", "it=''"), rows("gold", ""), Rule::Alive),
     ]);
 }

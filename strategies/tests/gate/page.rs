@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use locum_strategies::PreparedScene;
 use locum_strategies::chain::decide;
 use locum_strategies::model::baseline::Baseline;
 use locum_strategies::model::case::Case;
@@ -10,7 +11,8 @@ use locum_strategies::model::locator::Locator;
 use locum_strategies::model::page_reader::SavedPage;
 use locum_strategies::model::scene::{Node, Scene, States};
 use locum_strategies::model::settings::Settings;
-use locum_strategies::record;
+use locum_strategies::parse::named_in_styles;
+use locum_strategies::record::{self, Found};
 
 /// The scene of a page's body, and its marked elements.
 pub fn scene(body: &str) -> (Scene, Vec<usize>) {
@@ -43,42 +45,51 @@ pub fn scene(body: &str) -> (Scene, Vec<usize>) {
 /// The case of a locator that was recorded on one page and used on another, and the right answer.
 pub fn case(locator: &str, before: &str, after: &str) -> (Case, Vec<usize>) {
     let ((old, found), (new, truth)) = (scene(before), scene(after));
-    let mut baseline = Baseline::default();
-    let variant = record::variant(&old, &found, None, &Settings::default()).expect("something is marked");
-    baseline.learn(variant, found.len() > 1, &Settings::default().attributes);
-    let locator = if locator.starts_with('/') { Locator::xpath(locator) } else { Locator::css(locator) };
+    let locator =
+        if locator.starts_with(['/', '(']) { Locator::xpath(locator) } else { Locator::css(locator) };
+    let (mut baseline, settings) = (Baseline::default(), Settings::default());
+    let hit = Found { locator: &locator, nodes: &found, screen: None, earlier: None };
+    let recorded = record::variant(&PreparedScene::new(&old, &settings), hit).expect("something is marked");
+    baseline.learn(recorded, true, &settings.attributes);
     let plural = found.len() > 1;
     (Case { plural, ..Case::new(locator, baseline, Arc::new(new)) }, truth)
 }
 
 pub fn decision(case: &Case) -> Decision {
-    decide(case, &Settings::default(), &mut SavedPage::default())
+    // The pages have no scripts.
+    let scripts =
+        named_in_styles(&case.locator).into_iter().map(|name| (name[1..].to_owned(), false)).collect();
+    decide(case, &Settings::default(), &mut SavedPage { scripts, ..SavedPage::default() })
 }
 
 /// The rule that accepts a single element.
 pub const HEALED: Rule = Rule::Confidence;
 
 /// Holds each row of locator, page before, page after and deciding rule to its marks.
+/// The test clicked a control, and read anything else.
 #[track_caller]
 pub fn check<Page: AsRef<str>>(rows: &[(&str, Page, Page, Rule)]) {
+    check_used(rows, true);
+}
+
+/// The same for a test that only waited for its element.
+#[track_caller]
+pub fn check_waits<Page: AsRef<str>>(rows: &[(&str, Page, Page, Rule)]) {
+    check_used(rows, false);
+}
+
+#[track_caller]
+fn check_used<Page: AsRef<str>>(rows: &[(&str, Page, Page, Rule)], is_used: bool) {
     let fault = |(locator, before, after, expected): &(&str, Page, Page, Rule)| {
-        let (case, truth) = case(locator, before.as_ref(), after.as_ref());
+        let (mut case, truth) = case(locator, before.as_ref(), after.as_ref());
+        case.baseline.operated = is_used && case.baseline.variants[0].element.role.is_control();
+        case.baseline.read = is_used;
         let Decision { nodes, outcome, rule, reason, .. } = decision(&case);
-        (nodes != truth || rule != *expected).then(|| {
-            format!(
-                "{locator} on {}
-    {outcome} by {rule}, not {expected}: {reason}",
-                after.as_ref()
-            )
+        let is_right = nodes == truth && rule == *expected;
+        (!is_right).then(|| {
+            format!("{locator} on {}\n    {outcome} by {rule}, not {expected}: {reason}", after.as_ref())
         })
     };
     let faults: Vec<_> = rows.iter().filter_map(fault).collect();
-    assert!(
-        faults.is_empty(),
-        "{}",
-        faults.join(
-            "
-"
-        )
-    );
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

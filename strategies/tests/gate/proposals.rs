@@ -22,10 +22,10 @@ fn after(title: &str, label: &str) -> String {
 #[test]
 fn it_says_what_agreed_and_what_was_not_proved() {
     let reworded = proposal("//button[.='Add to cart']", &after("Basket", "Add to bag")).unwrap();
-    assert_eq!(reworded.agreed, ["the same place among its neighbours", "the same class `main`"]);
+    assert_eq!(reworded.agreed, ["the same neighbours"]);
     assert_eq!(
         reworded.unproved.iter().map(|veto| veto.rule).collect::<Vec<_>>(),
-        [Rule::Reworded, Rule::Claim]
+        [Rule::Claim, Rule::Reworded]
     );
     assert!(!reworded.contradicted && !reworded.destructive);
 }

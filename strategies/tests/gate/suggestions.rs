@@ -89,12 +89,12 @@ fn what_the_test_reads_and_what_is_data_stay_out() {
     use Grade::{Fair, Weak};
     check(&[
         ("#x", CLICKED, "<button it=''>Send</button><button>No</button>", "//button[normalize-space()='Send']", Fair),
-        ("#x", READ, "<button it='' title='Send'>Send</button><button>No</button>", "body > main > button:nth-of-type(1)", Weak),
+        ("#x", READ, "<button it='' title='Send'>Send</button><button>No</button>", "main > button:nth-of-type(1)", Weak),
         ("#x", READ, "<p title='Editor is in Insert mode'><b it=''>Insert</b></p><b/>", "p[title^='Editor is in'] b", Fair),
         ("#x", READ, "<h2>All</h2><h2 it=''><b title='churn'>churn</b></h2>", "h2:has(> b[title])", Fair),
         ("#x", CLICKED, "<a it=''>Last opened March 3, 2026</a><a>No</a>", "//a[starts-with(normalize-space(), 'Last opened')]", Fair),
         ("#x", CLICKED, "<a it='' id='tab-2' class='css-1x2y3z help'/>", "a.help", Fair),
-        ("#x", CLICKED, "<table><tr><td><a href='/u/ann'>Ann</a></td></tr><tr><td><a it='' href='/u/bob'>Bob</a></td></tr></table>", "body > main > table > tr:nth-of-type(2) > td > a", Weak),
+        ("#x", CLICKED, "<table><tr><td><a href='/u/ann'>Ann</a></td></tr><tr><td><a it='' href='/u/bob'>Bob</a></td></tr></table>", "table > tr:nth-of-type(2) > td > a", Weak),
         ("//p[2]/p[1]/a", READ, "<table><tr><td><a it='' href='/v/1'>V 1</a></td></tr><tr><td><a href='/v/2'>V 2</a></td></tr></table>", "(//a[contains(@href, '/v/')])[1]", Fair),
     ]);
 }
@@ -110,6 +110,23 @@ fn a_value_is_known_by_its_caption_and_an_argument_is_kept() {
         ("#x", READ, "<dl><dt>Tax</dt><dd>1</dd><dt>Total</dt><dd it=''>9</dd></dl>", "//dt[normalize-space()='Total']/following-sibling::dd[1]", Fair),
         ("#x", CLICKED, "<label>Mail <input it=''/></label><label>Name <input/></label>", "//label[normalize-space()='Mail']/input", Fair),
         ("//ul[li/a[@title='fraud']]//b[@data-qa='edit']", CLICKED, "<p><a title='fraud'/><b it='' data-cy='edit'/></p>", "//p[a[@title='fraud']]/b[@data-cy='edit']", Strong),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_key_comes_first_and_no_anchor_state_or_branch_is_lost() {
+    use Grade::{Fair, Strong, Weak};
+    check(&[
+        (".pay-now", CLICKED, "<button it='' class='pay-later' data-testid='pay'/>", "[data-testid='pay']", Strong),
+        ("#bar .go", CLICKED, "<p id='bar'><a it='' class='cta' data-qa='next'/></p>", "#bar [data-qa='next']", Strong),
+        (".bin", CLICKED, "<button><i it='' class='el-icon'/>Delete</button>", "//button[normalize-space()='Delete']//i", Fair),
+        ("#x", READ, "<b/><b it='' id='doc-8'/>", "#doc-8", Strong),
+        ("#list > i", READ, "<div id='list'><p><b/><b it=''/></p></div>", "#list > p > b:nth-of-type(2)", Weak),
+        ("#ok, #okay", CLICKED, "<a it='' data-qa='yes'/>", "#ok, #okay, [data-qa='yes']", Fair),
+        ("//a[@id='ok'] | //b", CLICKED, "<i it='' data-qa='yes'/>", "//a[@id='ok'] | //b | //i[@data-qa='yes']", Fair),
+        (".collapsed", READ, "<b it='' id='more' aria-expanded='false'/>", "#more[aria-expanded='false']", Strong),
+        ("#x", CLICKED, "<a it='' id='b2'/>", "#b2", Fair),
     ]);
 }
 
@@ -137,7 +154,7 @@ fn only_a_heal_of_a_locator_that_took_the_first_of_several_may_do_so_too() {
 fn a_team_gets_the_language_that_it_asks_for() {
     for (language, old, page, expected) in [
         (SuggestionLanguage::Xpath, "b#go", "<a it='' id='go'/>", "//a[@id='go']"),
-        (SuggestionLanguage::Xpath, "#go", "<b/><b it=''/>", "/*/body/main/b[2]"),
+        (SuggestionLanguage::Xpath, "#go", "<b/><b it=''/>", "//main/b[2]"),
         (SuggestionLanguage::Css, "//b[.='Go']", "<a it='' class='next'>Go</a>", "a.next"),
     ] {
         let mut settings = Settings::default();
@@ -172,7 +189,7 @@ proptest! {
     fn no_locator_is_too_broken_to_mend(old in "(a|b|é|1|@id|text\\(\\)|contains\\(| and |::|[/.#:>+ ,='\"\\\\()\\[\\]]){0,14}") {
         let case = recorded(&old, CLICKED, "<p it=''/>", "<p id='é'><b it='' class='a'>x</b></p>");
         let new = best(&case, Purpose::Heal, &Settings::default()).locator;
-        prop_assert!(Grade::of(&case.0.locator, &new) == Grade::Weak || !new.value.starts_with("body >"));
+        prop_assert!(Grade::of(&case.0.locator, &new) == Grade::Weak || !new.value.contains(":nth-of-type"));
         prop_assert!(causes(&case.0.locator, &case.0.locator).is_empty());
     }
 }

@@ -2,11 +2,11 @@
 
 use locum_strategies::model::decision::Rule;
 
-use crate::page::{HEALED, check};
+use crate::page::{HEALED, check, check_waits};
 
 #[test]
 fn a_condition_that_is_not_yet_met_is_not_healed() {
-    check(&[
+    check_waits(&[
         (
             "#pay.ready",
             "<button it='' id='pay' class='btn ready'>Pay</button>",
@@ -35,7 +35,7 @@ fn a_condition_that_is_not_yet_met_is_not_healed() {
             "button:not([disabled])",
             "<button it=''>Pay</button>",
             "<button disabled=''>Pay</button>",
-            Rule::State,
+            Rule::Claim,
         ),
         (
             "[aria-expanded=true]",
@@ -47,7 +47,7 @@ fn a_condition_that_is_not_yet_met_is_not_healed() {
             "[data-phase=done]",
             "<p it='' data-phase='done'>Import</p>",
             "<p data-phase='queued'>Import</p>",
-            Rule::Alive,
+            Rule::Claim,
         ),
         (
             ".loaded button",
@@ -56,18 +56,18 @@ fn a_condition_that_is_not_yet_met_is_not_healed() {
             Rule::Alive,
         ),
         ("//p[text()='3 items']", "<p it=''>3 items</p>", "<p>2 items</p>", Rule::Claim),
-        ("//p[contains(., 'Saved')]", "<p it='' id='s'>Saved</p>", "<p id='s'>Saving</p>", Rule::Reworded),
+        ("//p[contains(., 'Saved')]", "<p it='' id='s'>Saved</p>", "<p id='s'>Saving</p>", Rule::Claim),
         (
             "li:nth-child(3) a",
             "<ul><li>A</li><li>B</li><li>C <a it=''>Open</a></li></ul>",
             "<ul><li>A</li><li>C <a>Open</a></li></ul>",
-            Rule::Claim,
+            Rule::Order,
         ),
         (
             "#cart button",
             "<div id='cart'><button it=''>Go</button></div>",
             "<div id='cart'></div><div><button>Go</button></div>",
-            Rule::Claim,
+            Rule::Order,
         ),
     ]);
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use locum_strategies::PreparedScene;
 use locum_strategies::model::baseline::Baseline;
 use locum_strategies::model::case::Case;
 use locum_strategies::model::decision::Strategy;
@@ -11,7 +12,7 @@ use locum_strategies::model::page_reader::SavedPage;
 use locum_strategies::model::picture::Screenshot;
 use locum_strategies::model::scene::Scene;
 use locum_strategies::model::settings::Settings;
-use locum_strategies::record;
+use locum_strategies::record::{self, Found};
 use serde::Deserialize;
 
 fn load(name: &str) -> (Scene, Vec<usize>, Screenshot) {
@@ -28,8 +29,12 @@ fn load(name: &str) -> (Scene, Vec<usize>, Screenshot) {
 /// What was recorded on one page and is sought on another, its screenshot, and the right answer.
 pub fn case(before: &str, after: &str) -> (Case, SavedPage, Vec<usize>) {
     let ((old, found, picture), (new, truth, screen)) = (load(before), load(after));
-    let variants = record::variant(&old, &found, Some(&picture), &Settings::default()).into_iter().collect();
-    let case = Case::new(Locator::css("#lost"), Baseline { variants, ..Baseline::default() }, Arc::new(new));
+    let (locator, settings) = (Locator::css("#lost"), Settings::default());
+    let hit = Found { locator: &locator, nodes: &found, screen: Some(&picture), earlier: None };
+    let variants =
+        record::variant(&PreparedScene::new(&old, &settings), hit).map(|it| it.variant).into_iter().collect();
+    let case =
+        Case::new(locator, Baseline { variants, operated: true, ..Baseline::default() }, Arc::new(new));
     (case, SavedPage { screen: Some(Arc::new(screen)), ..SavedPage::default() }, truth)
 }
 

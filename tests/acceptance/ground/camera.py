@@ -15,7 +15,9 @@ from selenium.webdriver.remote.webdriver import WebDriver
 Json = dict[str, Any]
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
-PRODUCT = [ROOT / f"src/capture/web/{name}.js" for name in ("state", "viewport", "shadow", "styled", "capture", "scripts")]
+PRODUCT = [
+    ROOT / f"src/capture/web/{name}.js" for name in ("state", "viewport", "shadow", "styled", "capture", "scripts")
+]
 SCRIPTS = "".join(file.read_text() for file in [*PRODUCT, HERE / "thaw.js", HERE / "look.js", HERE / "damage.js"])
 TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-qa", "data-cy"]
 
@@ -50,9 +52,10 @@ class Camera:
 
     def look(self, asked: list[Json], finds: list[Json], script_files: list[str]) -> Json:
         """Adds the page as it is now. The answer is that of look.js, with the page's index as `page`."""
-        # The pack keeps, for each locator, the classes that it names.
-        classes = sorted({word for one in asked for word in re.findall(r"[\w-]+", one["locator"]["value"])})
-        limits = {"revision": "", "nodes": 50_000, "depth": 1000, "private": [], "classes": classes}
+        # Any word of a locator may be a class or an id.
+        words = {word for one in asked for word in re.findall(r"[\w-]+", one["locator"]["value"])}
+        names = [mark + word for word in sorted(words) if not word[0].isdigit() for mark in ".#"]
+        limits = {"revision": "", "nodes": 50_000, "depth": 1000, "private": [], "names": names}
         seen: Json = self.call("look", asked, finds, limits | {"test_ids": TEST_IDS})
         picture = self.devtools("Page.captureScreenshot", optimizeForSpeed=True)["data"]
         inline = seen["inline"]

@@ -23,7 +23,9 @@ const DAMAGES = {
   swapped([element]) {
     const row = element.closest("tr,li,article,[role=row],[role=listitem]");
     if (!row?.parentElement || row.closest("nav,thead,[role=menu],[role=menubar],[role=tablist]")) return;
-    const others = [...row.parentElement.children].filter((one) => one !== row && one.tagName === row.tagName);
+    const others = [...row.parentElement.children].filter(
+      (one) => one !== row && one.tagName === row.tagName,
+    );
     if (!others.length) return;
     const WORD = /\p{L}+|\d+/gu;
     const partsOf = (/** @type {Element} */ one) =>
@@ -34,7 +36,7 @@ const DAMAGES = {
     const wordsOf = (/** @type {Node[]} */ parts) =>
       new Set(parts.flatMap((part) => part.nodeValue?.toLowerCase().match(WORD) ?? []));
     const shared = others.map((other) => wordsOf(partsOf(other)));
-    const shown = wordsOf(partsOf(row).filter((part) => part instanceof Text));
+    const shown = new Set(Reflect.get(row, "innerText")?.toLowerCase().match(WORD));
     const another = (/** @type {string} */ word) => {
       const plain = word.toLowerCase();
       if (shared.every((words) => words.has(plain))) return word;

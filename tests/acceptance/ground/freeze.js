@@ -35,10 +35,12 @@ function freeze(marked, known) {
 
   /** @type {(parent: Node) => (Frozen | string)[]} */
   const childrenOf = (parent) =>
-    [...parent.childNodes].flatMap((child) => {
-      if (child instanceof Element) return [frozen(child)];
-      return child instanceof Text ? [child.data] : [];
-    });
+    [...parent.childNodes].flatMap(
+      /** @returns {(Frozen | string)[]} */ (child) => {
+        if (child instanceof Element) return [frozen(child)];
+        return child instanceof Text ? [child.data] : [];
+      },
+    );
 
   /** @type {(element: Element) => Frozen} */
   const frozen = (element) => {

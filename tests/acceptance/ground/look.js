@@ -31,7 +31,8 @@ async function look(asked, finds, limits) {
     const root = made.within === undefined ? document : frozen[made.within];
     const find = (/** @type {Locator} */ by) => elementsOf(by, root).slice(0, plural ? undefined : 1);
     const [first = [], ...others] = truths.map(find);
-    const wanted = made.found?.map((number) => frozen[number]) ?? first;
+    // A page is frozen just after its find, so an element that the find missed may have come by then.
+    const wanted = made.found?.length ? made.found.map((number) => frozen[number]) : first;
     if (wanted.length !== first.length || wanted.some((one, at) => one !== first[at])) unlike += 1;
     const answers = wanted.length ? [wanted, ...others.filter((other) => other.length)] : [];
     return {
@@ -43,12 +44,23 @@ async function look(asked, finds, limits) {
   const lacking = asked.flatMap((one, index) => {
     const root = rootOf(one);
     const node = root instanceof Element ? indices.get(root) : 0;
-    return root && node !== undefined && one.truths.length && !bearers(one, root).length ? [[index, node]] : [];
+    return root && node !== undefined && one.truths.length && !bearers(one, root).length
+      ? [[index, node]]
+      : [];
   });
   const inline = whole.has_scripts ? scripts().inline : null;
   // Pages that read the same, but for their numbers, are one state.
   const reads = location.pathname + document.body?.innerText.replace(/[\d.]+/g, "");
-  return { scene: whole.scene, secrets: whole.secrets, address: whole.address, judged, lacking, unlike, inline, reads };
+  return {
+    scene: whole.scene,
+    secrets: whole.secrets,
+    address: whole.address,
+    judged,
+    lacking,
+    unlike,
+    inline,
+    reads,
+  };
 }
 
 /** @type {(locator: Locator, root: Element | Document) => Element[]} */
@@ -76,8 +88,11 @@ function bearers({ locator, truths }, root) {
  */
 function alike(truth) {
   const text = (/** @type {Element} */ one) => (Reflect.get(one, "innerText") ?? "").trim();
-  const area = (/** @type {Element} */ one) => one.getBoundingClientRect().width * one.getBoundingClientRect().height;
-  const [words, around] = [text(truth), []];
+  const area = (/** @type {Element} */ one) =>
+    one.getBoundingClientRect().width * one.getBoundingClientRect().height;
+  const words = text(truth);
+  /** @type {Element[]} */
+  const around = [];
   for (let up = truth.parentElement; up && text(up) === words; up = up.parentElement) around.push(up);
   const inside = [...truth.querySelectorAll("*")].filter((one) => text(one) === words);
   return [

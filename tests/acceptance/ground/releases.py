@@ -164,5 +164,7 @@ def thaw(app: Path, camera: Camera) -> None:
         asked = asked_on(list(finds.values()), truth if release == "new" else {})
         with pages.served() as site:
             suite[release], unlike = release_of(Thawing(camera, pages, site, asked), indices, is_broken)
-        print(f"{app.name} {release}: {len(pages.states)} states; {unlike} finds differ from the live page's", flush=True)
+        print(
+            f"{app.name} {release}: {len(pages.states)} states; {unlike} finds differ from the live page's", flush=True
+        )
     camera.finish(app / "truth.json", [suite | {"questions": [question(one) for one in asked]}])

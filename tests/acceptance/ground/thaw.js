@@ -47,7 +47,11 @@ async function thaw(name) {
       if (name === "xlink:href") element.setAttributeNS("http://www.w3.org/1999/xlink", name, value);
       else if (name !== "http-equiv" && name !== "autofocus") element.setAttribute(name, value);
     }
-    if (element.matches("link[rel~=stylesheet][href]:not([disabled],[rel~=alternate]),img[src]:not([loading=lazy])"))
+    if (
+      element.matches(
+        "link[rel~=stylesheet][href]:not([disabled],[rel~=alternate]),img[src]:not([loading=lazy])",
+      )
+    )
       loading.push(loaded(element));
     if (more.text) loading.push(text(more.text).then((code) => element.append(code)));
     if (more.markup) loading.push(text(more.markup).then((code) => Reflect.set(element, "innerHTML", code)));

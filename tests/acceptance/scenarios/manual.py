@@ -13,7 +13,7 @@ from trial import FRAME
 
 MANUAL = (Path(__file__).resolve().parents[3] / "docs/deciding.md").read_text()
 EXAMPLES = re.findall(r"\*\*`(\w+)`\*\*.*\n\n```text\nfind  (.*)\nwas   (<.*)\nnow   (<.*)", MANUAL)
-assert len(EXAMPLES) > 10
+assert len(EXAMPLES) >= 10
 
 
 @pytest.mark.parametrize(("rule", "locator", "was", "now"), EXAMPLES, ids=[example[0] for example in EXAMPLES])

@@ -123,7 +123,7 @@ impl Stage {
 
     fn capture(&self, matches: &Value) -> Value {
         let row = |tag, attributes, text: &str, rect: [usize; 4]| {
-            json!([0, tag, null, attributes, text, "", rect, 0, null])
+            json!([0, tag, null, attributes, text, "", rect, 0])
         };
         let mut nodes = vec![
             row("html", json!({}), "", [0, 0, 1280, 800]),

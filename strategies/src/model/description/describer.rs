@@ -39,7 +39,6 @@ impl<'a> Describer<'a> {
         let (tree, element) = (&self.tree, self.tree.node(node));
         let name = tree.name(node).clone();
         let (item, owner) = tree.owner(node).unzip();
-        let says = |attribute| element.attribute(attribute) == Some("true");
         let ancestors = tree.ancestors(node).filter(|&up| up > 0 && tree.node(up).tag != "body");
         let mut steps: Vec<_> = ancestors.take(MOST_STEPS).map(|up| self.step(up)).collect();
         steps.reverse();
@@ -51,11 +50,7 @@ impl<'a> Describer<'a> {
             glyph: name.glyph,
             attributes: self.attributes(node),
             shape: if tree.role(node).is_input() { String::new() } else { tree.shape(node) },
-            disabled: element.is(States::DISABLED)
-                || says("aria-disabled")
-                || says("aria-busy")
-                || element.attribute("@disabled").is_some()
-                || element.classes().any(|class| class == "disabled"),
+            disabled: self.is_disabled(node),
             hidden: element.is(States::HIDDEN),
             dialog: tree.in_dialog(node),
             before: tree.before(node),
@@ -66,6 +61,15 @@ impl<'a> Describer<'a> {
             position: tree.position(node),
             path: Path(steps),
         }
+    }
+
+    /// Whether an element takes no input, or is busy.
+    pub(crate) fn is_disabled(&self, node: usize) -> bool {
+        let element = self.tree.node(node);
+        element.is(States::DISABLED)
+            || ["aria-disabled", "aria-busy"].into_iter().any(|name| element.attribute(name) == Some("true"))
+            || element.attribute("@disabled").is_some()
+            || element.classes().any(|class| class == "disabled")
     }
 
     /// Whether a tool made this value up.

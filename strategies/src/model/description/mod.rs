@@ -5,6 +5,7 @@ mod path;
 mod words;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +13,7 @@ pub use describer::Describer;
 pub(crate) use path::{Path, Step};
 pub(crate) use words::shortened;
 
-use crate::model::scene::{Role, names_a_dialog};
+use crate::model::scene::{Role, Secrets, names_a_dialog};
 use crate::model::settings::Attributes;
 use crate::model::text::{Wording, tokens};
 use crate::model::{digest, is_default};
@@ -92,17 +93,45 @@ impl ElementDescription {
         self.dialog || around.chain(self.classes().filter(|_| !self.role.is_control())).any(names_a_dialog)
     }
 
-    /// Whether one of two recorded elements held the other.
-    pub(crate) fn is_nested_with(&self, other: &Self) -> bool {
-        let holds = |outer: &Self, inner: &Self| {
-            let (above, below) = (&outer.path.0, &inner.path.0);
-            below.iter().enumerate().any(|(at, step)| {
-                (&step.tag, step.position) == (&outer.tag, outer.position)
-                    && below[..at].iter().rev().zip(above.iter().rev()).all(|(ours, theirs)| ours == theirs)
-                    && (at > 0 || above.is_empty())
-            })
-        };
-        holds(self, other) || holds(other, self)
+    /// Its keys and classes, as a view writes them.
+    pub(crate) fn names(&self) -> String {
+        names_of(&self.attributes)
+    }
+
+    /// Masks its texts and attributes, and tells whether it showed any of what was masked.
+    pub(crate) fn redact(&mut self, secrets: &Secrets) -> bool {
+        let Self { label, hint, before, after, heading, owner, attributes, .. } = self;
+        let mut was_shown = secrets.scrub_attributes(attributes);
+        for text in [label, hint, before, after, heading].into_iter().chain(owner) {
+            if let Some(masked) = secrets.scrubbed(text) {
+                (*text, was_shown) = (masked, true);
+            }
+        }
+        was_shown
+    }
+
+    /// Keeps only its own text, its record's key, and the attributes that are the application's or that `locators` spell.
+    pub fn drop_data(&mut self, is_box: bool, locators: &[&str]) {
+        let Self { label, hint, before, after, owner, attributes, in_record, path, .. } = self;
+        [before, after].into_iter().for_each(String::clear);
+        [&mut *label, hint].into_iter().filter(|_| is_box).for_each(String::clear);
+        owner.drain(..if *in_record { owner.len().saturating_sub(1) } else { owner.len() });
+        attributes.retain(|name, value| {
+            let is_plain = !value.contains([' ', '{', '(']) && !value.contains(char::is_numeric);
+            let is_label = matches!(name.as_str(), "aria-label" | "title" | "alt" | "placeholder" | "value");
+            matches!(name.as_str(), "id" | "class" | "name" | "type" | "role" | "for")
+                || name.starts_with("data-test")
+                || locators.iter().any(|locator| !value.is_empty() && locator.contains(value.as_str()))
+                || (!*in_record && (is_plain || name == "href" || (is_label && !is_box)))
+        });
+        if *in_record {
+            // Beside a label, a tooltip often names the record.
+            if !label.is_empty() {
+                hint.clear();
+            }
+            self.heading.clear();
+            path.0.iter_mut().for_each(|step| Arc::make_mut(step).id.clear());
+        }
     }
 
     /// Whether its words, icon or keys say that it destroys or undoes something, as far as the word lists know.
@@ -116,11 +145,6 @@ impl ElementDescription {
     /// A digest of what makes it this element. Data, states and places do not change it.
     pub fn identity(&self, keys: &Attributes) -> String {
         self.identity_by(&|name| keys.identifies(name))
-    }
-
-    /// A digest of its tag and keys, which is the same whichever locator found it.
-    pub fn anchor(&self, keys: &Attributes) -> String {
-        self.anchor_by(&|name| keys.identifies(name))
     }
 
     /// The name of its picture's file in a baseline of format 1, which did not store that name.
@@ -157,4 +181,17 @@ impl ElementDescription {
             self.attributes.iter().filter(|(name, _)| is_key(name)).map(lasting).collect();
         digest(&[&self.tag, &keys.join(" ")])
     }
+}
+
+/// The keys and classes among some attributes, as a view writes them.
+pub(crate) fn names_of(attributes: &BTreeMap<String, String>) -> String {
+    let keys = attributes.iter().filter(|(name, value)| {
+        let is_key = matches!(name.as_str(), "id" | "name" | "href" | "role" | "type")
+            || name.starts_with("data-")
+            || name.ends_with("-id");
+        is_key && value.len() > 1 && !value.contains([' ', '[', '{'])
+    });
+    let keys = keys.map(|(_, value)| format!("#{}", value.split('?').next().unwrap_or_default()));
+    let classes = attributes.get("class").into_iter().flat_map(|classes| classes.split_whitespace());
+    keys.chain(classes.map(|class| format!(".{class}"))).collect::<Vec<_>>().join(" ")
 }

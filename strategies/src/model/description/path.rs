@@ -25,12 +25,6 @@ impl Step {
         Self { tag: plain(tag), id: plain(id), classes: classes.map(plain).collect(), position }
     }
 
-    /// Whether it had this id or class.
-    pub(crate) fn has(&self, name: &str) -> bool {
-        let name = Self::new("", name, std::iter::empty(), 1).id;
-        self.id == name || self.classes.contains(&name)
-    }
-
     fn parse(text: &str) -> Self {
         let (text, position) = text.split_once(':').unwrap_or((text, "1"));
         let mut parts = text.split('.');
@@ -55,6 +49,13 @@ impl fmt::Display for Step {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub struct Path(pub Vec<Arc<Step>>);
+
+impl Path {
+    /// The ancestors' tags, outermost first.
+    pub(crate) fn tags(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|step| step.tag.as_str())
+    }
+}
 
 impl From<String> for Path {
     fn from(text: String) -> Self {

@@ -1,14 +1,18 @@
-//! Locators: what they assert, and how text is put into one.
+//! Locators: what they say, what they match, and how text is put into one.
 
-mod claims;
+mod condition;
+mod matching;
 mod quote;
+mod tree;
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use claims::{Claims, Comparison, Compound, Test};
+pub(crate) use condition::{Comparison, Condition, Reading, Subject, css_quoted};
+pub(crate) use matching::matches;
 pub use quote::{css_identifier, css_string, xpath_string};
+pub(crate) use tree::{Among, Axis, Branch, DEEPEST, LONGEST, Named, Part, Position, Step, Test};
 
 /// A locator as WebDriver sends it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -10,8 +10,6 @@ const REACH: usize = 8;
 /// How many runs of an item's text are searched for what names it.
 const RUNS: usize = 12;
 const KEY_LIMIT: usize = 60;
-/// How many of the texts that set a record apart are remembered.
-const MOST_TEXTS: usize = 6;
 
 /// What the children of one element have in common.
 #[derive(Clone, Debug, Default)]
@@ -118,55 +116,6 @@ impl Tree<'_> {
             !own && shown && !shared && telling && names_item
         });
         keys.map(|run| (clip(run.text, KEY_LIMIT), run.holder)).collect()
-    }
-
-    /// All that sets an element's item apart. A card or a section is known by its heading.
-    pub(crate) fn record_texts(&self, item: usize, node: usize) -> Vec<String> {
-        let mut texts = self.telling_texts(item, node);
-        let is_title = |&(_, holder): &(String, usize)| {
-            let mut around =
-                std::iter::once(holder).chain(self.ancestors(holder).take_while(|&up| up > item));
-            around.any(|up| self.headings.binary_search(&up).is_ok())
-        };
-        // A large box is a part of the layout, and what it happens to hold says little.
-        let is_large = !self.is_record(item) && self.spans[item].len() > RUNS;
-        if is_large || (!self.is_row(item) && texts.first().is_some_and(is_title)) {
-            texts.truncate(1);
-            texts.retain(|text| is_title(text) || text.1 < node);
-        }
-        texts.into_iter().map(|(text, _)| text).take(MOST_TEXTS).collect()
-    }
-
-    /// The same for the like items just before and after one.
-    pub(crate) fn next_records(&self, item: usize) -> Vec<Vec<String>> {
-        let parent = self.parent(item).unwrap_or_default();
-        let before = std::iter::once(item - 1)
-            .chain(self.ancestors(item - 1))
-            .find(|&up| self.parent(up) == Some(parent));
-        let after = Some(self.subtree(item).end).filter(|next| self.subtree(parent).contains(next));
-        let next = before.into_iter().chain(after).filter(|&other| self.is_built_like(other, item));
-        let numbered = |texts: &Vec<String>| texts.iter().any(|text| text.contains(char::is_numeric));
-        next.map(|other| self.record_texts(other, other)).filter(numbered).collect()
-    }
-
-    /// The texts of the item that an element is in, or else of the nearest box that says more than it does.
-    pub(crate) fn texts_around(&self, node: usize) -> Vec<String> {
-        let says_more = |&up: &usize| self.spans[up].len() > self.spans[node].len();
-        let boxes = match self.owner(node) {
-            Some((item, _)) => [Some(item), None],
-            // What named its item may now be shared with others, or stand inside a control.
-            None => [self.ancestors(node).find(says_more), self.items(node).find(says_more)],
-        };
-        let runs = boxes
-            .into_iter()
-            .flatten()
-            .flat_map(|item| self.runs[self.spans[item].clone()].iter().take(4 * RUNS));
-        runs.map(|run| clip(run.text, KEY_LIMIT)).collect()
-    }
-
-    /// Whether two elements have the same tag, first class and kinds of children.
-    pub(crate) fn is_built_like(&self, one: usize, other: usize) -> bool {
-        self.kind(one) == self.kind(other)
     }
 
     fn is_row(&self, item: usize) -> bool {

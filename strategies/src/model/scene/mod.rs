@@ -1,24 +1,24 @@
 //! What is on screen now: a tree that is the same for a web page and a native app.
 
 mod items;
-mod mask;
 mod names;
-mod redact;
+mod private;
 mod role;
+mod secrets;
+mod states;
 mod surroundings;
 mod texts;
 mod tree;
 mod typed;
-mod views;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use items::names_a_dialog;
-pub use mask::{Masks, with_readable_masks};
-pub use redact::{REDACTED, Secrets};
+pub(crate) use names::Name;
 pub use role::Role;
+pub use secrets::{REDACTED, Secrets};
 pub use tree::Tree;
 pub(crate) use tree::clip;
 pub use typed::Typed;
@@ -39,13 +39,16 @@ pub(crate) const ACCESSIBILITY_ID: &str = "accessibility-id";
 /// The attribute of a scene's root that holds the title of an app's screen.
 pub(crate) const SCREEN_TITLE: &str = "@screen";
 
-/// The elements in which a find searched.
+/// A page or a screen.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scene {
     /// What kind of application this is.
     pub platform: Platform,
-    /// The elements in document order. The first is the root of the search, and never a candidate.
+    /// The elements in document order. The first is never a candidate.
     pub nodes: Vec<Node>,
+    /// The element or shadow root that the find searched in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub root: usize,
     /// The width of the whole screen, in the units of the nodes' boxes: CSS pixels or points.
     pub screen_width: f32,
     /// The screen's pixels for each CSS pixel, where a page has told it.
@@ -57,9 +60,21 @@ pub struct Scene {
     pub scroll: (f32, f32),
     /// Boxes that pictures must blank, besides those of private nodes.
     pub private: Vec<Rect>,
-    /// Of the classes that the locator names, those that the page's style sheets have a rule for.
+    /// What the style sheets make of the names in the locator.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub styled: Vec<String>,
+    pub styles: Styles,
+    /// Whether the document is still being read.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_loading: bool,
+}
+
+/// What a page's style sheets make of some classes and ids.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Styles {
+    /// For each name that a rule holds, such as `.active`: the elements whose style it would change, unless that is all.
+    pub rules: BTreeMap<String, Option<Vec<usize>>>,
+    /// Whether a sheet could not be read, as one of another origin cannot.
+    pub has_unread: bool,
 }
 
 /// What kind of application a scene shows.
@@ -101,9 +116,6 @@ pub struct Node {
     /// Its states.
     #[serde(skip_serializing_if = "is_default")]
     pub states: States,
-    /// The [anchor](crate::model::description::ElementDescription::anchor) of the baseline that was healed to it.
-    #[serde(skip_serializing_if = "is_default")]
-    pub taken_by: Option<String>,
 }
 
 impl Node {
@@ -115,6 +127,11 @@ impl Node {
     /// Its classes.
     pub fn classes(&self) -> impl Iterator<Item = &str> {
         self.attribute("class").unwrap_or_default().split_whitespace()
+    }
+
+    /// Whether it stands for the shadow root of its parent.
+    pub(crate) fn is_shadow_root(&self) -> bool {
+        self.tag == "#shadow-root"
     }
 
     /// Whether it is a rich editor, whose text is what a user typed.
@@ -186,6 +203,11 @@ impl Scene {
             None => scene.nodes[parent].text.push_str(tail),
         }
         scene.nodes.drain(removed.clone());
+        let moved = |index: usize| if index >= removed.end { index - removed.len() } else { index };
+        scene.root = if removed.contains(&scene.root) { 0 } else { moved(scene.root) };
+        for styled in scene.styles.rules.values_mut().flatten() {
+            *styled = styled.iter().copied().filter(|index| !removed.contains(index)).map(moved).collect();
+        }
         for later in scene.nodes.iter_mut().filter(|later| later.parent >= removed.end) {
             later.parent -= removed.len();
         }

@@ -30,6 +30,8 @@ pub(crate) struct Name {
     pub hint: String,
     /// Which icon it shows, as far as the markup tells.
     pub glyph: String,
+    /// Whether the label is on show as words. A sign such as a cross is a picture.
+    pub is_shown: bool,
 }
 
 impl Tree<'_> {
@@ -38,12 +40,14 @@ impl Tree<'_> {
         self.names[node].get_or_init(|| {
             let role = self.role(node);
             let shown = if role.is_input() { self.label_of(node) } else { self.own_words(node) };
+            let is_shown = role.is_input()
+                || (shown.contains(char::is_alphanumeric) && !shown.eq_ignore_ascii_case("x"));
+            let has_icon = role.is_pressed() || role == Role::Image || (shown.is_empty() && !role.is_input());
             let mut names = std::iter::once(shown).chain(self.hints(node)).filter(|name| !name.is_empty());
             let label =
                 names.next().or_else(|| role.is_input().then(|| self.caption(node))).unwrap_or_default();
             let hint = names.find(|name| *name != label).unwrap_or_default();
-            let has_icon = role.is_pressed() || role == Role::Image || (label.is_empty() && !role.is_input());
-            Name { label, hint, glyph: if has_icon { self.glyph(node) } else { String::new() } }
+            Name { label, hint, glyph: if has_icon { self.glyph(node) } else { String::new() }, is_shown }
         })
     }
 
@@ -133,7 +137,10 @@ impl Tree<'_> {
         let is_other_input = |other: usize| other != node && self.role(other).is_input();
         for side in sides.into_iter().flatten() {
             let Some(run) = self.runs.get(side) else { continue };
-            let Some(shared) = self.ancestors(node).take(2).find(|&up| self.spans[up].contains(&side)) else {
+            let is_private =
+                |&(level, up): &(usize, usize)| level < 2 || !self.subtree(up).take(200).any(is_other_input);
+            let mut boxes = self.ancestors(node).take(4).enumerate().take_while(is_private).map(|(_, up)| up);
+            let Some(shared) = boxes.find(|&up| self.spans[up].contains(&side)) else {
                 continue;
             };
             let between = self.subtree(shared).take(200).filter(|&other| {

@@ -32,13 +32,11 @@ impl Role {
     /// The role of a node: the platform's, else its ARIA role's, else its tag's.
     pub fn of(node: &Node) -> Self {
         let own = || Self::declared(node.attribute("role")?, &node.tag);
-        // A custom element is the control that it holds, or else the one that its name ends with.
+        // A custom element is the control that it holds. Its name says nothing: `order-summary` is no `summary`.
         let inner = || {
-            let tag = node.attribute("@tag").or_else(|| Some(node.tag.rsplit_once('-')?.1))?;
+            let tag = node.attribute("@tag")?;
             let declared = node.attribute("@role").and_then(|role| Self::declared(role, tag));
-            let role = declared
-                .or_else(|| Self::declared(tag, ""))
-                .unwrap_or(Self::implied(tag, node.attribute("@type")));
+            let role = declared.unwrap_or(Self::implied(tag, node.attribute("@type")));
             role.is_control().then_some(role)
         };
         let editor = || node.is_editor().then_some(Self::Field);

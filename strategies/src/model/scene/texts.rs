@@ -18,44 +18,26 @@ struct Piece {
 }
 
 impl Scene {
-    /// Rewrites each text that `rewrite` has a replacement for, and marks the element that showed it.
-    pub(super) fn rewrite_texts(&mut self, rewrite: impl Fn(&str) -> Option<String>) {
-        for node in 0..self.nodes.len() {
-            for is_tail in [false, true] {
-                let text = self.text_mut(node, is_tail);
-                if let Some(new) = Some(&*text).filter(|text| !text.is_empty()).and_then(|text| rewrite(text))
-                {
-                    *text = new;
-                    self.mark_private(node, is_tail);
-                }
+    /// Masks each place that `find` gives in the running text, and marks the elements that showed it.
+    pub(super) fn mask_texts(&mut self, find: impl Fn(&str) -> Vec<Range<usize>>) {
+        let (whole, pieces) = self.running_text();
+        // Backwards, so that an edit moves no place that is yet to be edited.
+        for span in find(&whole).into_iter().rev() {
+            let first = pieces.partition_point(|piece| piece.span.end <= span.start);
+            let covered = pieces[first..].iter().take_while(|piece| piece.span.start < span.end);
+            for (index, Piece { node, is_tail, span: own }) in covered.enumerate() {
+                let part = span.start.max(own.start) - own.start..span.end.min(own.end) - own.start;
+                self.text_mut(*node, *is_tail).replace_range(part, if index == 0 { REDACTED } else { "" });
+                self.mark_private(*node, *is_tail);
             }
         }
-    }
-
-    /// Replaces each place that `find` gives in the running text, if several elements share it.
-    pub(super) fn rewrite_split_texts(&mut self, find: impl Fn(&str) -> Vec<(Range<usize>, String)>) {
-        let (whole, pieces) = self.running_text();
-        let mut found = find(&whole);
-        found.sort_by_key(|(span, _)| (span.start, std::cmp::Reverse(span.end)));
-        found.dedup_by(|(later, _), (earlier, _)| {
-            let overlaps = later.start < earlier.end;
-            if overlaps {
-                earlier.end = earlier.end.max(later.end);
-            }
-            overlaps
-        });
-        // Backwards, so that an edit moves no place that is yet to be edited.
-        for (span, new) in found.into_iter().rev() {
-            let first = pieces.partition_point(|piece| piece.span.end <= span.start);
-            let covered =
-                &pieces[first..first.max(pieces.partition_point(|piece| piece.span.start < span.end))];
-            if covered.len() < 2 || whole[span.clone()].contains(REDACTED) {
-                continue;
-            }
-            for (index, Piece { node, is_tail, span: own }) in covered.iter().enumerate() {
-                let part = span.start.max(own.start) - own.start..span.end.min(own.end) - own.start;
-                self.text_mut(*node, *is_tail).replace_range(part, if index == 0 { &new } else { "" });
-                self.mark_private(*node, *is_tail);
+        // A text may be one on its own, and run into its neighbour's.
+        for Piece { node, is_tail, .. } in pieces {
+            let text = self.text_mut(node, is_tail);
+            let places = find(text);
+            places.iter().rev().for_each(|place| text.replace_range(place.clone(), REDACTED));
+            if !places.is_empty() {
+                self.mark_private(node, is_tail);
             }
         }
     }

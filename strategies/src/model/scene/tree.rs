@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::{Node, Platform, Role, Scene, States};
+use super::{Node, Platform, Role, Scene, States, Styles};
 use crate::model::text::squash;
 
 /// Well below what a picture scores against a copy of itself that lies a fraction of a pixel aside, which is about 0.7.
@@ -32,7 +32,9 @@ pub struct Tree<'a> {
     pub scene: &'a Scene,
     parents: Vec<usize>,
     ends: Vec<usize>,
-    positions: Vec<usize>,
+    /// Each element's index among its siblings of the same tag, and among all its siblings, with their numbers.
+    places: Vec<[(usize, usize); 2]>,
+    shadow_roots: Vec<Option<usize>>,
     roles: Vec<Role>,
     pub(super) runs: Vec<TextRun<'a>>,
     pub(super) spans: Vec<Range<usize>>,
@@ -51,7 +53,8 @@ impl<'a> Tree<'a> {
             scene,
             parents: vec![0; count],
             ends: vec![count; count],
-            positions: vec![1; count],
+            places: vec![[(0, 1); 2]; count],
+            shadow_roots: vec![None; count],
             roles: scene.nodes.iter().map(Role::of).collect(),
             runs: Vec::new(),
             spans: vec![0..0; count],
@@ -63,15 +66,20 @@ impl<'a> Tree<'a> {
         };
         let mut open: Vec<usize> = Vec::new();
         let mut siblings: HashMap<(usize, &str), usize> = HashMap::new();
-        let mut joined = false;
+        let (mut joined, mut children) = (false, vec![0; count]);
         for (index, node) in scene.nodes.iter().enumerate() {
             while let Some(done) = open.pop_if(|&mut last| last != node.parent && last != 0) {
                 tree.close(done, index, &mut joined);
             }
             tree.parents[index] = open.last().copied().unwrap_or_default();
-            let seen = siblings.entry((tree.parents[index], &node.tag)).or_default();
-            *seen += usize::from(index > 0);
-            tree.positions[index] = (*seen).max(1);
+            tree.shadow_roots[index] =
+                if node.is_shadow_root() { Some(index) } else { tree.shadow_roots[tree.parents[index]] };
+            if index > 0 && !node.is_shadow_root() {
+                let seen = siblings.entry((tree.parents[index], &node.tag)).or_default();
+                let all = &mut children[tree.parents[index]];
+                tree.places[index] = [(*seen, 0), (*all, 0)];
+                (*seen, *all) = (*seen + 1, *all + 1);
+            }
             tree.spans[index].start = tree.runs.len();
             tree.add_run(&node.text, index, index, &mut joined);
             if let Some(id) = node.attribute("id") {
@@ -87,6 +95,12 @@ impl<'a> Tree<'a> {
         }
         while let Some(done) = open.pop() {
             tree.close(done, count, &mut joined);
+        }
+        for (index, node) in scene.nodes.iter().enumerate().skip(1).filter(|(_, node)| !node.is_shadow_root())
+        {
+            let parent = tree.parents[index];
+            tree.places[index][0].1 = siblings.get(&(parent, node.tag.as_str())).copied().unwrap_or(1);
+            tree.places[index][1].1 = children[parent];
         }
         tree
     }
@@ -145,7 +159,60 @@ impl<'a> Tree<'a> {
 
     /// An element's place among its siblings of the same tag, from 1.
     pub fn position(&self, node: usize) -> usize {
-        self.positions[node]
+        self.places[node][0].0 + 1
+    }
+
+    /// An element's index among its siblings of the same tag, and how many they are.
+    pub(crate) fn place_among_namesakes(&self, node: usize) -> (usize, usize) {
+        self.places[node][0]
+    }
+
+    /// The same among all its siblings.
+    pub(crate) fn place_among_siblings(&self, node: usize) -> (usize, usize) {
+        self.places[node][1]
+    }
+
+    pub(crate) fn next_sibling(&self, node: usize) -> Option<usize> {
+        Some(self.ends[node])
+            .filter(|next| self.parent(node).is_some_and(|up| self.subtree(up).contains(next)))
+    }
+
+    /// The shadow root that an element is in, or that it is.
+    pub(crate) fn shadow_root_of(&self, node: usize) -> Option<usize> {
+        self.shadow_roots.get(node).copied().flatten()
+    }
+
+    /// Whether the find could have given this element.
+    pub fn is_searched(&self, node: usize) -> bool {
+        let root = self.scene.root.min(self.ends.len().saturating_sub(1));
+        node > root && node < self.ends[root] && self.shadow_roots[node] == self.shadow_roots[root]
+    }
+
+    /// The elements that the find searched as a scene of their own, with the index of each, unless that is all.
+    pub fn searched_part(&self) -> Option<(Scene, Vec<usize>)> {
+        let root = self.scene.root;
+        let indices: Vec<usize> =
+            (0..self.ends.len()).filter(|&node| node == root || self.is_searched(node)).collect();
+        if indices.len() == self.ends.len() {
+            return None;
+        }
+        let moved = |&node: &usize| Node {
+            parent: indices.binary_search(&self.parents[node]).unwrap_or_default(),
+            ..self.node(node).clone()
+        };
+        let (nodes, private) = (indices.iter().map(moved).collect(), self.scene.private.clone());
+        Some((Scene { nodes, root: 0, private, styles: Styles::default(), ..*self.scene }, indices))
+    }
+
+    /// The element that has the same tags and positions on its way from the top as one of another scene.
+    pub(crate) fn at_path_of(&self, other: &Tree<'_>, node: usize) -> Option<usize> {
+        let path: Vec<usize> = std::iter::once(node).chain(other.ancestors(node)).collect();
+        path.into_iter().rev().skip(1).try_fold((!self.ends.is_empty()).then_some(0)?, |parent, step| {
+            let is_it = |&child: &usize| {
+                (&self.node(child).tag, self.position(child)) == (&other.node(step).tag, other.position(step))
+            };
+            self.children(parent).find(is_it)
+        })
     }
 
     /// Whether one element is the other, or holds it.
@@ -197,7 +264,7 @@ impl<'a> Tree<'a> {
     }
 
     /// The text inside `node` that belongs to the holders which `keep` accepts.
-    pub(crate) fn text_where(&self, node: usize, keep: impl Fn(usize) -> bool) -> String {
+    pub(super) fn text_where(&self, node: usize, keep: impl Fn(usize) -> bool) -> String {
         let mut text = String::new();
         for run in self.runs[self.spans[node].clone()].iter().take(TEXT_LIMIT) {
             if text.len() > 4 * TEXT_LIMIT {

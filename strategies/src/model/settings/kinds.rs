@@ -1,6 +1,6 @@
 //! Which setting speaks for which attribute.
 
-use super::{AttributeWeights, Attributes};
+use super::Attributes;
 
 /// What an attribute says about its element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,20 +45,6 @@ impl Attributes {
             "type" => AttributeKind::Type,
             "class" => AttributeKind::Class,
             _ => AttributeKind::Other,
-        }
-    }
-}
-
-impl AttributeWeights {
-    pub(crate) fn of(&self, kind: AttributeKind) -> f32 {
-        match kind {
-            AttributeKind::TestId => self.test_id,
-            AttributeKind::Id => self.id,
-            AttributeKind::Name => self.name,
-            AttributeKind::Destination => self.href,
-            AttributeKind::Type => self.r#type,
-            AttributeKind::Class => self.class,
-            AttributeKind::Other => self.other,
         }
     }
 }

@@ -11,17 +11,16 @@ use serde::{Deserialize, Serialize};
 pub(crate) use kinds::AttributeKind;
 pub use patterns::Patterns;
 
-use crate::model::decision::Strategy;
+use crate::model::decision::{Rule, Strategy};
 
 /// The default settings, as the commented TOML that `locum init` writes.
 pub const DEFAULTS: &str = include_str!("defaults.toml");
 
-/// Declares a table of settings: complete, closed to unknown keys, and open to growth.
+/// Declares a table of settings: complete, and open to growth.
 macro_rules! table {
     ($(#[$doc:meta])* $name:ident { $($(#[$meta:meta])* $field:ident: $kind:ty,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-        #[serde(deny_unknown_fields)]
         #[non_exhaustive]
         pub struct $name { $($(#[$meta])* pub $field: $kind,)* }
     };
@@ -36,6 +35,9 @@ table! {
         gate: Gate,
         /// The links of the chain.
         strategies: Strategies,
+        /// How much each doubt counts against a candidate, by name.
+        #[serde(default = "default_doubts")]
+        doubts: BTreeMap<String, f32>,
         /// What finds controls by their look.
         #[serde(default = "default_detector")]
         detector: Detector,
@@ -59,6 +61,12 @@ table! {
 
 static PARSED: LazyLock<Settings> =
     LazyLock::new(|| toml::from_str(DEFAULTS).expect("a test proves that the defaults parse"));
+
+impl Settings {
+    /// The most that a doubt can weigh. Far less is enough to stop any heal.
+    #[doc(hidden)]
+    pub const HEAVIEST_DOUBT: f32 = 10.0;
+}
 
 impl Default for Settings {
     fn default() -> Self {
@@ -90,12 +98,9 @@ table! {
         margin: f32,
         /// The least likeness of a candidate.
         likeness: f32,
-        /// The least likeness of a candidate whose label was reworded.
-        reworded: f32,
-        /// A picture cannot decide for a candidate that is this much less alike than another.
-        overrule: f32,
-        /// How many lookalikes a baseline remembers.
-        rivals: usize,
+        /// The vetoes that do not apply.
+        #[serde(default)]
+        waive: Vec<Rule>,
         /// Milliseconds after which the links that look at the screen are skipped.
         budget_ms: u64,
     }
@@ -111,8 +116,8 @@ pub struct Strategies {
     pub template: Link,
     /// The same label or caption, read from the screen.
     pub ocr: Ocr,
-    /// The most alike element and path.
-    pub lcs: Lcs,
+    /// The match of the whole page.
+    pub lcs: Link,
     /// Every other link's table, by name. It has `weight`, `threshold`, and whatever the link reads.
     #[serde(flatten)]
     pub others: BTreeMap<String, toml::Table>,
@@ -132,7 +137,7 @@ impl Strategies {
             "pixel" => self.pixel.clone(),
             "template" => self.template.clone(),
             "ocr" => Link { weight: self.ocr.weight, threshold: self.ocr.threshold },
-            "lcs" => Link { weight: self.lcs.weight, threshold: self.lcs.threshold },
+            "lcs" => self.lcs.clone(),
             other => {
                 let number = |key| self.others.get(other)?.get(key)?.clone().try_into().ok();
                 Link {
@@ -167,62 +172,6 @@ table! {
 }
 
 table! {
-    /// The link that compares trees.
-    Lcs {
-        /// Scales the link's score; 0 turns it off.
-        weight: f32,
-        /// A lower score counts as nothing.
-        threshold: f32,
-        /// The part of the way to 1 that a score gains when no other candidate bears the label, or else a key.
-        sole_bearer: f32,
-        /// What an ancestor counts for, against the next one nearer to the element.
-        decay: f32,
-        /// What makes up likeness.
-        parts: Parts,
-        /// What each attribute counts for.
-        attributes: AttributeWeights,
-    }
-}
-
-table! {
-    /// What makes up the likeness of two elements.
-    Parts {
-        /// The label, or the icon.
-        name: f32,
-        /// The element's own tag and attributes.
-        attributes: f32,
-        /// The text around it.
-        context: f32,
-        /// Its ancestors.
-        path: f32,
-    }
-}
-
-table! {
-    /// What each attribute counts for.
-    AttributeWeights {
-        /// The tag.
-        tag: f32,
-        /// Any attribute in `attributes.test_ids`.
-        test_id: f32,
-        /// The id.
-        id: f32,
-        /// The name in a form.
-        name: f32,
-        /// Where it leads.
-        href: f32,
-        /// The type.
-        r#type: f32,
-        /// All classes together.
-        class: f32,
-        /// The place among siblings.
-        position: f32,
-        /// Any other attribute.
-        other: f32,
-    }
-}
-
-table! {
     /// What finds controls by their look.
     Detector {
         /// The path of a team's own model, or nothing for the built-in one.
@@ -230,6 +179,10 @@ table! {
         /// The least confidence of a control.
         confidence: f32,
     }
+}
+
+fn default_doubts() -> BTreeMap<String, f32> {
+    PARSED.doubts.clone()
 }
 
 fn default_detector() -> Detector {

@@ -4,8 +4,6 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::lexicon;
-
 /// An identifier, taken apart.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Identifier {
@@ -46,66 +44,29 @@ impl Identifier {
         identifier
     }
 
-    /// The words that say which element it is: no lone letter, and no `btn` or `input`.
-    pub fn meaning(&self) -> Vec<&str> {
-        let says_which = |&(at, word): &(usize, &str)| {
-            word.chars().count() > 1
-                && !lexicon::is_widget_word(word)
-                && (at > 0 || !lexicon::is_hook_prefix(word))
-        };
-        self.words.iter().map(String::as_str).enumerate().filter(says_which).map(|(_, word)| word).collect()
+    /// Its words run together, but for lone letters.
+    pub fn spelt(&self) -> String {
+        self.words.iter().filter(|word| word.chars().count() > 1).map(String::as_str).collect()
     }
 
-    /// Whether the two differ only in a letter that counts, as `zone-a` and `zone-b` do.
-    pub fn has_another_letter(&self, other: &Self) -> bool {
-        let is_letter = |word: &String| word.chars().count() == 1;
-        let mut differing = self.words.iter().zip(&other.words).filter(|(ours, theirs)| ours != theirs);
-        self.words.len() == other.words.len()
-            && self.words.first() == other.words.first()
-            && differing.next().is_some_and(|(ours, theirs)| is_letter(ours) && is_letter(theirs))
-    }
-
-    /// Whether the other has a different word where this one names a kind of control.
-    pub fn names_another_control(&self, other: &Self) -> bool {
-        let is_replaced =
-            |(ours, theirs): (&String, &String)| ours != theirs && lexicon::is_control_word(ours);
-        self.words.len() == other.words.len() && self.words.iter().zip(&other.words).any(is_replaced)
-    }
-
-    /// Whether the two differ at most in their first word, as `p-Tab` and `lm-Tab` do.
-    pub fn has_same_ending(&self, other: &Self) -> bool {
-        self.words.len() > 1 && self.words.get(1..) == other.words.get(1..) && self.numbers == other.numbers
-    }
-
-    /// The words of its meaning that another lacks. `signin` and `sign-in` lack nothing.
-    pub fn lacking_in<'a>(&'a self, other: &Self) -> Vec<&'a str> {
-        let (ours, theirs) = (self.meaning(), other.meaning());
-        if ours.concat() == theirs.concat() {
-            return Vec::new();
-        }
-        ours.into_iter().filter(|word| !theirs.contains(word)).collect()
+    /// What counts its element among others: its numbers, its codes and its lone letters.
+    pub fn counts(&self) -> Vec<&String> {
+        self.words
+            .iter()
+            .filter(|word| word.chars().count() == 1)
+            .chain(&self.numbers)
+            .chain(&self.codes)
+            .collect()
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::Identifier;
 
     #[test]
-    fn an_identifier_is_words_and_numbers_and_no_hash() {
-        for (value, meaning, numbers) in [
-            ("saveAll_btn-2", "save all", "2"),
-            ("Team_invite__a1B2c", "team invite", ""),
-            ("order1042", "order", "1042"),
-            ("2026-03-15", "", "2026 03 15"),
-            ("radix-:rcs:-trigger", "radix trigger", ""),
-            ("qa-deploy-test", "deploy test", ""),
-            ("w4", "", "4"),
-            ("отправить-заказ", "отправить заказ", ""),
-        ] {
-            let identifier = Identifier::new(value);
-            assert_eq!(identifier.meaning().join(" "), meaning);
-            assert_eq!(identifier.numbers.join(" "), numbers);
-        }
+    fn a_name_is_taken_apart_into_words_numbers_and_codes() {
+        let Identifier { words, numbers, codes } = Identifier::new("saveDraft-row12_a1b2c-:r5:");
+        assert_eq!([words.join(" "), numbers.join(" "), codes.join(" ")], ["save draft row", "12", "a1b2c"]);
     }
 }

@@ -3,12 +3,14 @@
 mod identifier;
 mod lexicon;
 mod normalise;
+mod terms;
 mod wording;
 
 pub(crate) use identifier::Identifier;
-pub(crate) use lexicon::{are_opposites, is_date_word, is_elapsed_word, is_state_word, is_style_word};
+pub(crate) use lexicon::{is_date_word, is_elapsed_word, is_state_word};
 pub use normalise::{normalise, squash, words};
-pub(crate) use wording::{Relation, Wording, is_unspaced, overlap, tokens};
+pub(crate) use terms::{Term, Terms, folded, numbers, term};
+pub(crate) use wording::{Wording, is_unspaced, overlap, tokens};
 
 /// Whether two labels say the same, in the same words or in others: "Sign in" and "Log in".
 pub fn mean_the_same(one: &str, other: &str) -> bool {

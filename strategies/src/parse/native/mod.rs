@@ -13,7 +13,7 @@ mod source;
 mod view;
 
 pub(crate) use android::short_id;
-pub(crate) use claims::claims;
+pub(crate) use claims::branches;
 pub use claims::is_followed;
 pub use scrolling::{scrolling_like, scrolls};
 pub use source::SourceError;
@@ -59,16 +59,9 @@ impl Layout {
 
     /// The scene of a find under one view. A node's index there is its index here, less `root`.
     pub fn within(&self, root: usize) -> Scene {
-        let inside = Tree::new(&self.scene).subtree(root);
-        let mut nodes = self.scene.nodes[inside].to_vec();
-        for node in &mut nodes {
-            node.parent = node.parent.saturating_sub(root);
-        }
-        let title = self.scene.nodes[0].attributes.get_key_value(SCREEN_TITLE);
-        nodes[0].attributes.extend(title.map(|(name, title)| (name.clone(), title.clone())));
         let private = self.scene.nodes.iter().filter(|node| view::is_blanked(node)).map(|node| node.rect);
         let unlisted = self.active_dialog().into_iter().flat_map(|dialog| self.scene.viewport.around(dialog));
-        Scene { nodes, private: private.chain(unlisted).collect(), styled: Vec::new(), ..self.scene }
+        Scene { root, private: private.chain(unlisted).collect(), ..self.scene.clone() }
     }
 
     /// UiAutomator2 lists only the active window, so nothing is known of the fields that show around a dialog.

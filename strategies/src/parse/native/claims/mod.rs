@@ -10,8 +10,8 @@ mod ui_selector;
 
 use super::view::is_identifier;
 use super::{ACCESSIBILITY_ID, RAW, android, ios};
-use crate::model::description::{ElementDescription, Step};
-use crate::model::locator::{Claims, Comparison, Compound, Locator, Test};
+use crate::model::description::{self, ElementDescription};
+use crate::model::locator::{Branch, Comparison, LONGEST, Locator, Part, Position, Step, Subject, Test};
 use crate::model::scene::{Platform, Role, States};
 use crate::model::text::normalise;
 
@@ -36,54 +36,35 @@ pub fn is_followed(locator: &Locator) -> bool {
 /// The ways to meet a locator in an app. One that cannot be read has a single, unknown test.
 ///
 /// An accessibility id can be an identifier or a label, and only the `recorded` view says which.
-pub(crate) fn claims(locator: &Locator, platform: Platform, recorded: &ElementDescription) -> Vec<Claims> {
+pub(crate) fn branches(locator: &Locator, platform: Platform, recorded: &ElementDescription) -> Vec<Branch> {
     let (value, is_ios) = (locator.value.as_str(), platform == Platform::Ios);
-    let equals = |name: &str| {
-        Some(vec![Claims::single(
-            None,
-            Test::Attribute(name.to_owned(), Comparison::Equals, value.to_owned()),
-        )])
-    };
-    let one_step = |tag, tests| vec![Claims { steps: vec![Compound { tag, tests, ..Compound::default() }] }];
+    let single = |tag, tests| vec![Branch::single(tag, tests)];
+    let equals = |name: &str| Some(single(None, vec![Test::attribute(name, Comparison::Equals, value)]));
     let read = match locator.using.as_str() {
-        _ if value.len() > Claims::LONGEST => None,
+        _ if value.len() > LONGEST => None,
         "accessibility id" | "id" | "name" if is_ios => equals("name"),
         "accessibility id" => equals("content-desc"),
         "id" => equals("resource-id"),
-        "class name" => Some(one_step(Some(value.to_owned()), Vec::new())),
-        "-ios predicate string" => predicate::parse(value).map(|tests| one_step(None, tests)),
-        "-ios class chain" => class_chain::parse(value).map(|claims| vec![claims]),
+        "class name" => Some(single(Some(value), Vec::new())),
+        "-ios predicate string" => predicate::parse(value).map(|tests| single(None, tests)),
+        "-ios class chain" => class_chain::parse(value).map(|branch| vec![branch]),
         "-android uiautomator" => ui_selector::parse(value),
-        "xpath" | "css selector" => Some(crate::parse::claims(locator)),
+        "xpath" | "css selector" => Some(crate::parse::branches(locator)),
         _ => None,
     };
-    let mut all = read.unwrap_or_else(|| vec![Claims::single(None, Test::Unknown(value.to_owned()))]);
-    for claims in &mut all {
-        let last = claims.steps.len().saturating_sub(1);
-        for (index, step) in claims.steps.iter_mut().enumerate() {
+    let mut all = read.unwrap_or_else(|| single(None, vec![Test::Unknown(value.to_owned())]));
+    for branch in &mut all {
+        let last = branch.steps.len().saturating_sub(1);
+        for (index, step) in branch.steps.iter_mut().enumerate() {
             Terms { is_ios, recorded, is_subject: index == last }.put_step(step);
         }
     }
     all
 }
 
-/// What a test of the views inside another says of that one. Only texts can be checked so.
-fn inside(tests: &[Test]) -> Option<Vec<Test>> {
-    let mut texts = Vec::new();
-    for test in tests {
-        match test {
-            Test::Attribute(name, comparison, value) => match name.as_str() {
-                "name" | "label" | "value" | "text" | "content-desc" => {
-                    texts.push(Test::Text(*comparison, value.clone()));
-                }
-                "type" | "class" | "resource-id" => {}
-                _ => return None,
-            },
-            Test::Position => {}
-            _ => return None,
-        }
-    }
-    (!texts.is_empty()).then_some(texts)
+/// That some view inside another meets these tests.
+fn inside(tests: Vec<Test>) -> Test {
+    Test::Has(vec![Branch { is_relative: true, ..Branch::single(None, tests) }])
 }
 
 /// A pattern that is plain text between wildcards, as a comparison. `any` matches any text.
@@ -98,7 +79,7 @@ fn wildcards(name: &str, pattern: &str, any: &str, special: &str) -> Option<Test
     };
     // An id may be renamed, so it matters little what the pattern allows.
     let is_plain = name == "resource-id" || !text.contains(|letter| special.contains(letter));
-    is_plain.then(|| Test::Attribute(name.to_owned(), comparison, text.to_owned()))
+    is_plain.then(|| Test::attribute(name, comparison, text))
 }
 
 fn regular(name: &str, pattern: &str) -> Option<Test> {
@@ -115,41 +96,50 @@ struct Terms<'a> {
 }
 
 impl Terms<'_> {
-    fn put_step(&self, step: &mut Compound) {
-        for test in std::mem::take(&mut step.tests) {
-            match test {
-                Test::Attribute(name, Comparison::Equals, class) if name == "type" || name == "class" => {
-                    step.tag = Some(class);
+    fn put_step(&self, step: &mut Step) {
+        for Part { test, .. } in std::mem::take(&mut step.parts) {
+            let Some(condition) = test.condition() else {
+                step.parts.push(self.put(test).into());
+                continue;
+            };
+            match (&condition.subject, condition.attribute_name()) {
+                (_, Some("type" | "class")) if condition.comparison == Comparison::Equals => {
+                    step.tag = Some(condition.value.clone());
                 }
                 // CSS reads the dots of `android.widget.Button` as classes.
-                Test::Class(part) => {
-                    step.tag = Some(step.tag.take().map_or(part.clone(), |tag| format!("{tag}.{part}")))
+                (Subject::Class, _) => {
+                    let parts = step.tag.take().into_iter().chain([condition.value.clone()]);
+                    step.tag = Some(parts.collect::<Vec<_>>().join("."));
                 }
-                test => step.tests.extend(self.put(test)),
+                _ => step.parts.push(self.put(test).into()),
             }
         }
         step.tag.take_if(|tag| tag == "XCUIElementTypeAny");
     }
 
-    fn put_all(&self, tests: Vec<Test>) -> Vec<Test> {
-        tests.into_iter().flat_map(|test| self.put(test)).collect()
-    }
-
-    fn put(&self, test: Test) -> Vec<Test> {
+    fn put(&self, test: Test) -> Test {
+        let put_all = |tests: Vec<Test>| tests.into_iter().map(|test| self.put(test)).collect();
         match test {
-            Test::Attribute(name, comparison, value) => vec![self.attribute(&name, comparison, value)],
-            Test::Not(tests) => vec![Test::Not(self.put_all(tests))],
-            Test::Any(arms) => vec![Test::Any(arms.into_iter().map(|arm| self.put_all(arm)).collect())],
-            // An XPath predicate such as `.//*[@text='Ann']`.
-            Test::Has(tests) => {
-                inside(&tests).unwrap_or_else(|| vec![Test::Unknown("a view inside it".to_owned())])
+            Test::Is(named) => match named.condition.attribute_name() {
+                Some(name) => self.attribute(name, named.condition.comparison, named.condition.value.clone()),
+                None => Test::Is(named),
+            },
+            Test::Not(tests) => Test::Not(put_all(tests)),
+            Test::Any(arms) => Test::Any(arms.into_iter().map(put_all).collect()),
+            Test::Has(mut branches) => {
+                let inner = Terms { is_subject: false, ..*self };
+                branches
+                    .iter_mut()
+                    .flat_map(|branch| &mut branch.steps)
+                    .for_each(|step| inner.put_step(step));
+                Test::Has(branches)
             }
-            test => vec![test],
+            test => test,
         }
     }
 
     fn attribute(&self, name: &str, comparison: Comparison, value: String) -> Test {
-        let test = |name: &str, value: &str| Test::Attribute(name.to_owned(), comparison, value.to_owned());
+        let test = |name: &str, value: &str| Test::attribute(name, comparison, value);
         let known: &[&str] = if self.is_ios { &ios::ATTRIBUTES } else { &android::ATTRIBUTES };
         let is_input = self.is_subject && matches!(self.recorded.role, Role::Field | Role::Select);
         let state = |state| match value == "true" {
@@ -157,7 +147,7 @@ impl Terms<'_> {
             false => Test::Not(vec![Test::State(state)]),
         };
         match name {
-            "index" => Test::Position,
+            "index" => Test::Position(Position::ANY),
             "id" | "resource-id" if !self.is_ios => test("id", android::short_id(&value)),
             "id" | "name" if self.is_ios => match self.is_id("id", comparison, &value) {
                 true => test("id", &value),
@@ -187,7 +177,7 @@ impl Terms<'_> {
         let recorded = self.recorded;
         let says = |text: &String| comparison.holds(&normalise(text), &normalise(value));
         if !self.is_subject {
-            let stored = Step::new("", value, std::iter::empty(), 1).id;
+            let stored = description::Step::new("", value, std::iter::empty(), 1).id;
             let is_ancestor = recorded.path.0.iter().any(|step| step.id == stored);
             return is_ancestor || (is_identifier(value, false) && !recorded.owner.iter().any(says));
         }

@@ -47,7 +47,7 @@ fn comparison(tokens: &mut Tokens) -> Option<Test> {
     if tokens.take("[") {
         tokens.word().and(tokens.expect("]"))?;
     }
-    let test = |comparison, value| Test::Attribute(name.clone(), comparison, value);
+    let test = |comparison, value| Test::attribute(&name, comparison, value);
     if operator == "in" {
         tokens.expect("{")?;
         let mut arms = vec![vec![test(Comparison::Equals, value(tokens, &name)?)]];

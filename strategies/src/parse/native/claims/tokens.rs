@@ -1,6 +1,6 @@
 //! The tokens that iOS predicates and UiAutomator selectors are both made of.
 
-use crate::model::locator::Claims;
+use crate::model::locator::DEEPEST;
 
 #[derive(Clone, Debug, PartialEq)]
 enum Token {
@@ -32,7 +32,7 @@ impl Tokens {
                 }
                 _ => {
                     depth = (depth + usize::from(letter == '(')).saturating_sub(usize::from(letter == ')'));
-                    left.push((depth <= Claims::DEEPEST).then_some(Token::Sign(letter))?);
+                    left.push((depth <= DEEPEST).then_some(Token::Sign(letter))?);
                 }
             }
         }

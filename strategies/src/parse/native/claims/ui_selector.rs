@@ -2,21 +2,21 @@
 
 use super::regular;
 use super::tokens::Tokens;
-use crate::model::locator::{Claims, Comparison, Compound, Test};
+use crate::model::locator::{Axis, Branch, Comparison, Position, Step, Test};
 
 /// Methods of `UiScrollable` that only say how to scroll.
 const SCROLLING: [&str; 4] = ["set", "scrollTo", "scrollForward", "scrollBackward"];
 
 enum Argument {
-    Selector(Vec<Compound>),
+    Selector(Vec<Step>),
     Value(String),
 }
 
 /// Each statement is one way to meet the selector.
-pub(super) fn parse(selector: &str) -> Option<Vec<Claims>> {
+pub(super) fn parse(selector: &str) -> Option<Vec<Branch>> {
     let (mut tokens, mut all) = (Tokens::new(selector)?, Vec::new());
     while !tokens.is_done() {
-        all.push(Claims { steps: chain(&mut tokens)? });
+        all.push(Branch { is_relative: false, steps: chain(&mut tokens)? });
         if !tokens.take(";") && !tokens.is_done() {
             return None;
         }
@@ -25,29 +25,33 @@ pub(super) fn parse(selector: &str) -> Option<Vec<Claims>> {
 }
 
 /// A selector or a scrollable, and the methods called on it. `new UiSelector()` may be left out.
-fn chain(tokens: &mut Tokens) -> Option<Vec<Compound>> {
-    let (mut own, mut then) = (Compound::default(), Vec::new());
+fn chain(tokens: &mut Tokens) -> Option<Vec<Step>> {
+    let (mut own, mut then) = (Step::default(), Vec::new());
     let _ = tokens.take("new") || tokens.take(".");
     loop {
         let method = tokens.word()?;
         match (method.as_str(), &mut arguments(tokens)?[..]) {
             ("UiSelector", []) | ("UiScrollable", [_]) => {}
             ("childSelector" | "fromParent", [Argument::Selector(next)]) => {
-                (own.holds_next, then) = (method == "childSelector", std::mem::take(next));
+                next.first_mut()?.axis =
+                    if method == "childSelector" { Axis::Descendant } else { Axis::Around };
+                then = std::mem::take(next);
             }
             // A scrollable finds what it scrolled to, wherever that then is.
             ("scrollIntoView", [Argument::Selector(found)]) => return Some(std::mem::take(found)),
             ("getChildByText", [Argument::Selector(found), Argument::Value(text), ..]) => {
-                found.last_mut()?.tests.push(Test::Text(Comparison::Equals, std::mem::take(text)));
+                found.last_mut()?.parts.push(Test::shows(Comparison::Contains, std::mem::take(text)).into());
                 return Some(std::mem::take(found));
             }
-            (_, [Argument::Value(value)]) if !is_scrolling(&method) => own.tests.push(test(&method, value)?),
+            (_, [Argument::Value(value)]) if !is_scrolling(&method) => {
+                own.parts.push(test(&method, value)?.into())
+            }
             _ if is_scrolling(&method) => {}
             _ => return None,
         }
         if !tokens.take(".") {
             // A scrollable with no more said finds its list, of which nothing here was kept.
-            return (!own.tests.is_empty() || !then.is_empty()).then(|| [vec![own], then].concat());
+            return (!own.parts.is_empty() || !then.is_empty()).then(|| [vec![own], then].concat());
         }
     }
 }
@@ -75,7 +79,7 @@ fn test(method: &str, value: &str) -> Option<Test> {
     let endings = ["Contains", "StartsWith", "Matches"];
     let ending = endings.into_iter().find(|ending| method.ends_with(ending)).unwrap_or_default();
     let name = match &method[..method.len() - ending.len()] {
-        "index" | "instance" => return Some(Test::Position),
+        "index" | "instance" => return Some(Test::Position(Position::ANY)),
         "description" => "content-desc",
         "resourceId" => "resource-id",
         "className" => "class",
@@ -90,5 +94,5 @@ fn test(method: &str, value: &str) -> Option<Test> {
         "StartsWith" => Comparison::Starts,
         _ => Comparison::Equals,
     };
-    Some(Test::Attribute(name.to_owned(), comparison, value.to_owned()))
+    Some(Test::attribute(name, comparison, value))
 }
