@@ -5,7 +5,7 @@ use std::error::Error;
 use reqwest::{Client, ClientBuilder};
 use url::Url;
 
-use crate::wire::is_loopback;
+use crate::drivers::webdriver::wire::is_loopback;
 
 /// A client that stays with the server at this address, as another must not get its credentials.
 pub(crate) fn client_for(url: &Url) -> ClientBuilder {

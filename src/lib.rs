@@ -36,41 +36,27 @@
 //! | `opencv` (default) | OpenCV 4 | healing an element that moved by its picture, and finding by picture |
 //! | `tesseract` (default) | Tesseract 5 | healing by painted text, and finding by text |
 
-mod adapters;
 mod capture;
 #[doc(hidden)]
 pub mod cli;
 mod config;
 mod detection;
-mod dialogs;
 mod doctor;
+mod drivers;
+mod engine;
 mod error;
 mod files;
-mod fix;
 mod http_client;
-mod journal;
 mod language_model;
-mod middleware;
+mod mend;
 mod operator;
 #[cfg(test)]
 mod properties;
-mod repair;
 mod report;
-mod review;
-mod runner;
 pub mod screen;
-mod side_channel;
-mod signals;
-mod source;
-mod stand_in;
-mod store;
-mod test_name;
 mod text;
-mod tune;
-mod user_file;
-mod wire;
 
-pub use adapters::thirtyfour::{pause, resume, start, start_with, wrap, wrap_with};
 pub use config::{Config, ConfigBuilder, Override};
+pub use drivers::webdriver::thirtyfour::{pause, resume, start, start_with, wrap, wrap_with};
 pub use error::Error;
-pub use locum_strategies::model::settings::{Mode, Settings};
+pub use locum_strategies::settings::{Mode, Settings};

@@ -3,20 +3,20 @@
 use std::sync::{Arc, LazyLock};
 
 use image::RgbImage;
-use locum_strategies::model::baseline::{Baseline, MAX_VARIANTS, Variant};
-use locum_strategies::model::decision::{Outcome, Rule};
-use locum_strategies::model::description::ElementDescription;
-use locum_strategies::model::geometry::Rect;
-use locum_strategies::model::locator::Locator;
-use locum_strategies::model::picture::Picture;
-use locum_strategies::model::settings::Settings;
+use locum_strategies::baseline::{Baseline, MAX_VARIANTS, Variant};
+use locum_strategies::decision::{Outcome, Rule};
+use locum_strategies::locator::Locator;
+use locum_strategies::page::description::ElementDescription;
+use locum_strategies::page::geometry::Rect;
+use locum_strategies::page::picture::Picture;
+use locum_strategies::settings::Settings;
 use proptest::collection::{btree_map, vec};
 use proptest::option;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::journal::{self, Event, Finding, Journal};
-use crate::store::Store;
+use crate::engine::journal::{self, Event, Finding, Journal};
+use crate::engine::store::Store;
 use locum_strategies::key::{Key, page_of};
 
 static SETTINGS: LazyLock<Settings> = LazyLock::new(Settings::default);
@@ -101,7 +101,7 @@ proptest! {
     #[test]
     fn a_baseline_reads_back_as_it_was_written(key in key(TEXT), variants in vec(variant(), 1..4), list: bool, test in TEXT) {
         let mut baseline = Baseline { list, matched_in: [test].into(), ..Baseline::default() };
-        variants.into_iter().for_each(|variant| baseline.insert(variant, &locum_strategies::model::settings::Settings::default().attributes));
+        variants.into_iter().for_each(|variant| baseline.insert(variant, &locum_strategies::settings::Settings::default().attributes));
         let dir = tempfile::tempdir()?;
         let store = Store::new(dir.path());
         store.update(&key, |stored| *stored = baseline.clone())?;

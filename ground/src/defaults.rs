@@ -6,7 +6,7 @@ use crate::gates::{Fit, Weights};
 use crate::pack::{Kind, Pack, Source};
 use crate::{in_repository, parallel};
 
-const DEFAULTS: &str = "strategies/src/model/settings/defaults.toml";
+const DEFAULTS: &str = "strategies/src/settings/defaults.toml";
 
 /// Fits the weights on every application and table that is not sealed, and writes them to the default settings.
 pub fn refit() -> Result<()> {

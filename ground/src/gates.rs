@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use locum_strategies::case::Case;
+use locum_strategies::decision::{Outcome, Rule};
 use locum_strategies::fit::{Balance, Example, fit};
-use locum_strategies::model::case::Case;
-use locum_strategies::model::decision::{Outcome, Rule};
-use locum_strategies::model::locator::Locator;
-use locum_strategies::model::page_reader::PageReader;
-use locum_strategies::model::scene::{States, Tree};
-use locum_strategies::model::settings::Settings;
-use locum_strategies::model::text::words;
+use locum_strategies::locator::Locator;
+use locum_strategies::page::scene::{States, Tree};
+use locum_strategies::page::text::words;
+use locum_strategies::page_reader::PageReader;
+use locum_strategies::settings::Settings;
 use locum_strategies::suggest::{Purpose, Request, suggestions};
 use locum_strategies::{PreparedScene, chain};
 

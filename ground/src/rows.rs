@@ -1,7 +1,7 @@
 //! The tables of scenarios, replayed. `tests/acceptance/tables.py` says what each row can expect.
 
 use anyhow::{Context, Result};
-use locum_strategies::model::decision::Outcome;
+use locum_strategies::decision::Outcome;
 
 use crate::gates::Product;
 use crate::pack::{Kind, Pack, Source};

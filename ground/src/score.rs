@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use locum_strategies::digest;
-use locum_strategies::model::locator::Locator;
+use locum_strategies::locator::Locator;
 use serde::{Deserialize, Serialize};
 
 use crate::replay::{Asked, Occasion};

@@ -1,6 +1,6 @@
 //! What a suite did on each release, and the truth of it. Elements are named by their index in a page's scene.
 
-use locum_strategies::model::locator::Locator;
+use locum_strategies::locator::Locator;
 use serde::{Deserialize, Serialize};
 
 /// The tests of one application, or one row of a table of scenarios.

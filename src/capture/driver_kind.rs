@@ -1,9 +1,9 @@
 //! What kind of thing a session drives, as its capabilities tell.
 
-use locum_strategies::model::geometry::DEVICE_RATIOS;
+use locum_strategies::page::geometry::DEVICE_RATIOS;
 use serde_json::Value;
 
-use crate::wire::Wire;
+use crate::drivers::webdriver::wire::Wire;
 
 /// Capabilities that only Appium and the services built on it answer with.
 const APPIUM_ONLY: [&str; 5] = ["automationName", "app", "appPackage", "bundleId", "deviceName"];

@@ -16,9 +16,9 @@ mod web;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use locum_strategies::model::locator::Locator;
-use locum_strategies::model::scene::{Scene, Secrets};
-use locum_strategies::parse::script_holds;
+use locum_strategies::locator::Locator;
+use locum_strategies::page::scene::{Scene, Secrets};
+use locum_strategies::page::script_holds;
 use locum_strategies::suggest::Suggestion;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -32,7 +32,7 @@ pub(crate) use screenshot::{ScreenshotError, from_base64};
 pub(crate) use viewport::Viewport;
 pub(crate) use web::Web;
 
-use crate::wire::{Fault, Wire};
+use crate::drivers::webdriver::wire::{Fault, Wire};
 
 /// One find, as a surface needs to know it.
 #[derive(Clone, Debug)]

@@ -1,12 +1,12 @@
 //! A screenshot with no scene: its pixels, and where the page lies in them.
 
 use image::RgbImage;
-use locum_strategies::model::geometry::Rect;
+use locum_strategies::page::geometry::Rect;
 use serde::Deserialize;
 
 use super::screenshot::{EncodedScreenshot, shows_only};
 use super::{DriverKind, ScreenshotError, Viewport};
-use crate::wire::Wire;
+use crate::drivers::webdriver::wire::Wire;
 
 /// A [`PageImage`] that is yet to be decoded.
 pub(crate) struct EncodedPageImage {

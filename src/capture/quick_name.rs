@@ -1,6 +1,6 @@
 //! What a match is called, as the check after each find tells it. While that is as recorded, the locator has not drifted.
 
-use locum_strategies::model::scene::Secrets;
+use locum_strategies::page::scene::Secrets;
 use serde::Deserialize;
 
 #[derive(Debug, Default, Deserialize)]

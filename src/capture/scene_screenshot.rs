@@ -3,14 +3,14 @@
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use locum_strategies::model::geometry::Rect;
-use locum_strategies::model::picture::Screenshot;
-use locum_strategies::model::scene::{Node, Scene, States};
-use locum_strategies::parse::native::is_depicted;
+use locum_strategies::page::geometry::Rect;
+use locum_strategies::page::native::is_depicted;
+use locum_strategies::page::picture::Screenshot;
+use locum_strategies::page::scene::{Node, Scene, States};
 
 use super::Capture;
 use super::screenshot::{EncodedScreenshot, shows_only};
-use crate::wire::{Fault, Wire};
+use crate::drivers::webdriver::wire::{Fault, Wire};
 
 /// Fonts and images load without a change to the tree.
 const LONGEST_REUSE: Duration = Duration::from_secs(5);

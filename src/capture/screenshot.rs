@@ -7,7 +7,7 @@ use http::Method;
 use image::RgbImage;
 use locum_strategies::vision::{ReadError, decode, flatten};
 
-use crate::wire::{Answer, Fault, Wire};
+use crate::drivers::webdriver::wire::{Answer, Fault, Wire};
 
 /// A screenshot may differ from the viewport by this part of its height, through rounding.
 const MISFIT: f32 = 0.02;

@@ -5,11 +5,11 @@ use std::io::Cursor;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use http::Method;
 use image::{ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
-use locum_strategies::model::geometry::Rect;
+use locum_strategies::page::geometry::Rect;
 use serde_json::json;
 
 use super::*;
-use crate::wire::Answer;
+use crate::drivers::webdriver::wire::Answer;
 
 /// A driver without contexts, whose viewport is 200 by 100.
 struct Driver {

@@ -1,11 +1,11 @@
 //! Where the current frame lies in the window, and the way between its coordinates and the window's.
 
-use locum_strategies::model::geometry::Rect;
+use locum_strategies::page::geometry::Rect;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::ScreenshotError;
-use crate::wire::Wire;
+use crate::drivers::webdriver::wire::Wire;
 
 const MEASURE: &str = concat!(include_str!("web/viewport.js"), "return measure(...arguments)");
 const BACKDROP: &str = concat!(include_str!("web/backdrop.js"), "return backdrop(...arguments)");

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use image::RgbImage;
-use locum_strategies::model::geometry::{Rect, in_reading_order};
+use locum_strategies::page::geometry::{Rect, in_reading_order};
 use locum_strategies::vision::{Control, ReadError};
 use serde_json::{Value, json};
 

@@ -7,8 +7,8 @@ use console::style;
 use super::CommandResult;
 use super::signals::print;
 use super::stop::StopListener;
-use crate::adapters::proxy::DriverArgs;
 use crate::doctor::{self, Health};
+use crate::drivers::webdriver::proxy::DriverArgs;
 
 /// Check the settings, the store, OpenCV, Tesseract and the driver, and say how to mend what fails
 #[derive(clap::Args)]

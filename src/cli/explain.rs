@@ -6,7 +6,7 @@ use super::CommandResult;
 use super::settings::OutputFormat;
 use super::signals::RunArgs;
 use crate::Config;
-use crate::tune::Explanation;
+use crate::mend::tune::Explanation;
 
 /// Show how one signal was decided, and which setting would change it
 #[derive(clap::Args)]

@@ -9,9 +9,9 @@ use locum_strategies::suggest::Grade;
 use super::CommandResult;
 use super::signals::{RunArgs, SourceArgs, print};
 use crate::Config;
-use crate::fix::{Change, Plan, Skipped, Weak};
-use crate::signals::Signal;
-use crate::store::Store;
+use crate::engine::store::Store;
+use crate::mend::fix::{Change, Plan, Skipped, Weak};
+use crate::mend::signals::Signal;
 use crate::text::{counted, visible};
 
 #[derive(clap::Args)]

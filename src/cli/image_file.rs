@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use image::RgbImage;
-use locum_strategies::model::geometry::Rect;
+use locum_strategies::page::geometry::Rect;
 use locum_strategies::vision;
 use serde_json::{Value, json};
 

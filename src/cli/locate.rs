@@ -6,7 +6,7 @@ use super::CommandResult;
 use super::image_file::{ImageArgs, box_json};
 use super::signals::print;
 use crate::Config;
-use crate::adapters::proxy::print_notice;
+use crate::drivers::webdriver::proxy::print_notice;
 use crate::screen::{ScreenError, locate};
 
 /// Print the box of the one text, icon or control in a screenshot that fits a search

@@ -85,7 +85,7 @@ enum Command {
     #[command(hide = true)]
     StandIn(stand_in::Args),
     #[command(hide = true)]
-    StandInManager(crate::stand_in::Manager),
+    StandInManager(crate::drivers::webdriver::stand_in::Manager),
 }
 
 impl Command {
@@ -104,8 +104,8 @@ impl Command {
             Self::Report(args) => report::run(args),
             Self::Runs(args) => args.run(),
             Self::Review(args) => review::run(&args),
-            Self::Accept(args) => verdict::run(&args, crate::signals::Verdict::Accepted),
-            Self::Reject(args) => verdict::run(&args, crate::signals::Verdict::Rejected),
+            Self::Accept(args) => verdict::run(&args, crate::mend::signals::Verdict::Accepted),
+            Self::Reject(args) => verdict::run(&args, crate::mend::signals::Verdict::Rejected),
             Self::Fix(args) => fix::run(&args),
             Self::Prune(args) => prune::run(&args),
             Self::Explain(args) => args.run(),

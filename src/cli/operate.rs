@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::CommandResult;
 use super::signals::print;
 use super::stop::StopListener;
-use crate::adapters::proxy::{DriverArgs, print_notice};
+use crate::drivers::webdriver::proxy::{DriverArgs, print_notice};
 use crate::operator::{Framework, OperateError, Operation, Output, Record, Request};
 
 /// Reach a goal on a page, and write a test that does the same

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use super::CommandResult;
 use super::stop::StopListener;
 use crate::Config;
-use crate::adapters::proxy::{Proxy, ProxyLimits, Upstream, print_notice};
+use crate::drivers::webdriver::proxy::{Proxy, ProxyLimits, Upstream, print_notice};
 
 /// Heal locators for a WebDriver client in any language
 #[derive(clap::Args)]

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 use super::CommandResult;
 use super::signals::{RunArgs, print};
 use crate::Config;
-use crate::fix::prune::{self, Unused};
-use crate::store::Store;
+use crate::engine::store::Store;
+use crate::mend::fix::prune::{self, Unused};
 use crate::text::{counted, visible};
 
 #[derive(clap::Args)]

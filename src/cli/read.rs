@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use locum_strategies::model::geometry::Rect;
+use locum_strategies::page::geometry::Rect;
 use locum_strategies::vision::{self, Phrase, Reading};
 use serde_json::{Value, json};
 

@@ -5,19 +5,19 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use locum_strategies::model::settings::Mode;
+use locum_strategies::settings::Mode;
 
 use super::CommandResult;
 use super::round::{Round, RoundResult, Suite};
 use super::signals::{SourceArgs, not_reached, own_run, print};
 use super::stop::StopListener;
-use crate::adapters::proxy::{DriverArgs, ProxyLimits, print_notice};
-use crate::fix::{Plan, Weak};
-use crate::journal::guess::RepairOrders;
-use crate::journal::results::TestOutcome;
-use crate::journal::{self, runs};
-use crate::repair::{Lists, Rounds, TestName};
-use crate::store::Store;
+use crate::drivers::webdriver::proxy::{DriverArgs, ProxyLimits, print_notice};
+use crate::engine::journal::guess::RepairOrders;
+use crate::engine::journal::results::TestOutcome;
+use crate::engine::journal::{self, runs};
+use crate::engine::store::Store;
+use crate::mend::fix::{Plan, Weak};
+use crate::mend::repair::{Lists, Rounds, TestName};
 use crate::text::{counted, visible};
 use crate::{Config, files};
 

@@ -7,11 +7,11 @@ use std::process::ExitCode;
 use super::CommandResult;
 use super::settings::{OutputFormat, SettingsArgs};
 use super::signals::RunArgs;
-use crate::journal::saved::SavedCase;
-use crate::journal::{self, Event};
-use crate::signals::Run;
+use crate::engine::journal::saved::SavedCase;
+use crate::engine::journal::{self, Event};
+use crate::mend::signals::Run;
+use crate::mend::tune::Replay;
 use crate::text::counted;
-use crate::tune::Replay;
 
 /// Decide a run's signals again under today's settings, and list what changes
 #[derive(clap::Args)]

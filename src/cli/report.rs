@@ -8,8 +8,8 @@ use std::process::ExitCode;
 use super::CommandResult;
 use super::signals::{RunArgs, SourceArgs, print, report_of};
 use crate::Config;
+use crate::engine::store::Store;
 use crate::report::{self, BuildLimits, Format, Grouping, Report};
-use crate::store::Store;
 
 /// The exit code of a report whose signals fail the gate.
 const GATE_FAILED: u8 = 1;

@@ -4,15 +4,15 @@ use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use console::{Key, Term};
-use locum_strategies::model::decision::Outcome;
+use locum_strategies::decision::Outcome;
 
 use super::CommandResult;
 use super::signals::{RunArgs, SourceArgs};
 use crate::Config;
+use crate::mend::review;
+use crate::mend::signals::Signal;
+use crate::mend::signals::Verdict;
 use crate::report;
-use crate::review;
-use crate::signals::Signal;
-use crate::signals::Verdict;
 use crate::text::visible;
 
 #[derive(clap::Args)]

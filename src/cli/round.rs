@@ -11,12 +11,12 @@ use indicatif::ProgressBar;
 use super::stop::StopListener;
 use super::suite;
 use crate::Config;
-use crate::adapters::proxy::{Proxy, ProxyLimits, Upstream, print_notice};
-use crate::journal::results::{self, TestOutcome};
-use crate::middleware::without_secrets;
-use crate::repair::TestName;
-use crate::runner::{CargoCommand, PytestPlugin, RawLog, ResultSources, TestResults};
-use crate::stand_in::StandIns;
+use crate::drivers::webdriver::proxy::{Proxy, ProxyLimits, Upstream, print_notice};
+use crate::drivers::webdriver::stand_in::StandIns;
+use crate::engine::journal::results::{self, TestOutcome};
+use crate::engine::without_secrets;
+use crate::mend::repair::TestName;
+use crate::mend::runners::{CargoCommand, PytestPlugin, RawLog, ResultSources, TestResults};
 use crate::text::visible;
 
 /// How often the results so far are read.

@@ -6,18 +6,20 @@ use std::ffi::OsString;
 use std::process::Command;
 use std::time::Duration;
 
-use locum_strategies::model::settings::Mode;
+use locum_strategies::settings::Mode;
 
 use super::stop::StopListener;
 use super::{CommandResult, suite};
 use crate::Config;
-use crate::adapters::proxy::{DriverArgs, Proxy, ProxyLimits, StartError, UNSEEN_BROWSER, print_notice};
-use crate::journal::results::{self, TestOutcome};
-use crate::journal::{self, runs};
-use crate::runner::PytestPlugin;
-use crate::signals::{Run, RunError};
-use crate::stand_in::StandIns;
-use crate::store::{NewKeys, Store};
+use crate::drivers::webdriver::proxy::{
+    DriverArgs, Proxy, ProxyLimits, StartError, UNSEEN_BROWSER, print_notice,
+};
+use crate::drivers::webdriver::stand_in::StandIns;
+use crate::engine::journal::results::{self, TestOutcome};
+use crate::engine::journal::{self, runs};
+use crate::engine::store::{NewKeys, Store};
+use crate::mend::runners::PytestPlugin;
+use crate::mend::signals::{Run, RunError};
 use crate::text::counted;
 
 /// Most suites have found something by then.
@@ -123,7 +125,7 @@ fn report(config: &Config, why_no_finds: &str) -> Result<(), Box<dyn std::error:
         Err(RunError::NoSuchRun(..)) => Run::default(),
         run => run?,
     };
-    let store = crate::store::Store::new(config.dir());
+    let store = crate::engine::store::Store::new(config.dir());
     if run.used.is_empty() {
         print_notice(format_args!("warning: no find went through locum; {why_no_finds}"));
         return Ok(());
@@ -150,7 +152,7 @@ fn report(config: &Config, why_no_finds: &str) -> Result<(), Box<dyn std::error:
 
 /// Where the runner gave no result for a test, that of the whole command stands for it.
 fn drop_what_failures_taught(config: &Config, has_passed: bool) -> Result<(), crate::Error> {
-    let run = crate::journal::runs::folder(config.dir(), &config.run());
+    let run = crate::engine::journal::runs::folder(config.dir(), &config.run());
     let outcomes = results::read(&results::folder(&run));
     let has_failed = |test: Option<&str>| match test.and_then(|test| outcomes.get(test)) {
         Some(&outcome) => outcome == TestOutcome::Failed,

@@ -7,7 +7,7 @@ use indicatif::HumanDuration;
 
 use super::CommandResult;
 use super::signals::{RunArgs, print};
-use crate::journal::{self, runs};
+use crate::engine::journal::{self, runs};
 use crate::text::{counted, visible};
 use crate::{Config, report};
 

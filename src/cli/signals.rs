@@ -3,13 +3,14 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use crate::fix::prune;
+use crate::engine::store::Store;
+use crate::mend::fix::prune;
+use crate::mend::review;
+use crate::mend::signals::{Run, RunError, Signal};
+use crate::mend::source::Sources;
 use crate::report::{Grouping, NotReached, Report};
-use crate::signals::{Run, RunError, Signal};
-use crate::source::Sources;
-use crate::store::Store;
 use crate::text::{counted, visible};
-use crate::{Config, Error, review};
+use crate::{Config, Error};
 
 /// Which run to work on.
 #[derive(clap::Args)]

@@ -6,8 +6,8 @@ use std::process::{Command, ExitCode};
 
 use super::CommandResult;
 use super::stop::StopListener;
-use crate::adapters::proxy::{Driver, Proxy, ProxyLimits};
-use crate::stand_in::SharedFolder;
+use crate::drivers::webdriver::proxy::{Driver, Proxy, ProxyLimits};
+use crate::drivers::webdriver::stand_in::SharedFolder;
 
 #[derive(clap::Args)]
 #[command(disable_help_flag = true)]

@@ -8,7 +8,7 @@ use tokio::process::Child;
 
 use super::stop::{Stop, StopListener};
 use crate::Config;
-use crate::adapters::proxy::{GRID_VARIABLE, print_notice};
+use crate::drivers::webdriver::proxy::{GRID_VARIABLE, print_notice};
 
 /// What shells return for a program that is not there, and for one that cannot be run.
 const NOT_FOUND: u8 = 127;

@@ -6,8 +6,9 @@ use std::process::ExitCode;
 use super::CommandResult;
 use super::settings::OutputFormat;
 use crate::config::{FILE_NAME, Source};
-use crate::tune::{Example, FitResult, WRONG_COST, hold_out, too_few, write_values};
-use crate::{Config, Error, review};
+use crate::mend::review;
+use crate::mend::tune::{Example, FitResult, WRONG_COST, hold_out, too_few, write_values};
+use crate::{Config, Error};
 
 /// The exit code where there is too little to learn from.
 const TOO_LITTLE: u8 = 1;

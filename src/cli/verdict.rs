@@ -2,14 +2,14 @@
 
 use std::process::ExitCode;
 
-use locum_strategies::model::decision::Outcome;
+use locum_strategies::decision::Outcome;
 
 use super::CommandResult;
 use super::signals::RunArgs;
 use crate::Config;
-use crate::review;
-use crate::signals::Signal;
-use crate::signals::Verdict;
+use crate::mend::review;
+use crate::mend::signals::Signal;
+use crate::mend::signals::Verdict;
 use crate::text::visible;
 
 #[derive(clap::Args)]

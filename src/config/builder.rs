@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use locum_strategies::model::settings::{Mode, Settings};
+use locum_strategies::settings::{Mode, Settings};
 use toml::Value;
 
 use super::environment::Environment;

@@ -16,8 +16,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use locum_strategies::model::locator::Locator;
-use locum_strategies::model::settings::{Mode, Settings};
+use locum_strategies::locator::Locator;
+use locum_strategies::settings::{Mode, Settings};
 
 pub use builder::ConfigBuilder;
 pub(crate) use file::{NAME as FILE_NAME, defaults, template};
@@ -107,7 +107,7 @@ impl Config {
 
     /// The name of the run.
     pub(crate) fn run(&self) -> String {
-        self.run.clone().unwrap_or_else(crate::journal::runs::current)
+        self.run.clone().unwrap_or_else(crate::engine::journal::runs::current)
     }
 
     /// The settings file that was read.

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-use locum_strategies::model::settings::Settings;
+use locum_strategies::settings::Settings;
 use toml::{Table, Value};
 
 /// Above any count of milliseconds, megabytes or runs, and safe to multiply by a million.

@@ -1,4 +1,4 @@
-use locum_strategies::model::settings::DEFAULTS;
+use locum_strategies::settings::DEFAULTS;
 
 use super::environment::Environment;
 use super::*;

@@ -6,8 +6,8 @@ use http::Method;
 use serde_json::Value;
 
 use super::Health;
-use crate::adapters::proxy::{DriverArgs, Upstream, start_headless};
-use crate::wire::{Fault, Wire};
+use crate::drivers::webdriver::proxy::{DriverArgs, Upstream, start_headless};
+use crate::drivers::webdriver::wire::{Fault, Wire};
 
 const STATUS_TIMEOUT: Duration = Duration::from_secs(20);
 const BROWSER_TIMEOUT: Duration = Duration::from_secs(90);

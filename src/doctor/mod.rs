@@ -4,12 +4,12 @@ mod driver;
 
 use std::path::Path;
 
-use locum_strategies::model::scene::{Secrets, Typed};
-use locum_strategies::model::settings::Settings;
+use locum_strategies::page::scene::{Secrets, Typed};
+use locum_strategies::settings::Settings;
 use locum_strategies::vision::ReadError;
 
 use crate::detection::Detection;
-use crate::store::Store;
+use crate::engine::store::Store;
 use crate::{Config, Error};
 pub(crate) use driver::examine as examine_driver;
 
@@ -44,7 +44,7 @@ fn describe(config: &Config) -> Health {
     let source = config.file().map_or("the defaults".into(), |file| file.display().to_string());
     let Settings { mode, redact, pages, .. } = config.settings();
     if let Some(selector) =
-        redact.selectors.iter().find(|selector| !locum_strategies::parse::is_css(selector))
+        redact.selectors.iter().find(|selector| !locum_strategies::locator::is_css(selector))
     {
         return Health::Failed(format!(
             "{source}: `{selector}` in redact.selectors is not a CSS selector, so nothing is recorded or healed; write it in CSS"

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use http::header::{AUTHORIZATION, CONTENT_TYPE, HeaderValue, RETRY_AFTER};
-use locum_strategies::model::settings::Model;
+use locum_strategies::settings::Model;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;

@@ -1,6 +1,6 @@
 //! Acting as a person does: with a pointer that travels, and with real keys.
 
-use locum_strategies::model::geometry::Rect;
+use locum_strategies::page::geometry::Rect;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -8,9 +8,9 @@ use super::browser::{Browser, WINDOW};
 use super::look::id_of;
 use super::step::{Action, Target};
 use super::variables::Variables;
+use crate::drivers::webdriver::wire::Fault;
 use crate::screen::keyboard::typing;
 use crate::screen::pointer::{self, Pointer};
-use crate::wire::Fault;
 
 /// Control or Command with A, and then the key that lets go of it.
 const SELECT_ALL: &str = if cfg!(target_os = "macos") { "\u{e03d}a\u{e000}" } else { "\u{e009}a\u{e000}" };

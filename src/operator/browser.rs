@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 use url::Url;
 
 use crate::Config;
-use crate::adapters::proxy::{Upstream, start_headless};
+use crate::drivers::webdriver::proxy::{Upstream, start_headless};
+use crate::drivers::webdriver::wire::{Answer, Command, Fault, Wire};
 use crate::screen::ScreenCommands;
-use crate::wire::{Answer, Command, Fault, Wire};
 
 /// The size of the window, here and in the tests that are written.
 pub(super) const WINDOW: (u32, u32) = (1280, 900);

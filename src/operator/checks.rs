@@ -1,6 +1,6 @@
 //! What a test can assert: finding it in a view, and asking a browser whether it holds.
 
-use locum_strategies::model::text::{normalise, squash, words};
+use locum_strategies::page::text::{normalise, squash, words};
 use regex::RegexBuilder;
 use serde_json::{Value, json};
 
@@ -10,7 +10,7 @@ use super::control::{Control, Place};
 use super::look::{View, id_of};
 use super::step::{Action, Check, Step};
 use super::variables::has_variable;
-use crate::wire::Fault;
+use crate::drivers::webdriver::wire::Fault;
 
 /// How many changes are tried in the replay.
 const MOST_CHANGES: usize = 6;

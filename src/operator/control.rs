@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use locum_strategies::model::geometry::Rect;
-use locum_strategies::model::locator::Locator;
+use locum_strategies::locator::Locator;
+use locum_strategies::page::geometry::Rect;
 
 /// The most characters of a label that a person or a model is shown.
 const LONGEST_SHOWN: usize = 60;

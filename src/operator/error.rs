@@ -1,8 +1,8 @@
 //! Why an operation gave no test.
 
-use crate::adapters::proxy::StartError;
+use crate::drivers::webdriver::proxy::StartError;
+use crate::drivers::webdriver::wire::Fault;
 use crate::language_model::ModelError;
-use crate::wire::Fault;
 
 /// Why an operation gave no test. A page's words in it are on one line each.
 #[derive(Debug, thiserror::Error)]

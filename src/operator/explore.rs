@@ -383,7 +383,7 @@ impl<'a> Explorer<'a> {
                 Place::Screen(_) => Some(Aim { rect: control.rect, scrolled: false }),
                 _ => self.browser.call("aim", json!([element])).await?,
             };
-            Ok::<_, crate::wire::Fault>(aim.map(|aim| (element, target, aim)))
+            Ok::<_, crate::drivers::webdriver::wire::Fault>(aim.map(|aim| (element, target, aim)))
         };
         aimed.await.or_else(|fault| if fault.is_missing_element() { Ok(None) } else { Err(fault.into()) })
     }

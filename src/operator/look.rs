@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use locum_strategies::model::description::Describer;
-use locum_strategies::model::geometry::Rect;
-use locum_strategies::model::locator::Locator;
-use locum_strategies::model::picture::Screenshot;
-use locum_strategies::model::scene::{Node, REDACTED, Role, States};
-use locum_strategies::model::text::{squash, words};
+use locum_strategies::locator::Locator;
+use locum_strategies::page::description::Describer;
+use locum_strategies::page::geometry::Rect;
+use locum_strategies::page::picture::Screenshot;
+use locum_strategies::page::scene::{Node, REDACTED, Role, States};
+use locum_strategies::page::text::{squash, words};
 use locum_strategies::suggest::new_locators;
 use serde_json::{Value, json};
 
@@ -20,7 +20,7 @@ use super::{Operation, painted};
 use crate::capture::{
     Capture, ChosenNodes, FindRequest, IfChanged, Resolution, SceneScreenshot, Surface, Web,
 };
-use crate::wire::{ELEMENT, Fault};
+use crate::drivers::webdriver::wire::{ELEMENT, Fault};
 
 /// The most controls of one page that are described. A longer page is a list of data.
 const MOST_CONTROLS: usize = 3000;

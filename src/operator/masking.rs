@@ -1,6 +1,6 @@
 //! The one way by which a page's words reach the rules, a model, the record or the test.
 
-use locum_strategies::model::scene::{Scene, Secrets, States};
+use locum_strategies::page::scene::{Scene, Secrets, States};
 
 use super::Operation;
 

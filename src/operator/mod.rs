@@ -22,7 +22,7 @@ mod write;
 
 use std::pin::Pin;
 
-use locum_strategies::model::settings::Mode;
+use locum_strategies::settings::Mode;
 use url::Url;
 
 use self::browser::Browser;
@@ -33,7 +33,7 @@ pub(crate) use self::record::Record;
 use self::variables::Variables;
 pub(crate) use self::write::Framework;
 use crate::Config;
-use crate::adapters::proxy::{Proxy, ProxyLimits, Upstream, print_notice};
+use crate::drivers::webdriver::proxy::{Proxy, ProxyLimits, Upstream, print_notice};
 use crate::language_model::LanguageModel;
 
 /// What a user asks for. Its texts still hold their `{NAME}`.

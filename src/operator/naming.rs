@@ -1,6 +1,6 @@
 //! Which controls a goal's words name.
 
-use locum_strategies::model::text::{mean_the_same, words};
+use locum_strategies::page::text::{mean_the_same, words};
 
 use super::control::{Control, Kind};
 use super::goal::unquoted;

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use locum_strategies::model::text::words;
+use locum_strategies::page::text::words;
 
 use super::control::{Control, Kind, quoted};
 use super::goal::values_in;

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::OperateError;
-use crate::{Error, files, user_file};
+use crate::mend::user_file;
+use crate::{Error, files};
 
 pub(crate) struct Output {
     pub path: PathBuf,

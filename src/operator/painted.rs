@@ -1,8 +1,8 @@
 //! What the reader and the detector add to a view: the controls of a canvas, and the names of icons.
 
-use locum_strategies::model::geometry::{Rect, in_reading_order};
-use locum_strategies::model::locator::Locator;
-use locum_strategies::model::text::is_destructive;
+use locum_strategies::locator::Locator;
+use locum_strategies::page::geometry::{Rect, in_reading_order};
+use locum_strategies::page::text::is_destructive;
 use locum_strategies::vision::{self, ICON, ReadError};
 use serde_json::{Value, json};
 

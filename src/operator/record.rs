@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::{Rgb, RgbImage, imageops};
-use locum_strategies::model::geometry::Rect;
+use locum_strategies::page::geometry::Rect;
 use locum_strategies::vision::mark;
 use minijinja::{Environment, context};
 use serde::Serialize;
@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::look::View;
 use super::step::Step;
 use super::{OperateError, Operation};
-use crate::adapters::proxy::print_notice;
+use crate::drivers::webdriver::proxy::print_notice;
 use crate::files::{self, Compression, Versioned};
 use crate::language_model::Usage;
 use crate::text::visible;

@@ -1,6 +1,6 @@
 //! The next action for one intent, from the controls in view. It is pure, and asks no model.
 
-use locum_strategies::model::text::{asks_to_destroy, mean_the_same, words};
+use locum_strategies::page::text::{asks_to_destroy, mean_the_same, words};
 
 use super::control::{Control, Kind};
 use super::goal::Intent;

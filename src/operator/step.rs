@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use locum_strategies::model::locator::Locator;
+use locum_strategies::locator::Locator;
 use serde::Serialize;
 
 use crate::language_model::Usage;

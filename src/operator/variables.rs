@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use locum_strategies::model::settings::Patterns;
-use locum_strategies::model::text::words;
+use locum_strategies::page::text::words;
+use locum_strategies::settings::Patterns;
 
 use super::OperateError;
 

@@ -3,8 +3,8 @@
 use locum_strategies::suggest::Grade;
 
 use super::Report;
-use crate::journal::Status;
-use crate::signals::{Signal, Verdict};
+use crate::engine::journal::Status;
+use crate::mend::signals::{Signal, Verdict};
 
 /// A sentence or two, with commands in backticks. It holds no page text.
 pub(super) fn advice(report: &Report<'_>, signal: &Signal) -> String {

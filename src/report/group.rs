@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use locum_strategies::model::decision::Outcome;
-use locum_strategies::model::locator::Locator;
+use locum_strategies::decision::Outcome;
+use locum_strategies::locator::Locator;
 
 use super::{Grouping, Report, overview};
-use crate::journal::Status;
-use crate::signals::Signal;
+use crate::engine::journal::Status;
+use crate::mend::signals::Signal;
 use crate::text::counted;
 
 /// The signals of one status, locator and offer. It is never empty.

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use locum_strategies::model::locator::Locator;
+use locum_strategies::locator::Locator;
 use locum_strategies::suggest::Grade;
 use serde::Serialize;
 
 use super::Report;
 use super::advice::advice;
 use super::overview::Overview;
-use crate::signals::Signal;
+use crate::mend::signals::Signal;
 use crate::text::is_unprintable;
 
 /// Raised when a field is removed or changes its meaning. New fields do not raise it.

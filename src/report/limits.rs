@@ -1,9 +1,9 @@
 //! The limits past which a run fails a build.
 
 use clap::ValueEnum;
-use locum_strategies::model::decision::Outcome;
+use locum_strategies::decision::Outcome;
 
-use crate::signals::{Run, Signal};
+use crate::mend::signals::{Run, Signal};
 use crate::text::counted;
 
 /// Which signals fail a build. By default none do.

@@ -19,8 +19,8 @@ pub(crate) use limits::BuildLimits;
 pub(crate) use not_reached::NotReached;
 pub(crate) use text::{Colours, describe};
 
-use crate::signals::Run;
-use crate::store::Store;
+use crate::engine::store::Store;
+use crate::mend::signals::Run;
 
 /// A form of the report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

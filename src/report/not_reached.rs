@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use locum_strategies::model::locator::Locator;
+use locum_strategies::locator::Locator;
 
-use crate::signals::Run;
+use crate::mend::signals::Run;
 use locum_strategies::key::Key;
 
 /// The locators of which a run that failed can say nothing.

@@ -6,9 +6,9 @@ use locum_strategies::key::Key;
 use serde::Serialize;
 
 use super::Report;
-use crate::journal::Status;
-use crate::journal::results::TestOutcome;
-use crate::signals::{Run, Signal, Verdict};
+use crate::engine::journal::Status;
+use crate::engine::journal::results::TestOutcome;
+use crate::mend::signals::{Run, Signal, Verdict};
 use crate::text::counted;
 
 /// A note lists no more locators.

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use locum_strategies::decision::Outcome;
 use locum_strategies::digest;
-use locum_strategies::model::decision::Outcome;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
@@ -12,8 +12,8 @@ use super::Report;
 use super::advice::advice;
 use super::group::{self, Group};
 use super::overview::Overview;
-use crate::source::relative;
-use crate::store::Store;
+use crate::engine::store::Store;
+use crate::mend::source::relative;
 use crate::text::visible;
 
 const OUTCOMES: [Outcome; 4] = [Outcome::Healed, Outcome::Drifted, Outcome::Ambiguous, Outcome::Gone];

@@ -8,8 +8,8 @@ use super::Report;
 use super::advice::advice;
 use super::group::{self, Group};
 use super::overview::Overview;
-use crate::journal::Status;
-use crate::signals::Signal;
+use crate::engine::journal::Status;
+use crate::mend::signals::Signal;
 use crate::text::visible;
 
 /// Whether text is written with a terminal's colours.

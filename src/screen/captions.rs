@@ -1,6 +1,6 @@
 //! Which control a text is the caption of.
 
-use locum_strategies::model::geometry::Rect;
+use locum_strategies::page::geometry::Rect;
 use locum_strategies::vision::{Control, Reading, Word};
 
 use super::search::Side;

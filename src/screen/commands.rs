@@ -12,7 +12,7 @@ use super::finder::{Finder, FoundMatch, Pick};
 use super::search::ScreenSearch;
 use super::selector::{self, Using};
 use crate::Config;
-use crate::wire::{Answer, Command, ELEMENT, Wire};
+use crate::drivers::webdriver::wire::{Answer, Command, ELEMENT, Wire};
 
 /// The id of such an element is this, and a number.
 const PREFIX: &str = "locum-screen-";

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use locum_strategies::model::geometry::Rect;
+use locum_strategies::page::geometry::Rect;
 use locum_strategies::vision::ReadError;
 use thirtyfour::error::WebDriverError;
 
 use crate::capture::ScreenshotError;
-use crate::wire::{Answer, Fault};
+use crate::drivers::webdriver::wire::{Answer, Fault};
 
 /// A message lists no more matches than this.
 const MOST_LISTED: usize = 10;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use image::{RgbImage, imageops};
 use locum_strategies::digest;
-use locum_strategies::model::geometry::Rect;
-use locum_strategies::model::scene::Secrets;
+use locum_strategies::page::geometry::Rect;
+use locum_strategies::page::scene::Secrets;
 use locum_strategies::vision::mark;
 use serde_json::Value;
 
@@ -15,7 +15,7 @@ use super::search::ScreenSearch;
 use super::selector::{self, Using};
 use super::{ScreenError, keyboard};
 use crate::capture::{DriverKind, EncodedPageImage, PageImage, Viewport};
-use crate::wire::Wire;
+use crate::drivers::webdriver::wire::Wire;
 use crate::{Config, files};
 
 /// A match whose middle is further than this from where it was has moved.

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use image::RgbImage;
-use locum_strategies::model::geometry::{Rect, in_reading_order};
+use locum_strategies::page::geometry::{Rect, in_reading_order};
 use locum_strategies::vision::{self, Control, Detector, Memory, ReadError, Reading};
 
 use super::search::{ScreenSearch, Side, Sought, Target};

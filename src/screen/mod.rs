@@ -27,7 +27,7 @@ mod selector;
 pub(crate) use commands::ScreenCommands;
 pub use error::ScreenError;
 pub(crate) use finder::locate;
-pub use locum_strategies::model::geometry::Rect;
+pub use locum_strategies::page::geometry::Rect;
 pub(crate) use matching::read;
 pub use query::{ScreenMatch, ScreenQuery, ScreenQueryable};
 pub use search::Target;

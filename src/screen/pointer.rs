@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use locum_strategies::model::geometry::Rect;
+use locum_strategies::page::geometry::Rect;
 use serde_json::{Value, json};
 
 type Point = (f32, f32);

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use http::Method;
-use locum_strategies::model::geometry::Rect;
+use locum_strategies::page::geometry::Rect;
 use serde_json::Value;
 use thirtyfour::common::command::FormatRequestData;
 use thirtyfour::extensions::query::{ElementPollerNoWait, ElementPollerWithTimeout, IntoElementPoller};
@@ -16,7 +16,7 @@ use super::ScreenError;
 use super::finder::{Finder, FoundMatch, Pick};
 use super::search::{ScreenSearch, Side, Target};
 use crate::Config;
-use crate::wire::{Answer, Fault, Wire};
+use crate::drivers::webdriver::wire::{Answer, Fault, Wire};
 
 /// Adds [`on_screen`](Self::on_screen) to a driver, wrapped or not, and to its elements.
 pub trait ScreenQueryable {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use locum_strategies::model::geometry::Rect;
+use locum_strategies::page::geometry::Rect;
 
 use super::ScreenError;
 

@@ -1,6 +1,6 @@
 //! The value of a locator that searches the screen.
 
-use locum_strategies::model::geometry::Rect;
+use locum_strategies::page::geometry::Rect;
 use serde::Deserialize;
 
 use super::ScreenError;

@@ -4,7 +4,7 @@
 mod saved;
 
 use locum_strategies::chain::decide;
-use locum_strategies::model::decision::Strategy;
+use locum_strategies::decision::Strategy;
 
 fn main() {
     divan::main();

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use crate::align::PreparedScene;
+use crate::baseline::Variant;
+use crate::case::Case;
+use crate::decision::{Decision, Descriptor, Outcome, Proposal, Rule, Sees, Veto};
 use crate::gate::{self, Aligned, Gate, List, Subject};
 use crate::links::{self, Link, Question};
-use crate::model::baseline::Variant;
-use crate::model::case::Case;
-use crate::model::decision::{Decision, Descriptor, Outcome, Proposal, Rule, Sees, Veto};
-use crate::model::page_reader::{LinkQuery, PageReader};
-use crate::model::settings::Settings;
+use crate::page_reader::{LinkQuery, PageReader};
+use crate::settings::Settings;
 
 /// Every link, in the order of the chain.
 pub fn links() -> impl Iterator<Item = Descriptor> {

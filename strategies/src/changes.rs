@@ -1,10 +1,10 @@
 //! What changed between a recorded element and the live one, in plain words.
 
-use crate::model::baseline::Variant;
-use crate::model::description::{Describer, ElementDescription, shortened};
-use crate::model::geometry::Rect;
-use crate::model::locator::Locator;
-use crate::parse::named_in_styles;
+use crate::baseline::Variant;
+use crate::locator::Locator;
+use crate::locator::named_in_styles;
+use crate::page::description::{Describer, ElementDescription, shortened};
+use crate::page::geometry::Rect;
 
 /// A smaller move or change of size is rounding, or another system's fonts.
 const NOTICEABLE: f32 = 8.0;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::decision::{Decision, Rule};
-use crate::model::doubts::{Doubt, Doubts};
-use crate::model::settings::Settings;
+use crate::decision::{Decision, Rule};
+use crate::doubts::{Doubt, Doubts};
+use crate::settings::Settings;
 
 const STEPS: usize = 600;
 const RATE: f32 = 0.03;

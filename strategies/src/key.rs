@@ -1,13 +1,13 @@
 //! What one baseline and one signal are about: a locator, in a scope, in a frame, on a page.
 
-use crate::model::digest;
-use crate::model::locator::{Locator, matches};
-use crate::model::scene::{Secrets, Tree, Typed};
-use crate::model::settings::Pages;
+use crate::digest;
+use crate::locator::{Locator, matches};
+use crate::page::scene::{Secrets, Tree, Typed};
+use crate::settings::Pages;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::parse::{branches, named_texts};
+use crate::locator::{branches, named_texts};
 use crate::pattern::Pattern;
 
 /// A locator, and where it is used.
@@ -129,7 +129,7 @@ fn is_id(segment: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::settings::Settings;
+    use crate::settings::Settings;
 
     #[test]
     fn a_page_is_its_path_and_route() {

@@ -7,9 +7,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use crate::model::description::{Path, Step};
-use crate::model::locator::{Comparison, Condition, Locator, css_identifier, css_string, xpath_string};
-use crate::model::scene::Platform;
+use crate::locator::{Comparison, Condition, Locator, css_identifier, css_string, xpath_string};
+use crate::page::description::{Path, Step};
+use crate::page::scene::Platform;
 
 /// The pieces that mean something in a selector, and some that do not.
 const PIECES: [&str; 40] = [
@@ -68,7 +68,7 @@ fn text() -> impl Strategy<Value = String> {
 }
 
 fn only_tests(locator: &Locator) -> Vec<Option<Condition>> {
-    let branches = crate::parse::branches(locator);
+    let branches = crate::locator::branches(locator);
     assert!(branches.len() == 1 && branches[0].steps.len() == 1, "{locator} reads as {branches:?}");
     branches[0].tests().map(|test| test.condition().cloned()).collect()
 }
@@ -91,7 +91,7 @@ proptest! {
     #[test]
     fn any_text_is_read_as_some_branch(text in text()) {
         for locator in [Locator::css(&text), Locator::xpath(&text), Locator::xpath(format!("//a[{text}]"))] {
-            let branches = crate::parse::branches(&locator);
+            let branches = crate::locator::branches(&locator);
             prop_assert!(!branches.is_empty() && branches.iter().all(|one| !one.steps.is_empty()));
         }
     }
@@ -107,7 +107,7 @@ proptest! {
             ("-android uiautomator", "new UiSelector()", Platform::Android),
         ] {
             let locator = Locator::new(using, start.to_owned() + &pieces.concat());
-            let branches = crate::parse::native::branches(&locator, platform, &Default::default());
+            let branches = crate::locator::native::branches(&locator, platform, &Default::default());
             prop_assert!(!branches.is_empty() && branches.iter().all(|one| !one.steps.is_empty()), "{locator}");
         }
     }

@@ -4,17 +4,17 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use crate::align::PreparedScene;
-use crate::model::baseline::{Baseline, Sighting, Variant};
-use crate::model::description::Describer;
-use crate::model::digest;
-use crate::model::geometry::Rect;
-use crate::model::locator::{Locator, matches};
-use crate::model::picture::{MARGIN, Picture, Screenshot, snapped};
-use crate::model::scene::{Platform, Role, Scene, States, Tree};
-use crate::model::settings::{Attributes, Settings};
-use crate::model::text::folded;
-use crate::model::view::{GroupKind, Spot, StoredView, Text, View};
-use crate::parse::{branches, named_in_styles, named_texts};
+use crate::baseline::{Baseline, Sighting, Variant};
+use crate::digest;
+use crate::locator::{Locator, matches};
+use crate::locator::{branches, named_in_styles, named_texts};
+use crate::page::description::Describer;
+use crate::page::geometry::Rect;
+use crate::page::picture::{MARGIN, Picture, Screenshot, snapped};
+use crate::page::scene::{Platform, Role, Scene, States, Tree};
+use crate::page::text::folded;
+use crate::page::view::{GroupKind, Spot, StoredView, Text, View};
+use crate::settings::{Attributes, Settings};
 use crate::vision::compare::Ink;
 
 /// The most views that one element is remembered in.

@@ -1,8 +1,8 @@
 //! What locum takes a CSS selector to say, against the browser's own `matches`.
 
 use locum_strategies::key::Key;
-use locum_strategies::model::locator::Locator;
-use locum_strategies::model::scene::{Node, Scene, Tree};
+use locum_strategies::locator::Locator;
+use locum_strategies::page::scene::{Node, Scene, Tree};
 use serde_json::json;
 
 use crate::harness::{Dice, Outcome, Rig};

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use image::RgbImage;
 use locum_strategies::digest;
-use locum_strategies::model::scene::{Node, Scene};
+use locum_strategies::page::scene::{Node, Scene};
 use serde::{Deserialize, Serialize};
 
 use self::pictures::{PackedPicture, Strips};

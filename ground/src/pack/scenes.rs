@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
-use locum_strategies::model::geometry::Rect;
-use locum_strategies::model::scene::{Node, Scene};
+use locum_strategies::page::geometry::Rect;
+use locum_strategies::page::scene::{Node, Scene};
 use serde::{Deserialize, Serialize};
 
 /// Every distinct element of a pack's scenes, without its parent and its box.

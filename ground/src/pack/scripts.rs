@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use aho_corasick::AhoCorasick;
 use anyhow::Result;
-use locum_strategies::parse::script_holds;
+use locum_strategies::page::script_holds;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]

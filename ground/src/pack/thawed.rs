@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use locum_strategies::model::scene::Node;
+use locum_strategies::page::scene::Node;
 use serde::Deserialize;
 
 use super::{Elements, Pack, PackedPicture, PackedScene, Page, Scripts, Strips};

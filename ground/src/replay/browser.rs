@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use locum_strategies::key::{Key, page_of};
-use locum_strategies::model::locator::Locator;
-use locum_strategies::model::scene::{Scene, Secrets, Typed};
-use locum_strategies::model::settings::Settings;
+use locum_strategies::locator::Locator;
+use locum_strategies::page::scene::{Scene, Secrets, Typed};
+use locum_strategies::settings::Settings;
 
 use crate::pack::Pack;
 use crate::suite::{Action, Find, Question, Step, Suite};

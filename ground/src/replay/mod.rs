@@ -6,9 +6,9 @@ mod recording;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use locum_strategies::decision::{Decision, Outcome, Rule};
 use locum_strategies::key::Key;
-use locum_strategies::model::decision::{Decision, Outcome, Rule};
-use locum_strategies::model::locator::Locator;
+use locum_strategies::locator::Locator;
 
 use self::browser::{Browser, Sight};
 use self::recording::Recording;

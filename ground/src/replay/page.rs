@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use locum_strategies::PreparedScene;
-use locum_strategies::model::case::Case;
-use locum_strategies::model::page_reader::PageReader;
-use locum_strategies::model::picture::Screenshot;
-use locum_strategies::model::scene::Scene;
-use locum_strategies::model::settings::Settings;
+use locum_strategies::case::Case;
+use locum_strategies::page::picture::Screenshot;
+use locum_strategies::page::scene::Scene;
+use locum_strategies::page_reader::PageReader;
+use locum_strategies::settings::Settings;
 
 use super::recording::Recording;
 use super::{Answer, Miss};

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use locum_strategies::PreparedScene;
+use locum_strategies::baseline::{Baseline, Use};
 use locum_strategies::key::Key;
-use locum_strategies::model::baseline::{Baseline, Use};
-use locum_strategies::model::picture::Screenshot;
-use locum_strategies::model::scene::States;
-use locum_strategies::model::settings::Settings;
-use locum_strategies::model::view::View;
-use locum_strategies::parse::is_key_alone;
+use locum_strategies::locator::is_key_alone;
+use locum_strategies::page::picture::Screenshot;
+use locum_strategies::page::scene::States;
+use locum_strategies::page::view::View;
 use locum_strategies::record::{self, Found, Recorded};
+use locum_strategies::settings::Settings;
 
 use super::Miss;
 use super::browser::{Browser, Sight};

@@ -1,11 +1,11 @@
 //! Which view of the page source an element is. Appium does not say, so its box must.
 
-use locum_strategies::model::geometry::Rect;
-use locum_strategies::model::scene::Tree;
-use locum_strategies::parse::native::Layout;
+use locum_strategies::page::geometry::Rect;
+use locum_strategies::page::native::Layout;
+use locum_strategies::page::scene::Tree;
 use serde_json::Value;
 
-use crate::wire::{ELEMENT, Fault, Wire};
+use crate::drivers::webdriver::wire::{ELEMENT, Fault, Wire};
 
 /// Each member of a list takes a command.
 const MOST_MATCHES: usize = 200;

@@ -11,15 +11,16 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use async_trait::async_trait;
 use http::Method;
-use locum_strategies::model::geometry::Rect;
-use locum_strategies::model::locator::Locator;
-use locum_strategies::model::scene::Secrets;
-use locum_strategies::parse::native::{Display, Layout, SourceError, is_followed};
+use locum_strategies::locator::Locator;
+use locum_strategies::locator::native::is_followed;
+use locum_strategies::page::geometry::Rect;
+use locum_strategies::page::native::{Display, Layout, SourceError};
+use locum_strategies::page::scene::Secrets;
 use serde_json::{Value, json};
 
 use super::driver_kind::{DriverKind, capability_text};
 use super::{Capture, ChosenNodes, FindRequest, QuickCheck, Resolution, Surface, Web};
-use crate::wire::{Command, Fault, Wire};
+use crate::drivers::webdriver::wire::{Command, Fault, Wire};
 
 /// How each dialect tells of a secure field: an attribute, and its value.
 const SECURE: [(&str, &str); 2] = [("password", "true"), ("type", "XCUIElementTypeSecureTextField")];

@@ -2,13 +2,14 @@
 //!
 //! Seconds may have passed since the page source was taken, so each element is checked again.
 
-use locum_strategies::model::locator::Locator;
-use locum_strategies::parse::native::{Layout, scrolling_like, scrolls};
+use locum_strategies::locator::Locator;
+use locum_strategies::locator::native::{scrolling_like, scrolls};
+use locum_strategies::page::native::Layout;
 use serde_json::{Value, json};
 
 use super::{Device, locate};
 use crate::capture::{ChosenNodes, FindRequest, IfChanged, Resolution};
-use crate::wire::{ELEMENT, Fault, Wire};
+use crate::drivers::webdriver::wire::{ELEMENT, Fault, Wire};
 
 /// Suggestions already fit the page source, so a second is seldom needed.
 const MOST_TRIED: usize = 3;

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::wire::{DEVTOOLS, Fault, Wire};
+use crate::drivers::webdriver::wire::{DEVTOOLS, Fault, Wire};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum SelectedFrame {

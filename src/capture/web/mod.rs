@@ -6,15 +6,15 @@ mod script_files;
 use std::hash::{BuildHasher, RandomState};
 
 use async_trait::async_trait;
-use locum_strategies::model::scene::{MAX_DEPTH, MAX_NODES};
-use locum_strategies::parse::named_in_styles;
+use locum_strategies::locator::named_in_styles;
+use locum_strategies::page::scene::{MAX_DEPTH, MAX_NODES};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use self::devtools::{DevTools, SelectedFrame};
 use self::script_files::ScriptFiles;
 use super::{Capture, ChosenNodes, FindRequest, QuickCheck, Resolution, Scripts, Surface};
-use crate::wire::{Fault, Wire};
+use crate::drivers::webdriver::wire::{Fault, Wire};
 
 /// The function `$name`, from the file of that name, as the body of a WebDriver script, after any files that it needs.
 macro_rules! script {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::devtools::DevTools;
-use crate::wire::{Fault, Wire};
+use crate::drivers::webdriver::wire::{Fault, Wire};
 
 /// Several times what a large application loads. Past it, the scripts count as unread.
 const MOST_BYTES: usize = 200_000_000;

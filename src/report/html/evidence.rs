@@ -1,12 +1,12 @@
 //! What a signal's saved case has to show.
 
-use locum_strategies::model::decision::{Candidate, Strategy};
+use locum_strategies::decision::{Candidate, Strategy};
 use serde::Serialize;
 
 use super::pictures::{self, Figure};
-use crate::journal::Status;
-use crate::journal::saved::SavedCase;
-use crate::signals::Signal;
+use crate::engine::journal::Status;
+use crate::engine::journal::saved::SavedCase;
+use crate::mend::signals::Signal;
 
 #[derive(Serialize)]
 pub(super) struct CardEvidence {

@@ -6,7 +6,7 @@ mod pictures;
 use std::io::{self, Write};
 
 use locum_strategies::chain;
-use locum_strategies::model::locator::Locator;
+use locum_strategies::locator::Locator;
 use locum_strategies::suggest::Grade;
 use minijinja::{Environment, Value, context};
 
@@ -14,8 +14,8 @@ use super::Report;
 use super::advice::advice;
 use super::group::{self, Group};
 use super::overview::{self, Overview};
-use crate::journal::{ProposedLocator, Status};
-use crate::signals::Signal;
+use crate::engine::journal::{ProposedLocator, Status};
+use crate::mend::signals::Signal;
 use crate::text::visible;
 use evidence::CardEvidence;
 

@@ -4,12 +4,12 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::RgbImage;
 use image::codecs::jpeg::JpegEncoder;
-use locum_strategies::model::geometry::Rect;
-use locum_strategies::model::picture::{Picture, Screenshot};
+use locum_strategies::page::geometry::Rect;
+use locum_strategies::page::picture::{Picture, Screenshot};
 use serde::Serialize;
 
+use crate::engine::journal::saved::SavedCase;
 use crate::files;
-use crate::journal::saved::SavedCase;
 
 /// The least that is shown of the screen around an element.
 const WINDOW: (f32, f32) = (540.0, 150.0);

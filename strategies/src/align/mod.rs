@@ -16,8 +16,8 @@ pub use page::PreparedScene;
 pub(crate) use page::{CLOSE, NEAR};
 
 use self::pairs::Pairing;
-use crate::model::text::{Terms, term};
-use crate::model::view::{Atom, GroupKind, Text, View};
+use crate::page::text::{Terms, term};
+use crate::page::view::{Atom, GroupKind, Text, View};
 
 /// Where each atom of a recorded view went.
 pub(crate) struct Alignment {

@@ -7,11 +7,11 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::Alignment;
-use crate::model::description::{Describer, ElementDescription, names_of};
-use crate::model::scene::{Scene, States, Tree};
-use crate::model::settings::Settings;
-use crate::model::text::{Term, Terms, term};
-use crate::model::view::LiveView;
+use crate::page::description::{Describer, ElementDescription, names_of};
+use crate::page::scene::{Scene, States, Tree};
+use crate::page::text::{Term, Terms, term};
+use crate::page::view::LiveView;
+use crate::settings::Settings;
 
 /// How many atoms are close to one, and how many are near it.
 pub(crate) const CLOSE: usize = 6;

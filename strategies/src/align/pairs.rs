@@ -2,9 +2,9 @@
 
 use super::Alignment;
 use super::page::{Index, PreparedScene, TermMap, cosine};
-use crate::model::scene::Role;
-use crate::model::text::Term;
-use crate::model::view::GroupKind;
+use crate::page::scene::Role;
+use crate::page::text::Term;
+use crate::page::view::GroupKind;
 
 /// What a pair's score is made of.
 const WORDS: f32 = 0.6;

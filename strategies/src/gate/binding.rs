@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::model::locator::{Among, Axis, Branch, Comparison, Condition, Step, Test};
-use crate::model::scene::Tree;
-use crate::model::text::{is_unspaced, normalise, numbers, overlap, tokens};
+use crate::locator::{Among, Axis, Branch, Comparison, Condition, Step, Test};
+use crate::page::scene::Tree;
+use crate::page::text::{is_unspaced, normalise, numbers, overlap, tokens};
 
 /// How many elements are tried for one step, nearest first.
 const REACH: usize = 40;

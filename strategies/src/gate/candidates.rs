@@ -6,10 +6,10 @@ use super::binding::bind;
 use super::label::SAME;
 use super::verdict::PLAUSIBLE;
 use super::{Contender, Subject};
-use crate::model::baseline::Use;
-use crate::model::scene::{Role, States};
-use crate::model::settings::AttributeKind;
-use crate::model::text::Terms;
+use crate::baseline::Use;
+use crate::page::scene::{Role, States};
+use crate::page::text::Terms;
+use crate::settings::AttributeKind;
 
 /// What likeness is made of.
 const CONTENTS: f32 = 0.24;

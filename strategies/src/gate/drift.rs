@@ -1,9 +1,9 @@
 //! A locator that still matches, while its recorded element is plainly another.
 
-use crate::model::case::Case;
-use crate::model::decision::{Decision, Outcome, Rule};
-use crate::model::description::Describer;
-use crate::model::scene::States;
+use crate::case::Case;
+use crate::decision::{Decision, Outcome, Rule};
+use crate::page::description::Describer;
+use crate::page::scene::States;
 
 /// Turns the search for the recorded element into a drift, if it found one.
 ///

@@ -3,12 +3,12 @@
 use super::binding::Lack;
 use super::label::SAME;
 use super::{Contender, Subject};
-use crate::model::baseline::Use;
-use crate::model::decision::{Rule, Sees};
-use crate::model::doubts::{Doubt, Doubts};
-use crate::model::scene::{REDACTED, Role, States};
-use crate::model::settings::AttributeKind;
-use crate::model::text::{Identifier, folded};
+use crate::baseline::Use;
+use crate::decision::{Rule, Sees};
+use crate::doubts::{Doubt, Doubts};
+use crate::page::scene::{REDACTED, Role, States};
+use crate::page::text::{Identifier, folded};
+use crate::settings::AttributeKind;
 
 /// A twin that looked more alike than this while recording cannot be told from the element by its picture.
 const TOO_ALIKE: f32 = 0.75;

@@ -1,10 +1,10 @@
 //! What a person knows an element by: its label, or else its icon and its tooltip.
 
 use super::{Contender, Subject};
-use crate::model::baseline::Use;
-use crate::model::doubts::Doubt;
-use crate::model::scene::{Name, Role};
-use crate::model::text::{Terms, folded, numbers};
+use crate::baseline::Use;
+use crate::doubts::Doubt;
+use crate::page::scene::{Name, Role};
+use crate::page::text::{Terms, folded, numbers};
 
 /// A label or an icon that is more alike than this is the same.
 pub(super) const SAME: f32 = 0.9;

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use super::binding::{Lack, bind};
 use super::label::SAME;
 use super::{Gate, Subject};
-use crate::model::decision::{Decision, Rule};
-use crate::model::doubts::Doubt;
-use crate::model::locator::Test;
-use crate::model::scene::States;
-use crate::model::text::{overlap, tokens};
+use crate::decision::{Decision, Rule};
+use crate::doubts::Doubt;
+use crate::locator::Test;
+use crate::page::scene::States;
+use crate::page::text::{overlap, tokens};
 
 /// How far above its known members the box of a list may be.
 const REACH: usize = 8;

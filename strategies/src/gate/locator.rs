@@ -4,13 +4,13 @@ use super::binding::{Lack, Unmet, shows};
 use super::label::SAME;
 use super::succession::Succession;
 use super::{Contender, Subject};
-use crate::model::baseline::Use;
-use crate::model::decision::Rule;
-use crate::model::doubts::Doubt;
-use crate::model::locator::{Among, Axis, Condition, Test};
-use crate::model::scene::RAW;
-use crate::model::settings::AttributeKind;
-use crate::model::text::{normalise, squash};
+use crate::baseline::Use;
+use crate::decision::Rule;
+use crate::doubts::Doubt;
+use crate::locator::{Among, Axis, Condition, Test};
+use crate::page::scene::RAW;
+use crate::page::text::{normalise, squash};
+use crate::settings::AttributeKind;
 
 /// Attributes that hold words for people.
 const LABELS: [&str; 6] = ["aria-label", "title", "alt", "placeholder", "value", "label"];

@@ -1,6 +1,6 @@
 //! The gate: a few vetoes, then one score.
 //!
-//! A candidate's confidence is the support of the links so far, less a share for each [doubt](crate::model::doubts).
+//! A candidate's confidence is the support of the links so far, less a share for each [doubt](crate::doubts).
 
 mod binding;
 mod candidates;
@@ -11,9 +11,9 @@ mod list;
 mod locator;
 mod names;
 mod place;
+mod sketch;
 mod succession;
 mod surroundings;
-
 mod verdict;
 
 use std::cell::RefCell;
@@ -26,18 +26,18 @@ pub(crate) use list::List;
 pub(crate) use verdict::Gate;
 
 use self::binding::Binding;
+use self::sketch::sketch;
 use crate::align::{Alignment, PreparedScene};
-use crate::model::baseline::{Use, Variant};
-use crate::model::case::Case;
-use crate::model::decision::{Rule, Sees, Strategy, Veto};
-use crate::model::description::ElementDescription;
-use crate::model::doubts::{Doubt, Doubts};
-use crate::model::locator::Branch;
-use crate::model::scene::Platform;
-use crate::model::settings::Settings;
-use crate::model::text::{Term, Terms, folded};
-use crate::model::view::{Spot, sketch};
-use crate::parse;
+use crate::baseline::{Use, Variant};
+use crate::case::Case;
+use crate::decision::{Rule, Sees, Strategy, Veto};
+use crate::doubts::{Doubt, Doubts};
+use crate::locator::{Branch, branches, native};
+use crate::page::description::ElementDescription;
+use crate::page::scene::Platform;
+use crate::page::text::{Term, Terms, folded};
+use crate::page::view::Spot;
+use crate::settings::Settings;
 
 /// One variant's view, aligned with the page.
 pub(crate) struct Aligned {
@@ -57,8 +57,8 @@ impl Aligned {
     /// Takes the view that the page resembles most.
     pub fn new(page: &PreparedScene<'_>, case: &Case, variant: &Variant) -> Self {
         let branches = match page.tree().scene.platform {
-            Platform::Web => parse::branches(&case.locator),
-            platform => parse::native::branches(&case.locator, platform, &variant.element),
+            Platform::Web => branches(&case.locator),
+            platform => native::branches(&case.locator, platform, &variant.element),
         };
         let seen = variant.sightings.iter().filter_map(|sighting| Some((sighting, sighting.view.as_ref()?)));
         let scored = seen.map(|(sighting, view)| (page.resemblance(view), sighting, view));

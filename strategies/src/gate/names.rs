@@ -3,13 +3,13 @@
 use super::succession::Succession;
 use super::{Contender, Subject};
 use crate::align::CLOSE;
-use crate::model::baseline::Use;
-use crate::model::decision::Rule;
-use crate::model::doubts::Doubt;
-use crate::model::locator::Condition;
-use crate::model::scene::States;
-use crate::model::settings::AttributeKind;
-use crate::model::text::{numbers, tokens};
+use crate::baseline::Use;
+use crate::decision::Rule;
+use crate::doubts::Doubt;
+use crate::locator::Condition;
+use crate::page::scene::States;
+use crate::page::text::{numbers, tokens};
+use crate::settings::AttributeKind;
 
 /// A class, an id or the like, which the element of a step no longer has.
 struct Loss<'a> {

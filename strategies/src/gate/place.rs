@@ -2,11 +2,11 @@
 
 use super::{Contender, Subject};
 use crate::align::{CLOSE, NEAR};
-use crate::model::decision::Rule;
-use crate::model::doubts::Doubt;
-use crate::model::scene::Role;
-use crate::model::text::{Term, folded, normalise, numbers};
-use crate::model::view::{GroupKind, Mark, Text};
+use crate::decision::Rule;
+use crate::doubts::Doubt;
+use crate::page::scene::Role;
+use crate::page::text::{Term, folded, normalise, numbers};
+use crate::page::view::{GroupKind, Mark, Text};
 
 /// The share of an atom's names that it has in every view of one release.
 const STEADY: f32 = 0.6;

@@ -1,9 +1,9 @@
 //! How a lost name stands to the names that its element has gained. Spelling proves no rename, and can count against one.
 
 use super::Subject;
-use crate::model::scene::Role;
-use crate::model::settings::AttributeKind;
-use crate::model::text::{Identifier, folded};
+use crate::page::scene::Role;
+use crate::page::text::{Identifier, folded};
+use crate::settings::AttributeKind;
 
 const MOST_HEIRS: usize = 100;
 

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::{Contender, Subject};
 use crate::align::{Alignment, CLOSE, NEAR, OldName};
-use crate::model::doubts::Doubt;
-use crate::model::scene::Role;
-use crate::model::view::{GroupKind, Mark, Spot, View};
+use crate::doubts::Doubt;
+use crate::page::scene::Role;
+use crate::page::view::{GroupKind, Mark, Spot, View};
 
 const NEIGHBOURS: usize = 10;
 /// The share of a page's names whose loss makes it a redesign. A few that are lost far from the element do too.

@@ -1,15 +1,13 @@
 //! Choosing among one subject's candidates as the links report, and saying why.
 
 use super::{Contender, Score, Subject};
-use crate::model::decision::{
-    Candidate, Decision, Descriptor, Outcome, Proposal, Rule, Sees, Strategy, Veto,
-};
-use crate::model::description::ElementDescription;
-use crate::model::doubts::{Doubt, Doubts, Evidence};
-use crate::model::page_reader::PageReader;
-use crate::model::picture::Picture;
-use crate::model::scene::States;
-use crate::model::text::tokens;
+use crate::decision::{Candidate, Decision, Descriptor, Outcome, Proposal, Rule, Sees, Strategy, Veto};
+use crate::doubts::{Doubt, Doubts, Evidence};
+use crate::page::description::ElementDescription;
+use crate::page::picture::Picture;
+use crate::page::scene::States;
+use crate::page::text::tokens;
+use crate::page_reader::PageReader;
 use crate::vision::compare::is_recoloured;
 
 /// How many candidates a decision lists, and how many it proposes.

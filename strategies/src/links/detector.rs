@@ -3,9 +3,9 @@
 use image::RgbImage;
 
 use super::{Link, Question, Scores};
-use crate::model::decision::{Descriptor, Sees, Strategy};
-use crate::model::geometry::Rect;
-use crate::model::picture::Picture;
+use crate::decision::{Descriptor, Sees, Strategy};
+use crate::page::geometry::Rect;
+use crate::page::picture::Picture;
 use crate::vision::{Detector, ICON};
 
 /// The most candidates that are looked at in one heal.

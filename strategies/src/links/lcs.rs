@@ -1,7 +1,7 @@
 //! Where does the match of the whole page lead?
 
 use super::{Link, Question, Scores};
-use crate::model::decision::{Descriptor, Sees, Strategy};
+use crate::decision::{Descriptor, Sees, Strategy};
 
 /// A candidate that is this alike in the tree has the link's full support.
 const FULL: f32 = 0.6;

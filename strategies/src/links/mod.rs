@@ -9,12 +9,12 @@ mod template;
 use std::sync::{Arc, LazyLock};
 
 use crate::align::PreparedScene;
-use crate::model::baseline::Variant;
-use crate::model::decision::Descriptor;
-use crate::model::page_reader::PageReader;
-use crate::model::picture::{Picture, Screenshot};
-use crate::model::scene::Scene;
-use crate::model::settings::Settings;
+use crate::baseline::Variant;
+use crate::decision::Descriptor;
+use crate::page::picture::{Picture, Screenshot};
+use crate::page::scene::Scene;
+use crate::page_reader::PageReader;
+use crate::settings::Settings;
 
 /// Every link, cheapest first. Each is made once, and so can keep what is dear to load.
 pub(crate) static CHAIN: LazyLock<Vec<Box<dyn Link>>> = LazyLock::new(|| {
@@ -73,7 +73,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::CHAIN;
-    use crate::model::settings::Strategies;
+    use crate::settings::Strategies;
 
     #[test]
     fn each_link_has_its_table_of_defaults_and_each_table_its_link() {

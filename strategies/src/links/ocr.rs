@@ -3,9 +3,9 @@
 use image::RgbImage;
 
 use super::{Link, Question, Scores};
-use crate::model::decision::{Descriptor, Sees, Strategy};
-use crate::model::geometry::Rect;
-use crate::model::picture::{Picture, cut};
+use crate::decision::{Descriptor, Sees, Strategy};
+use crate::page::geometry::Rect;
+use crate::page::picture::{Picture, cut};
 use crate::vision::{read_crop, reads_as};
 
 /// The most crops read in one heal, where the tree's text has shortlisted them, and where it has none.

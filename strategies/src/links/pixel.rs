@@ -3,9 +3,9 @@
 use image::buffer::ConvertBuffer;
 
 use super::{Link, Question, Scores};
-use crate::model::decision::{Descriptor, Sees, Strategy};
-use crate::model::geometry::Rect;
-use crate::model::picture::{cut, snapped};
+use crate::decision::{Descriptor, Sees, Strategy};
+use crate::page::geometry::Rect;
+use crate::page::picture::{cut, snapped};
 use crate::vision::compare::{Ink, Pattern};
 
 /// How much a candidate's box must overlap the old one to be in the same place.

@@ -4,9 +4,9 @@ use image::GrayImage;
 use image::imageops::{self, FilterType};
 
 use super::{Link, Question, Scores};
-use crate::model::decision::{Descriptor, Sees, Strategy};
-use crate::model::geometry::Rect;
-use crate::model::picture::Screenshot;
+use crate::decision::{Descriptor, Sees, Strategy};
+use crate::page::geometry::Rect;
+use crate::page::picture::Screenshot;
 use crate::vision::compare::Ink;
 use crate::vision::match_template;
 

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::model::decision::Rule;
-use crate::model::description::ElementDescription;
+use crate::decision::Rule;
+use crate::page::description::ElementDescription;
 
 const PREDICATE: &str = "-ios predicate string";
 const CHAIN: &str = "-ios class chain";
@@ -194,7 +194,7 @@ proptest! {
     #[test]
     fn no_locator_causes_a_panic(value in r#"([ -~é’]|\*\*/|\[`|`\]|\[\$|new UiSelector\(\)|\.text\(|name == | NOT |\(\(\(\(){0,40}"#) {
         for using in [PREDICATE, CHAIN, SELECTOR, "xpath", "css selector"] {
-            let claims = crate::parse::native::branches(&Locator::new(using, &value), Platform::Ios, &ElementDescription::default());
+            let claims = crate::locator::native::branches(&Locator::new(using, &value), Platform::Ios, &ElementDescription::default());
             prop_assert!(!claims.is_empty());
         }
     }

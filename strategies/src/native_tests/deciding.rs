@@ -1,5 +1,5 @@
 use super::*;
-use crate::model::decision::Rule;
+use crate::decision::Rule;
 
 #[test]
 fn a_renamed_id_heals_and_the_new_id_is_suggested() {

@@ -7,17 +7,17 @@ mod scenes;
 use std::sync::Arc;
 
 use crate::PreparedScene;
+use crate::baseline::Baseline;
+use crate::case::Case;
 use crate::chain::decide;
-use crate::model::baseline::Baseline;
-use crate::model::case::Case;
-use crate::model::decision::{Decision, Outcome};
-use crate::model::description::Describer;
-use crate::model::locator::Locator;
-use crate::model::page_reader::SavedPage;
-use crate::model::scene::Platform;
-use crate::model::settings::Settings;
-use crate::parse::native::{Display, Layout};
+use crate::decision::{Decision, Outcome};
+use crate::locator::Locator;
+use crate::page::description::Describer;
+use crate::page::native::{Display, Layout};
+use crate::page::scene::Platform;
+use crate::page_reader::SavedPage;
 use crate::record::{self, Found};
+use crate::settings::Settings;
 use crate::suggest::{Purpose, Request, suggestions};
 
 const BOTH: [Platform; 2] = [Platform::Ios, Platform::Android];

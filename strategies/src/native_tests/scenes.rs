@@ -1,8 +1,8 @@
 use super::*;
-use crate::model::description::ElementDescription;
-use crate::model::geometry::Rect;
-use crate::model::scene::{Role, States};
-use crate::parse::native::{SourceError, is_depicted};
+use crate::page::description::ElementDescription;
+use crate::page::geometry::Rect;
+use crate::page::native::{SourceError, is_depicted};
+use crate::page::scene::{Role, States};
 
 fn description(layout: &Layout, node: usize) -> ElementDescription {
     Describer::new(layout.scene(), &Settings::default()).describe(node)

@@ -2,8 +2,8 @@
 
 use super::Context;
 use super::mark::{Mark, name_test};
-use crate::model::locator::{Axis, Comparison, Condition, Reading, Subject, xpath_string};
-use crate::model::scene::{RAW, Role};
+use crate::locator::{Axis, Comparison, Condition, Reading, Subject, xpath_string};
+use crate::page::scene::{RAW, Role};
 
 /// How far above an element the box that it shares with its anchor may be.
 const REACH: usize = 6;

@@ -1,7 +1,7 @@
 //! What a release changed, as the difference between a locator and its least edit tells it.
 
 use super::outline::Outline;
-use crate::model::locator::{Axis, Condition, Locator, Step, Subject};
+use crate::locator::{Axis, Condition, Locator, Step, Subject};
 
 pub(super) struct Cause {
     phrase: String,

@@ -5,13 +5,13 @@ use std::ops::Range;
 use super::mark::name_test;
 use super::outline::{Outline, Syntax};
 use super::{Context, Purpose, Suggestion};
-use crate::model::locator::{
+use crate::locator::branches;
+use crate::locator::{
     Axis, Comparison, Condition, Locator, Named, Part, Reading, Step, Subject, css_identifier, css_quoted,
     matches,
 };
-use crate::model::scene::RAW;
-use crate::model::text::{is_state_word, overlap, tokens};
-use crate::parse::branches;
+use crate::page::scene::RAW;
+use crate::page::text::{is_state_word, overlap, tokens};
 
 /// The share of their words that two values must have in common to be one value, renamed.
 const RELATED: f32 = 0.5;

@@ -3,9 +3,9 @@
 use super::Context;
 use super::lasting::WORDED;
 use super::mark::Mark;
-use crate::model::locator::{Comparison, Condition, Reading, Subject};
-use crate::model::settings::SuggestionKind;
-use crate::model::text::{is_state_word, tokens};
+use crate::locator::{Comparison, Condition, Reading, Subject};
+use crate::page::text::{is_state_word, tokens};
+use crate::settings::SuggestionKind;
 
 /// How many of an element's classes are tried.
 const MOST_CLASSES: usize = 3;

@@ -3,8 +3,8 @@
 use super::Context;
 use super::mark::Mark;
 use super::outline::{Outline, Syntax};
-use crate::model::locator::{Axis, Locator, Part, Step};
-use crate::model::settings::SuggestionLanguage;
+use crate::locator::{Axis, Locator, Part, Step};
+use crate::settings::SuggestionLanguage;
 
 impl Context<'_> {
     /// Whether the old locator fitted other elements too, so that the test took the first of several.

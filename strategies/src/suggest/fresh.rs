@@ -5,10 +5,10 @@ use super::grade::STATES;
 use super::lasting::WORDED;
 use super::mark::Mark;
 use super::outline::Outline;
-use crate::model::locator::{Axis, Comparison, Condition, Locator, Subject};
-use crate::model::scene::Role;
-use crate::model::settings::{SuggestionKind, SuggestionLanguage};
-use crate::model::text::tokens;
+use crate::locator::{Axis, Comparison, Condition, Locator, Subject};
+use crate::page::scene::Role;
+use crate::page::text::tokens;
+use crate::settings::{SuggestionKind, SuggestionLanguage};
 
 /// How many ancestors are tried as the box that makes a locator unique.
 const REACH: usize = 8;

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::cause::causes_of;
 use super::outline::Outline;
-use crate::model::locator::{Axis, Comparison, Locator, Step, Test};
-use crate::model::text::tokens;
+use crate::locator::{Axis, Comparison, Locator, Step, Test};
+use crate::page::text::tokens;
 
 /// The attributes by which the platform tells a state.
 pub(super) const STATES: [&str; 5] =

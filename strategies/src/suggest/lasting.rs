@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Request;
-use crate::model::baseline::Variant;
-use crate::model::description::{Describer, ElementDescription};
-use crate::model::locator::{Comparison, Condition, Locator, Reading, Subject};
-use crate::model::scene::REDACTED;
-use crate::model::text::{Wording, is_date_word, is_elapsed_word, normalise, tokens, words};
+use crate::baseline::Variant;
+use crate::locator::{Comparison, Condition, Locator, Reading, Subject};
+use crate::page::description::{Describer, ElementDescription};
+use crate::page::scene::REDACTED;
+use crate::page::text::{Wording, is_date_word, is_elapsed_word, normalise, tokens, words};
 
 /// A longer value is a sentence or a made-up key, and is edited too often to rely on.
 const LONGEST_VALUE: usize = 60;
@@ -50,7 +50,7 @@ impl<'a> Lasting<'a> {
         let keys = owner.iter().flat_map(|(_, keys)| keys).map(|key| words(key));
         let is_steady = request.is_operated() && owner.is_none() && !Wording::new(recorded).is_dated();
         let serves_rows =
-            request.scoped && !crate::parse::is_key_alone(&case.locator, &describer.settings.attributes);
+            request.scoped && !crate::locator::is_key_alone(&case.locator, &describer.settings.attributes);
         Self {
             describer,
             peers: if serves_rows { &case.baseline.variants } else { &[] },

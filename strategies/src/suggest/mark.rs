@@ -1,8 +1,8 @@
 //! Locators under construction, each with what it matches in the scene.
 
 use super::outline::reached;
-use crate::model::locator::{Axis, Condition, Subject, css_identifier, xpath_string};
-use crate::model::scene::Tree;
+use crate::locator::{Axis, Condition, Subject, css_identifier, xpath_string};
+use crate::page::scene::Tree;
 
 /// A way to know some elements, in both languages where CSS can say it.
 #[derive(Clone)]

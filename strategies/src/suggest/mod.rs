@@ -22,12 +22,12 @@ pub use grade::{Grade, Weakness};
 use lasting::Lasting;
 use outline::Outline;
 
-use crate::model::baseline::{Baseline, Use, Variant};
-use crate::model::case::Case;
-use crate::model::description::Describer;
-use crate::model::locator::{Locator, xpath_string};
-use crate::model::scene::{Platform, REDACTED, Scene, Tree};
-use crate::model::settings::SuggestionLanguage;
+use crate::baseline::{Baseline, Use, Variant};
+use crate::case::Case;
+use crate::locator::{Locator, xpath_string};
+use crate::page::description::Describer;
+use crate::page::scene::{Platform, REDACTED, Scene, Tree};
+use crate::settings::SuggestionLanguage;
 
 /// What locators are wanted for.
 #[derive(Clone, Copy)]

@@ -5,13 +5,13 @@
 
 use super::Request;
 use super::lasting::Lasting;
-use crate::model::description::Describer;
-use crate::model::locator::{Locator, xpath_string};
-use crate::model::scene::ACCESSIBILITY_ID;
-use crate::model::scene::{Platform, REDACTED, Role, Tree, clip};
-use crate::model::settings::SuggestionKind;
-use crate::model::text::squash;
-use crate::parse::native::{raw, short_id};
+use crate::locator::{Locator, xpath_string};
+use crate::page::description::Describer;
+use crate::page::native::{raw, short_id};
+use crate::page::scene::ACCESSIBILITY_ID;
+use crate::page::scene::{Platform, REDACTED, Role, Tree, clip};
+use crate::page::text::squash;
+use crate::settings::SuggestionKind;
 
 /// How many ancestors are tried as the box that makes a locator unique.
 const REACH: usize = 8;

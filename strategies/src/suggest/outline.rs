@@ -1,9 +1,9 @@
 //! One branch of a locator, with the text that its parts point into.
 
-use crate::model::locator::{Among, Axis, Condition, Locator, Part, Step, Subject, Test};
-use crate::model::scene::Tree;
-use crate::model::text::{is_state_word, tokens};
-use crate::parse::branches;
+use crate::locator::branches;
+use crate::locator::{Among, Axis, Condition, Locator, Part, Step, Subject, Test};
+use crate::page::scene::Tree;
+use crate::page::text::{is_state_word, tokens};
 
 /// Words that mark the rest of a class as a state, as in `is-open`.
 const STATE_MARKS: [&str; 4] = ["is", "has", "mod", "state"];

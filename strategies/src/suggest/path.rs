@@ -2,8 +2,8 @@
 
 use super::Context;
 use super::mark::{Mark, name_test};
-use crate::model::locator::{Comparison, Condition, Locator, css_identifier};
-use crate::model::settings::SuggestionLanguage;
+use crate::locator::{Comparison, Condition, Locator, css_identifier};
+use crate::settings::SuggestionLanguage;
 
 impl Context<'_> {
     /// Its id even with a number in it, its place in the nearest box that has a mark, and its place in the page.

@@ -29,7 +29,7 @@ pub fn find_picture(
     _: &RgbImage,
     _: &image::RgbaImage,
     _: &[f32],
-) -> Result<Vec<(crate::model::geometry::Rect, f32)>, ReadError> {
+) -> Result<Vec<(crate::page::geometry::Rect, f32)>, ReadError> {
     Err(ReadError::NotBuilt("opencv"))
 }
 
@@ -45,6 +45,6 @@ pub fn match_template(
     _: &image::GrayImage,
     _: &image::GrayImage,
     _: f32,
-) -> Result<Vec<(crate::model::geometry::Rect, f32)>, ReadError> {
+) -> Result<Vec<(crate::page::geometry::Rect, f32)>, ReadError> {
     Err(ReadError::NotBuilt("opencv"))
 }

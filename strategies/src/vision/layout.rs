@@ -1,7 +1,7 @@
 //! Joins words into phrases, and phrases into lines.
 
 use super::Word;
-use crate::model::geometry::Rect;
+use crate::page::geometry::Rect;
 
 /// Words one space apart: a label, a cell, or one line of a paragraph.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::model::text::normalise;
+use crate::page::text::normalise;
 
 /// Whether OCR that gave `seen` may have been looking at `wanted`.
 ///

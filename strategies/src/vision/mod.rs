@@ -35,7 +35,7 @@ pub use search::Occurrence;
 #[cfg(feature = "opencv")]
 pub use template::match_template;
 
-use crate::model::geometry::Rect;
+use crate::page::geometry::Rect;
 
 static LANGUAGE_FOLDER: std::sync::OnceLock<String> = std::sync::OnceLock::new();
 

@@ -11,7 +11,7 @@ use image::{RgbImage, RgbaImage, imageops};
 use super::compare::Pattern;
 use super::template::{SAME_PLACE, softened};
 use super::{ReadError, flatten, match_template};
-use crate::model::geometry::{Rect, suppress_overlaps};
+use crate::page::geometry::{Rect, suppress_overlaps};
 
 /// Scaled to fewer pixels a side than this, a picture is like too many things.
 const SMALLEST_SIDE: f32 = 10.0;

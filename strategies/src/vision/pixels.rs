@@ -5,7 +5,7 @@ use std::io::Cursor;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Rgb, RgbImage, RgbaImage};
 
 use super::ReadError;
-use crate::model::geometry::Rect;
+use crate::page::geometry::Rect;
 
 /// The most pixels in an image: twice an 8K screen.
 pub const MOST_PIXELS: u64 = 70_000_000;

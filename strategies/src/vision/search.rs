@@ -2,8 +2,8 @@
 
 use super::layout::{rect_of, text_of};
 use super::{Phrase, Reading, Word, reads_as};
-use crate::model::geometry::Rect;
-use crate::model::text::normalise;
+use crate::page::geometry::Rect;
+use crate::page::text::normalise;
 
 /// Marks that may lead or follow a text without changing it. Signs, units and currencies are not among them.
 const OPENING: &[char] = &['"', '\'', '“', '‘', '«', '(', '['];

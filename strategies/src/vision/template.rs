@@ -6,7 +6,7 @@ use opencv::core::{BORDER_REPLICATE, Mat, MatTraitConst, MatTraitConstManual, Po
 use opencv::imgproc;
 
 use super::ReadError;
-use crate::model::geometry::{Rect, suppress_overlaps};
+use crate::page::geometry::{Rect, suppress_overlaps};
 
 /// A repeating pattern peaks everywhere, and suppression compares each peak with every other.
 const MOST_PEAKS: usize = 2000;

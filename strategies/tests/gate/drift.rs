@@ -1,6 +1,6 @@
 //! A locator that still matches. In the page after, `it=""` marks that match.
 
-use locum_strategies::model::decision::Outcome;
+use locum_strategies::decision::Outcome;
 
 use crate::page::{case, decision};
 

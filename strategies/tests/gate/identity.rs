@@ -1,8 +1,8 @@
 //! Which element is the recorded one.
 
-use locum_strategies::model::case::Case;
-use locum_strategies::model::decision::{Outcome, Rule};
-use locum_strategies::model::doubts::Doubt;
+use locum_strategies::case::Case;
+use locum_strategies::decision::{Outcome, Rule};
+use locum_strategies::doubts::Doubt;
 
 use crate::page::{HEALED, case, check, decision};
 

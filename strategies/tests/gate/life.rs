@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use locum_strategies::chain::decide;
-use locum_strategies::model::decision::{Outcome, Rule};
-use locum_strategies::model::page_reader::SavedPage;
-use locum_strategies::model::settings::Settings;
+use locum_strategies::decision::{Outcome, Rule};
+use locum_strategies::page_reader::SavedPage;
+use locum_strategies::settings::Settings;
 
 use crate::page::{HEALED, case, check_waits, decision};
 

@@ -1,6 +1,6 @@
 //! A list heals whole, at its new length, or not at all.
 
-use locum_strategies::model::decision::Rule;
+use locum_strategies::decision::Rule;
 
 use crate::page::{HEALED, check};
 

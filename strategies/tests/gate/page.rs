@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use locum_strategies::PreparedScene;
+use locum_strategies::baseline::Baseline;
+use locum_strategies::case::Case;
 use locum_strategies::chain::decide;
-use locum_strategies::model::baseline::Baseline;
-use locum_strategies::model::case::Case;
-use locum_strategies::model::decision::{Decision, Rule};
-use locum_strategies::model::locator::Locator;
-use locum_strategies::model::page_reader::SavedPage;
-use locum_strategies::model::scene::{Node, Scene, States};
-use locum_strategies::model::settings::Settings;
-use locum_strategies::parse::named_in_styles;
+use locum_strategies::decision::{Decision, Rule};
+use locum_strategies::locator::Locator;
+use locum_strategies::locator::named_in_styles;
+use locum_strategies::page::scene::{Node, Scene, States};
+use locum_strategies::page_reader::SavedPage;
 use locum_strategies::record::{self, Found};
+use locum_strategies::settings::Settings;
 
 /// The scene of a page's body, and its marked elements.
 pub fn scene(body: &str) -> (Scene, Vec<usize>) {

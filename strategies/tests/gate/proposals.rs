@@ -1,6 +1,6 @@
 //! What a refusal offers to a person. In the page after, `it=""` marks the element to propose.
 
-use locum_strategies::model::decision::{Proposal, Rule};
+use locum_strategies::decision::{Proposal, Rule};
 
 use crate::page::{case, decision};
 

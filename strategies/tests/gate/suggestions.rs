@@ -1,9 +1,9 @@
 //! The locator that is suggested for the marked element, its grade and its causes.
 
-use locum_strategies::model::case::Case;
-use locum_strategies::model::description::Describer;
-use locum_strategies::model::locator::Locator;
-use locum_strategies::model::settings::{Settings, SuggestionLanguage};
+use locum_strategies::case::Case;
+use locum_strategies::locator::Locator;
+use locum_strategies::page::description::Describer;
+use locum_strategies::settings::{Settings, SuggestionLanguage};
 use locum_strategies::suggest::{Grade, Purpose, Request, Suggestion, causes, suggestions};
 use proptest::prelude::*;
 

@@ -1,6 +1,6 @@
 //! What the locator asserts must hold, so that no wait ends early.
 
-use locum_strategies::model::decision::Rule;
+use locum_strategies::decision::Rule;
 
 use crate::page::{HEALED, check, check_waits};
 

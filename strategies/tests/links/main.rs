@@ -3,8 +3,8 @@
 mod saved;
 
 use locum_strategies::chain::{decide, links};
-use locum_strategies::model::decision::{Outcome, Strategy};
-use locum_strategies::model::settings::Settings;
+use locum_strategies::decision::{Outcome, Strategy};
+use locum_strategies::settings::Settings;
 
 /// The link heals it in the whole chain and alone. A build that lacks the link says so.
 #[track_caller]

@@ -4,15 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use locum_strategies::PreparedScene;
-use locum_strategies::model::baseline::Baseline;
-use locum_strategies::model::case::Case;
-use locum_strategies::model::decision::Strategy;
-use locum_strategies::model::locator::Locator;
-use locum_strategies::model::page_reader::SavedPage;
-use locum_strategies::model::picture::Screenshot;
-use locum_strategies::model::scene::Scene;
-use locum_strategies::model::settings::Settings;
+use locum_strategies::baseline::Baseline;
+use locum_strategies::case::Case;
+use locum_strategies::decision::Strategy;
+use locum_strategies::locator::Locator;
+use locum_strategies::page::picture::Screenshot;
+use locum_strategies::page::scene::Scene;
+use locum_strategies::page_reader::SavedPage;
 use locum_strategies::record::{self, Found};
+use locum_strategies::settings::Settings;
 use serde::Deserialize;
 
 fn load(name: &str) -> (Scene, Vec<usize>, Screenshot) {

@@ -5,7 +5,7 @@
 
 use image::{RgbImage, RgbaImage};
 
-use crate::model::geometry::Rect;
+use crate::page::geometry::Rect;
 
 /// The largest difference allowed in any cell, as a part of the picture's contrast.
 #[cfg(feature = "opencv")]

@@ -3,7 +3,7 @@
 //! Every cell inside a control describes it. The surest suppresses the others, which still have a say in its edges.
 
 use super::{Control, ICON};
-use crate::model::geometry::Rect;
+use crate::page::geometry::Rect;
 
 /// The network answers once for each square of this many pixels.
 pub(super) const STRIDE: usize = 8;

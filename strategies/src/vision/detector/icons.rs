@@ -7,8 +7,8 @@ use image::{GrayImage, Luma, RgbImage};
 
 use super::Control;
 use super::network::{self, Network};
-use crate::model::geometry::Rect;
-use crate::model::picture::{cut, snapped};
+use crate::page::geometry::Rect;
+use crate::page::picture::{cut, snapped};
 use crate::vision::ReadError;
 
 /// The side of the network's input, and the share of it that an icon fills, as in training.

@@ -13,7 +13,7 @@ use image::RgbImage;
 
 use self::network::Network;
 use super::ReadError;
-use crate::model::geometry::Rect;
+use crate::page::geometry::Rect;
 
 /// The class whose members are given names.
 pub const ICON: &str = "icon";

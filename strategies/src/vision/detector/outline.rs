@@ -2,7 +2,7 @@
 
 use image::RgbImage;
 
-use crate::model::geometry::Rect;
+use crate::page::geometry::Rect;
 
 /// The classes that have a border, a fill or an underline, and may be blank inside.
 const OUTLINED: [&str; 2] = ["field", "dropdown"];

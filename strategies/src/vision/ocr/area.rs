@@ -1,6 +1,6 @@
 //! A box of whole pixels.
 
-use crate::model::geometry::Rect;
+use crate::page::geometry::Rect;
 
 /// `right` and `bottom` lie just outside.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,7 +7,7 @@ use image::GrayImage;
 use tesseract::plumbing::TessBaseApi;
 use tesseract::plumbing::tesseract_sys::{TessOcrEngineMode_OEM_LSTM_ONLY, TessPageSegMode_PSM_RAW_LINE};
 
-use crate::model::geometry::Rect;
+use crate::page::geometry::Rect;
 use crate::vision::{LANGUAGE_FOLDER, ReadError, Word};
 
 static IDLE: Mutex<Vec<Engine>> = Mutex::new(Vec::new());

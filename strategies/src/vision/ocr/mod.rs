@@ -22,7 +22,7 @@ use self::engine::Engine;
 pub use self::memory::Memory;
 use self::runs::InkRun;
 use super::{ReadError, Reading, Word};
-use crate::model::geometry::suppress_overlaps;
+use crate::page::geometry::suppress_overlaps;
 
 /// The rows that one tile answers for. It also sees enough of its neighbours to finish any letter.
 const TILE_HEIGHT: i32 = 1024;

@@ -1,0 +1,3 @@
+//! What stands between a test and its driver. It translates, and decides nothing.
+
+pub(crate) mod webdriver;

@@ -1,0 +1,187 @@
+//! A find that worked: record what it meant, or check that it still means the same.
+
+use std::sync::Arc;
+
+use locum_strategies::PreparedScene;
+use locum_strategies::baseline::{Baseline, Variant};
+use locum_strategies::decision::Outcome;
+use locum_strategies::page::scene::Typed;
+use locum_strategies::record::{self, Found};
+use locum_strategies::settings::Mode;
+use serde_json::Value;
+
+use super::find::Find;
+use super::state::SessionState;
+use crate::capture::{Capture, IfChanged, Resolution, SceneScreenshot};
+use crate::drivers::webdriver::wire::Fault;
+use crate::engine::journal::Event;
+use crate::engine::store::Shelf;
+
+/// A locator that keeps matching new things is reading data, and is not captured each time.
+const MOST_EXAMINED: usize = 6;
+
+impl Find<'_> {
+    pub async fn hit(&self, state: &mut SessionState, matches: &[Value]) -> Result<(), Fault> {
+        self.expect_use(state, matches);
+        let history = state.history(&self.key);
+        (history.misses_since_match, history.matched_here) = (0, true);
+        let is_withdrawn =
+            history.finding.take_if(|finding| finding.is_provisional() && !self.check.hidden).is_some();
+        if is_withdrawn {
+            history.refusals.clear();
+        }
+        if !std::mem::replace(&mut history.matched, true) || is_withdrawn {
+            self.note(Event::Matched)?;
+        }
+        if self.check.suspect {
+            let healed = history.routed.as_ref().and_then(Option::as_ref).unwrap_or(&self.key);
+            self.participant.note(healed, self.test, self.caller, Event::Suspect)?;
+        }
+        // One key serves all of an app's screens, and only the element tells one from the next.
+        let by_element = self.mode == Mode::Record && self.surface.is_slow();
+        let place = matches.first().filter(|_| by_element).unwrap_or(&self.request.root);
+        let name_digests = self.check.name.digests(&self.secrets);
+        let seen = (place.clone(), name_digests[0].clone(), matches.len() > 1, self.check.hidden);
+        if history.examined.contains(&seen) || history.examined.len() >= MOST_EXAMINED {
+            return Ok(());
+        }
+        history.examined.push(seen);
+        let store = &self.engine.store;
+        // What the other modes have learnt is nothing to `record`.
+        let is_stored = self.mode != Mode::Record || store.shelf(&self.key) == Some(Shelf::Committed);
+        let baseline = store.peek(&self.key)?.filter(|_| is_stored).unwrap_or_default();
+        let is_new = baseline.variants.is_empty();
+        // A wrong guess may have led the test here.
+        if self.is_repair && is_new {
+            return Ok(());
+        }
+        let is_first_run = is_new || self.engine.new_keys.has(&self.key);
+        if self.mode == Mode::Record || is_new || (is_first_run && !self.surface.is_slow()) {
+            if is_first_run {
+                self.engine.new_keys.add(&self.key, self.test)?;
+            }
+            let history = state.history(&self.key);
+            (history.needed_baseline, history.is_new) = (history.needed_baseline || is_new, is_first_run);
+            self.expect_use(state, matches);
+            let recorded = self.record(state, matches).await;
+            match &recorded {
+                // The page moved on, so the next match is tried.
+                Err(fault) if fault.is_passing() => drop(state.history(&self.key).examined.pop()),
+                // This fault gets its own warning.
+                Err(_) => state.history(&self.key).needed_baseline = false,
+                Ok(()) => {}
+            }
+            return recorded;
+        }
+        let is_it = |variant: &Variant| {
+            name_digests.contains(&variant.name_digest) && !(self.check.hidden && variant.was_always_shown())
+        };
+        let is_known = self.check.name.is_unknown() || baseline.variants.iter().any(is_it);
+        if is_known || baseline.list || matches.len() > 1 {
+            return Ok(());
+        }
+        self.check_drift(state, baseline, matches).await
+    }
+
+    async fn record(&self, state: &mut SessionState, matches: &[Value]) -> Result<(), Fault> {
+        let current =
+            state.capture.as_ref().filter(|capture| self.check.revision.as_ref() == Some(&capture.revision));
+        let current = current.filter(|capture| self.secrets == capture.masked_by).cloned();
+        let (capture, earlier) = match (current, self.check.node.zip(self.check.root)) {
+            (Some(mut capture), Some((node, root))) if matches.len() == 1 => {
+                if capture.scene.root != root {
+                    Arc::make_mut(&mut capture.scene).root = root;
+                }
+                (Capture { nodes: vec![node], ..capture }, None)
+            }
+            _ => {
+                let capture = self.capture(matches).await?;
+                let earlier = state
+                    .capture
+                    .replace(capture.clone())
+                    .filter(|earlier| earlier.document == capture.document);
+                (capture, earlier.map(|earlier| earlier.scene))
+            }
+        };
+        let screenshot = self.screenshot(state, &capture).await?;
+        let Capture { scene, nodes, .. } = capture;
+        let (participant, key, settings) =
+            (Arc::clone(self.participant), self.key.clone(), Arc::clone(&self.settings));
+        let ([with_text, without_text, ..], test) =
+            (self.check.name.digests(&self.secrets), self.test.map(str::to_owned));
+        let (is_first_run, is_named) = (state.history(&self.key).is_new, !self.check.name.is_unknown());
+        let is_committed =
+            self.mode == Mode::Record || self.engine.store.shelf(&key) == Some(Shelf::Committed);
+        let shelf = if self.mode == Mode::Record { Shelf::Committed } else { Shelf::Learnt };
+        if is_committed && shelf == Shelf::Learnt {
+            return Ok(());
+        }
+        // What this test typed may be the page's own words to another, so it is no cause to rewrite a file.
+        let secrets = key.secrets(self.engine.secrets(&settings), &Typed::default());
+        let write = move || {
+            let screen = screenshot.and_then(|screenshot| screenshot.screen());
+            let found = Found {
+                locator: &key.locator,
+                nodes: &nodes,
+                screen: screen.as_deref(),
+                earlier: earlier.as_deref(),
+            };
+            let Some(mut recorded) = record::variant(&PreparedScene::new(&scene, &settings), found) else {
+                return;
+            };
+            // A digest of a text that is not stored would let someone test a guess of it.
+            let digest = if recorded.variant.element.label.is_empty() { without_text } else { with_text };
+            recorded.variant.name_digest = if is_named { digest } else { String::new() };
+            let learn = |baseline: &mut Baseline| {
+                baseline.learn(recorded, is_first_run, &settings.attributes);
+                baseline.redact(&secrets);
+                baseline.drop_older_data();
+                baseline.matched_in.extend(test.filter(|_| baseline.optional));
+            };
+            if let Err(error) = participant.engine.store.update_on(shelf, &key, learn) {
+                participant.warn_of(&error);
+            }
+        };
+        self.engine.recorder.run(write).await;
+        Ok(())
+    }
+
+    /// A screenshot that shows a capture's matches as they are now, if they can be pictured.
+    async fn screenshot(
+        &self,
+        state: &mut SessionState,
+        capture: &Capture,
+    ) -> Result<Option<Arc<SceneScreenshot>>, Fault> {
+        let Capture { document, scene, nodes, .. } = capture;
+        let Some(region) = record::region(scene, nodes, &self.settings) else { return Ok(None) };
+        let serves = |(of, screenshot): &(String, Arc<SceneScreenshot>)| {
+            of == document && screenshot.still_shows(scene, region)
+        };
+        if !state.screenshot.as_ref().is_some_and(serves) {
+            let screenshot = SceneScreenshot::take(self.wire, capture).await?;
+            // A picture of the next page would be wrong, and its fields would not be blanked.
+            state.screenshot = self
+                .surface
+                .shows(self.wire, document)
+                .await?
+                .then(|| (document.clone(), Arc::new(screenshot)));
+        }
+        Ok(state.screenshot.as_ref().map(|(_, screenshot)| Arc::clone(screenshot)))
+    }
+
+    async fn check_drift(
+        &self,
+        state: &mut SessionState,
+        baseline: Baseline,
+        matches: &[Value],
+    ) -> Result<(), Fault> {
+        let Some(decided) = self.decide(baseline, matches).await? else { return Ok(()) };
+        if decided.decision().outcome != Outcome::Drifted {
+            return Ok(());
+        }
+        if let Resolution::Found { suggestion, .. } = self.resolve(&decided, IfChanged::Proceed).await? {
+            self.signal(state, decided, suggestion).await?;
+        }
+        Ok(())
+    }
+}

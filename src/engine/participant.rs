@@ -1,0 +1,143 @@
+//! One proxy or one wrapped driver, as a part of a run.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use locum_strategies::chain;
+use locum_strategies::settings::{Mode, Settings};
+
+use super::engine::Engine;
+use super::reasons::Reasons;
+use crate::drivers::webdriver::wire::Caller;
+use crate::engine::journal::saved::SavedCase;
+use crate::engine::journal::{Event, Journal, runs};
+use crate::{Config, Error, files};
+use locum_strategies::key::Key;
+
+/// One proxy or one wrapped driver. It has its own settings and journal file, and shares the run's engine.
+pub(crate) struct Participant {
+    pub(super) config: Config,
+    pub(super) engine: Arc<Engine>,
+    /// Without a journal nothing heals, because no heal may be silent.
+    journal: Option<Journal>,
+    pub(super) reasons: Reasons,
+    /// Whether a file could not be used, which has had its warning.
+    pub(super) has_file_fault: AtomicBool,
+}
+
+impl Participant {
+    /// Joins the run that `config` names. A fault in the files is a warning.
+    pub fn join(config: Config) -> Arc<Self> {
+        let mut joined = Self {
+            engine: Engine::of(&config),
+            config,
+            journal: None,
+            reasons: Reasons::default(),
+            has_file_fault: AtomicBool::default(),
+        };
+        if joined.config.settings().mode != Mode::Off {
+            match files::prepare(joined.config.dir()).and_then(|()| Journal::start(&joined.engine.run)) {
+                Ok(journal) => joined.journal = Some(journal),
+                Err(error) => joined.warn(format!("nothing is recorded or healed: {error}")),
+            }
+            runs::drop_old(joined.config.dir(), joined.config.settings().runs.keep);
+            joined.name_missing_links();
+        }
+        Arc::new(joined)
+    }
+
+    fn name_missing_links(&self) {
+        let strategies = &self.config.settings().strategies;
+        for link in chain::links().filter(|link| strategies.link(link.name).weight > 0.0) {
+            if let (name, Some(feature)) = (link.name, link.missing_feature) {
+                self.warn(format!(
+                    "this build lacks the `{name}` link; it needs the Cargo feature `{feature}`"
+                ));
+            }
+        }
+    }
+
+    pub fn is_off(&self) -> bool {
+        self.journal.is_none()
+    }
+
+    /// Why the finds of the test with this name have failed.
+    pub fn reasons_of(&self, test: &str) -> Vec<String> {
+        self.reasons.of(test)
+    }
+
+    /// Says something once in the run.
+    pub fn warn(&self, warning: impl Display) {
+        self.warn_about(&warning.to_string(), warning);
+    }
+
+    /// Tells of a fault in the files. A full disk fails every write, and is one fault.
+    pub(super) fn warn_of(&self, error: &Error) {
+        self.has_file_fault.store(true, Ordering::Relaxed);
+        match error {
+            Error::File { source, .. } => self.warn_about(&source.kind().to_string(), error),
+            _ => self.warn(error),
+        }
+    }
+
+    fn warn_about(&self, topic: &str, warning: impl Display) {
+        if self.engine.is_first_warning(topic) {
+            let warning = self.scrub(&warning.to_string());
+            tracing::warn!("{warning}");
+            let _ = writeln!(std::io::stderr(), "locum: warning: {}", printable(&warning));
+        }
+    }
+
+    /// A text without the run's secrets.
+    pub(super) fn scrub(&self, text: &str) -> String {
+        self.engine.secrets(self.config.settings()).scrub(text)
+    }
+
+    pub(super) fn note(
+        &self,
+        key: &Key,
+        test: Option<&str>,
+        caller: Option<&Caller>,
+        event: Event,
+    ) -> Result<(), Error> {
+        self.journal.as_ref().map_or(Ok(()), |journal| journal.write(key, test, caller, event))
+    }
+
+    /// Whether the run is still within its bound on disk.
+    pub(super) fn can_save(&self, settings: &Settings) -> bool {
+        self.engine.saved_bytes.load(Ordering::Relaxed)
+            < settings.runs.scenes_megabytes.saturating_mul(1_000_000)
+    }
+
+    /// Saves a case off the test's path, and gives its name, unless the bound on disk is reached.
+    pub(super) async fn save(self: &Arc<Self>, case: SavedCase) -> Option<String> {
+        if !self.can_save(&case.settings) {
+            self.warn(
+                "runs.scenes_megabytes is reached, so later signals have no pictures and cannot be replayed",
+            );
+            return None;
+        }
+        // The standard library seeds each hasher at random, which keeps machines' names apart.
+        let salt = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
+        let name = format!("{}-{:08x}", case.key.id(), salt as u32);
+        let (participant, file) = (Arc::clone(self), name.clone());
+        let save = move || match case.write(&participant.engine.run, &file) {
+            Ok(bytes) => drop(participant.engine.saved_bytes.fetch_add(bytes as u64, Ordering::Relaxed)),
+            Err(error) => participant.warn_of(&error),
+        };
+        self.engine.saver.run(save).await;
+        Some(name)
+    }
+}
+
+/// A text without the secrets that this process has learned in the run that `config` names.
+pub(crate) fn without_secrets(config: &Config, text: &str) -> String {
+    Engine::of(config).secrets(config.settings()).scrub(text)
+}
+
+/// A page's text, made safe for a terminal.
+pub(super) fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}

@@ -1,0 +1,101 @@
+//! Moving baselines to their new locators, so that a fixed locator can heal in its turn.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use locum_strategies::baseline::Baseline;
+use locum_strategies::locator::Locator;
+use locum_strategies::settings::Attributes;
+
+use super::Plan;
+use crate::Error;
+use crate::engine::store::Store;
+use crate::mend::review::live_variant;
+use crate::mend::signals::{RunError, Signal};
+use locum_strategies::key::Key;
+
+/// The baselines of the fixed locators, and of those that are found under them.
+pub(super) struct Moves {
+    arriving: Vec<(Key, Baseline)>,
+    leaving: BTreeSet<Key>,
+}
+
+impl Moves {
+    pub fn new(plan: &Plan<'_>, store: &Store) -> Result<Self, Error> {
+        let signals: BTreeMap<&Key, &Signal> =
+            plan.run.signals.iter().map(|signal| (&signal.key, signal)).collect();
+        let keys: BTreeSet<&Key> = plan.recorded.iter().chain(signals.keys().copied()).collect();
+        let mut moves = Self { arriving: Vec::new(), leaving: BTreeSet::new() };
+        for key in keys {
+            let (same, renamed): (Vec<_>, Vec<_>) =
+                renamed(key, plan).into_iter().partition(|new| new == key);
+            for new in renamed {
+                let healed = signals.get(key).filter(|_| new.locator != key.locator);
+                let baseline = match healed {
+                    Some(signal) => refreshed(store.load(key)?, signal)?,
+                    None => store.load(key)?,
+                };
+                moves.arriving.extend(baseline.map(|baseline| (new, baseline)));
+            }
+            moves.leaving.extend(same.is_empty().then(|| key.clone()));
+        }
+        Ok(moves)
+    }
+
+    pub fn write(&self, store: &Store, keys: &Attributes) -> Result<usize, Error> {
+        for (key, baseline) in &self.arriving {
+            store.update(key, |known| {
+                if known.variants.is_empty() || self.leaving.contains(key) {
+                    known.clone_from(baseline);
+                } else {
+                    // Another test already uses the new locator.
+                    baseline
+                        .variants
+                        .iter()
+                        .for_each(|variant| known.learn(variant.clone().into(), true, keys));
+                }
+            })?;
+        }
+        Ok(self.arriving.len())
+    }
+
+    pub fn remove_old(mut self, store: &Store) -> Result<(), Error> {
+        for (key, _) in &self.arriving {
+            self.leaving.remove(key);
+        }
+        self.leaving.iter().try_for_each(|key| store.remove(key))
+    }
+}
+
+/// The keys that take a key's place once the sources are fixed.
+fn renamed(key: &Key, plan: &Plan<'_>) -> Vec<Key> {
+    let choices =
+        |old: &Locator| plan.renames.get(old).cloned().unwrap_or_else(|| BTreeSet::from([old.clone()]));
+    let mut keys: Vec<Key> =
+        choices(&key.locator).into_iter().map(|locator| Key { locator, ..key.clone() }).collect();
+    for (depth, parent) in key.scope.iter().enumerate() {
+        let under = |(mut key, parent): (Key, Locator)| {
+            key.scope[depth] = parent;
+            key
+        };
+        let pairs =
+            keys.iter().flat_map(|key| choices(parent).into_iter().map(|parent| (key.clone(), parent)));
+        keys = pairs.map(under).collect();
+    }
+    keys
+}
+
+/// The baseline with the healed element in place of the recorded one, where its scene was saved.
+fn refreshed(stored: Option<Baseline>, signal: &Signal) -> Result<Option<Baseline>, Error> {
+    let saved = match signal.saved_choosing(signal.suggestion.as_ref()) {
+        Ok(saved) => saved,
+        Err(RunError::Stored(error @ (Error::Damaged { .. } | Error::Newer { .. }))) => return Err(error),
+        Err(_) => return Ok(stored),
+    };
+    let mut baseline = stored.unwrap_or_else(|| saved.case.baseline.clone());
+    if let Some(variant) = live_variant(&saved, &saved.decision.nodes) {
+        let old = saved.case.baseline.variants.get(saved.decision.variant);
+        baseline.variants.retain(|known| old.is_none_or(|old| old.element != known.element));
+        baseline.insert(variant, &saved.settings.attributes);
+    }
+    Ok(Some(baseline))
+}

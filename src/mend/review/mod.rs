@@ -1,0 +1,148 @@
+//! A person's verdicts on heals: what they do to baselines, and how they are kept as labels.
+
+mod baseline;
+
+use std::path::{Path, PathBuf};
+
+use locum_strategies::decision::Outcome;
+use locum_strategies::digest;
+use locum_strategies::locator::Locator;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use baseline::live_variant;
+
+use crate::Error;
+use crate::engine::journal::saved::SavedCase;
+use crate::engine::store::Store;
+use crate::files::{self, Versioned};
+use crate::mend::signals::Verdict;
+use crate::mend::signals::{DecidedBy, RunError, Signal};
+
+/// Why a verdict could not be given.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ReviewError {
+    #[error(transparent)]
+    Run(#[from] RunError),
+    #[error(transparent)]
+    Stored(#[from] Error),
+    #[error(
+        "signal {0} has no proposal, so there is no element to judge; change the test or the application"
+    )]
+    Refusal(String),
+    #[error("signal {0} is a drift, which made no heal; `locum fix {0}` points the test at its old element")]
+    DriftRejected(String),
+    #[error("signal {0} has no candidate {1}; `locum review` numbers those that it has")]
+    NoSuchCandidate(String, usize),
+}
+
+/// A heal that a person judged. The verdict is on the elements in `saved.decision.nodes`.
+#[derive(Clone, Debug)]
+pub(crate) struct Label {
+    pub verdict: Verdict,
+    pub saved: SavedCase,
+}
+
+/// The file of one verdict. Its saved case has the same name.
+#[derive(Serialize, Deserialize)]
+struct StoredVerdict {
+    verdict: Verdict,
+    outcome: Outcome,
+    /// For a refusal, the proposal that was judged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    candidate: Option<Locator>,
+}
+
+/// Verdicts outlive the runs that they were given on.
+fn folder(dir: &Path) -> PathBuf {
+    dir.join("reviews")
+}
+
+/// A later heal of the same key to another element is another review.
+fn name(signal: &Signal) -> String {
+    let locator = signal.proposal.as_ref().map(|proposed| &proposed.locator).or(signal.suggestion.as_ref());
+    let element = locator.map_or_else(|| signal.changes.join(";"), ToString::to_string);
+    format!("{}-{}", signal.id, &digest(&[&signal.outcome.to_string(), &element])[..8])
+}
+
+fn path(dir: &Path, signal: &Signal) -> PathBuf {
+    folder(dir).join(name(signal) + ".json")
+}
+
+/// The proposal with this number, from 1. With no number, the one that was confirmed, or else the first.
+fn candidate(signal: &Signal, number: Option<usize>) -> Result<Option<&Locator>, ReviewError> {
+    let mut locators = signal.proposals().map(|proposed| &proposed.locator);
+    let Some(number) = number else {
+        return Ok(locators.next().map(|first| signal.suggestion.as_ref().unwrap_or(first)));
+    };
+    let numbered = number.checked_sub(1).and_then(|index| locators.nth(index));
+    numbered.map(Some).ok_or_else(|| ReviewError::NoSuchCandidate(signal.id.clone(), number))
+}
+
+/// Whether this verdict can be given on this signal, or on its proposal with this number.
+pub(crate) fn check(signal: &Signal, verdict: Verdict, number: Option<usize>) -> Result<(), ReviewError> {
+    if candidate(signal, number)?.is_some() {
+        return Ok(());
+    }
+    match (signal.outcome, verdict) {
+        (Outcome::Healed, _) | (Outcome::Drifted, Verdict::Accepted) => Ok(()),
+        (Outcome::Drifted, Verdict::Rejected) => Err(ReviewError::DriftRejected(signal.id.clone())),
+        _ => Err(ReviewError::Refusal(signal.id.clone())),
+    }
+}
+
+/// Applies a verdict to the signal's baseline in locum's folder `dir`, and keeps it. It undoes an earlier one.
+pub(crate) fn judge(
+    dir: &Path,
+    signal: &Signal,
+    verdict: Verdict,
+    number: Option<usize>,
+) -> Result<(), ReviewError> {
+    check(signal, verdict, number)?;
+    let candidate = candidate(signal, number)?.cloned();
+    let saved = signal.saved_choosing(candidate.as_ref())?;
+    Store::new(dir).update(&signal.key, |known| baseline::apply(known, &saved, verdict))?;
+    saved.write(&folder(dir), &name(signal))?;
+    let path = path(dir, signal);
+    let stored = Versioned::new(StoredVerdict { verdict, outcome: signal.outcome, candidate });
+    let json = serde_json::to_vec(&stored).map_err(|error| Error::damaged(&path, error))?;
+    Ok(files::write(&path, &json)?)
+}
+
+/// Gives each signal the verdict that locum's folder `dir` holds on it, and returns why any could not be read.
+pub(crate) fn attach_verdicts(dir: &Path, signals: &mut [Signal]) -> Vec<Error> {
+    let attached = signals.iter_mut().map(|signal| {
+        let path = path(dir, signal);
+        if path.exists() { files::read(&path).map(|stored| attach(signal, stored)) } else { Ok(()) }
+    });
+    attached.filter_map(Result::err).collect()
+}
+
+fn attach(signal: &mut Signal, stored: StoredVerdict) {
+    let StoredVerdict { verdict, candidate, .. } = stored;
+    let is_accepted = verdict == Verdict::Accepted;
+    if signal.outcome.is_refusal() {
+        // The verdict was given on another run, whose runners-up were others.
+        if signal.proposals().all(|proposed| Some(&proposed.locator) != candidate.as_ref()) {
+            return;
+        }
+        signal.suggestion = candidate.filter(|_| is_accepted);
+    }
+    // To accept a drift is to keep the locator.
+    signal.decided_by = (is_accepted && signal.outcome != Outcome::Drifted).then_some(DecidedBy::Person);
+    signal.verdict = Some(verdict);
+}
+
+/// Every judged heal in locum's folder `dir`, in a stable order, each read when it is asked for.
+pub(crate) fn labels(dir: &Path) -> impl Iterator<Item = Result<Label, Error>> + use<> {
+    let folder = folder(dir);
+    files::list(&folder).into_iter().filter_map(move |path| {
+        let name = path.file_name()?.to_str()?.strip_suffix(".json")?;
+        match files::read::<StoredVerdict>(&path) {
+            Ok(StoredVerdict { outcome: Outcome::Drifted, .. }) => None,
+            Ok(StoredVerdict { verdict, .. }) => {
+                Some(SavedCase::read(&folder, name).map(|saved| Label { verdict, saved }))
+            }
+            Err(error) => Some(Err(error)),
+        }
+    })
+}
