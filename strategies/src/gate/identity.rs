@@ -26,11 +26,7 @@ impl Subject<'_> {
         }));
         let has_other_prose = self.has_other_prose();
         one.doubts.raise(Doubt::OtherProse, has_other_prose && self.case.matched.is_none());
-        let change = if has_other_prose {
-            1.0
-        } else {
-            self.text_change(spot, self.aligned.branches[one.branch].is_path())
-        };
+        let change = if has_other_prose { 1.0 } else { self.text_change(one) };
         (one.calm, one.text_change) = (self.calm(spot, change), change);
         if self.case.matched.is_none() {
             self.judge_locator(one);
@@ -175,7 +171,9 @@ impl Subject<'_> {
         }
         let rival = others().filter(|other| {
             let is_told_apart =
-                other.vetoes.iter().any(|veto| matches!(veto.rule, Rule::Order | Rule::Claim));
+                other.vetoes.iter().any(|veto| matches!(veto.rule, Rule::Order | Rule::Claim))
+                    || (other.doubts.0.get(&Doubt::OtherHeading) == Some(&1.0)
+                        && !one.doubts.0.contains_key(&Doubt::OtherHeading));
             let spots = &self.page.live.spots;
             let is_one_thing =
                 !spots[one.node].atoms.is_empty() && spots[other.node].atoms == spots[one.node].atoms;

@@ -5,7 +5,7 @@ use crate::align::{CLOSE, NEAR};
 use crate::decision::Rule;
 use crate::doubts::Doubt;
 use crate::page::scene::Role;
-use crate::page::text::{Term, folded, normalise, numbers};
+use crate::page::text::{Term, Terms, folded, normalise, numbers};
 use crate::page::view::{GroupKind, Mark, Text};
 
 /// The share of an atom's names that it has in every view of one release.
@@ -36,10 +36,14 @@ impl Subject<'_> {
         );
         if !self.variant.column.is_empty() {
             let (then, now) = (&self.variant.column, tree.column_of(one.node));
-            one.doubts.raise(
-                Doubt::OtherColumn,
-                !now.is_empty() && (folded(&now), numbers(&now)) != (folded(then), numbers(then)),
-            );
+            let is_other = !now.is_empty() && (folded(&now), numbers(&now)) != (folded(then), numbers(then));
+            // A column whose header is gone, and whose cell has the same words, was given another header.
+            let header = Terms::new(then, "", "").reading;
+            let is_retitled = one.label == Some(1.0)
+                && self.said.contains(char::is_alphabetic)
+                && self.variant.element.role.is_pressed()
+                && header.is_some_and(|header| self.page.index().bearers(header).is_empty());
+            one.doubts.raise(Doubt::OtherColumn, f32::from(is_other) * if is_retitled { 0.3 } else { 1.0 });
         }
         one.doubts.raise(
             Doubt::OtherChoice,
@@ -138,7 +142,16 @@ impl Subject<'_> {
             None if is_still_above => 0.0,
             Some(now) if is_still_above && alignment.partner[title] > Some(now) => 0.0,
             // Another heading has come between them.
-            Some(_) if is_still_above => (1.0 - one.neighbours.unwrap_or_default()).max(0.6 * calm),
+            Some(_) if is_still_above => (1.0 - one.neighbours.unwrap_or_default()).max(0.25 * calm),
+            // The nearer of two headings over it has moved away, with its box.
+            Some(now)
+                if alignment.reads_same[title]
+                    && alignment
+                        .source(now)
+                        .is_some_and(|outer| outer < title && alignment.reads_same[outer]) =>
+            {
+                moved
+            }
             Some(_) if alignment.reads_same[title] => moved.max(calm),
             Some(now) => {
                 let shared =

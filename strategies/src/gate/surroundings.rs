@@ -2,9 +2,12 @@
 
 use std::rc::Rc;
 
+use super::binding::{Lack, Unmet};
+use super::label::SAME;
 use super::{Contender, Subject};
 use crate::align::{Alignment, CLOSE, NEAR, OldName};
 use crate::doubts::Doubt;
+use crate::locator::Condition;
 use crate::page::scene::Role;
 use crate::page::view::{GroupKind, Mark, Spot, View};
 
@@ -43,6 +46,10 @@ impl Subject<'_> {
         };
         one.doubts
             .raise(Doubt::Taken, spot.atoms.clone().map(was_another).reduce(f32::min).unwrap_or_default());
+        one.doubts.raise(
+            Doubt::Taken,
+            self.spot.atoms.len() == 1 && !one.keeps_key && self.is_in_an_old_record(spot),
+        );
         let in_record = alignment.old.enclosing(self.spot.group, GroupKind::Record).is_some();
         if let Some(own) = self.spot.atoms.clone().next().filter(|_| self.spot.atoms.len() == 1 && !in_record)
         {
@@ -152,7 +159,10 @@ impl Subject<'_> {
     }
 
     /// How far the text in and around a spot has changed: 1 for any change beside it, and less for one further off.
-    pub(super) fn text_change(&self, spot: &Spot, is_of_path: bool) -> f32 {
+    pub(super) fn text_change(&self, one: &Contender<'_>) -> f32 {
+        let (spot, is_of_path) =
+            (&self.page.live.spots[one.node], self.aligned.branches[one.branch].is_path());
+        let reach = if self.speaks_for_itself(one) { 3.5 } else { 12.0 };
         let (alignment, view, old) = (&self.alignment, &self.page.live.view, &self.alignment.old);
         let is_box = self.spot.atoms.len() > 1 && self.variant.element.label.is_empty();
         let around = |view: &View, spot: &Spot| {
@@ -162,14 +172,16 @@ impl Subject<'_> {
                 all.filter(|&(_, atom)| view.enclosing(view.atoms[atom].group, GroupKind::Record).is_none());
             let weighted = own.map(|(rank, atom)| {
                 let is_picture = view.atoms[atom].role == Role::Image || view.atoms[atom].mark == Mark::Icon;
-                (if is_picture { 0.5 } else { 1.0 } / (1.0 + (rank as f32 / 12.0).powi(2)), atom)
+                (if is_picture { 0.5 } else { 1.0 } / (1.0 + (rank as f32 / reach).powi(2)), atom)
             });
             weighted.collect::<Vec<_>>()
         };
         let loss = |atom: usize| match alignment.partner[atom] {
             _ if alignment.reads_same[atom] || !self.is_steady(atom) => 0.0,
             // Nobody sees a tooltip change.
-            Some(now) if old.atoms[atom].mark == Mark::Icon && view.atoms[now].mark == Mark::Icon => 0.3,
+            Some(now) if old.atoms[atom].mark == Mark::Icon && view.atoms[now].mark == Mark::Icon => {
+                0.3 * f32::from(alignment.terms(atom).shape.is_some())
+            }
             _ => 1.0,
         };
         // What is added says less than what is lost: pages grow, menus most, and that is what breaks a path.
@@ -197,6 +209,33 @@ impl Subject<'_> {
         let gains = around(view, spot).into_iter().map(|(weight, atom)| weight * gain(atom));
         let (most, all) = gains.fold((0.0, 0.0), |(most, all), gain| (gain.max(most), all + gain));
         (lost.sum::<f32>() + f32::min(all, 1.25 * most)).min(1.0)
+    }
+
+    /// Whether it is a control or a label that says the same, and has no other name in place of the one that it lost.
+    fn speaks_for_itself(&self, one: &Contender<'_>) -> bool {
+        let tree = self.page.tree();
+        let is_removed = |unmet: &Unmet<'_>| {
+            let Lack::Test(test) = unmet.lack else { return false };
+            let attribute = test.condition().and_then(Condition::attribute_name);
+            unmet.node == Some(one.node)
+                && attribute.is_some_and(|name| tree.node(one.node).attribute(name).is_none())
+        };
+        one.label.is_some_and(|label| label > SAME)
+            && (tree.role(one.node).is_control() || tree.node(one.node).tag == "label")
+            && one.binding.unmet.iter().all(is_removed)
+    }
+
+    /// Whether it stands in a row that was there while recording, though the recorded element was in none.
+    fn is_in_an_old_record(&self, spot: &Spot) -> bool {
+        let (alignment, view) = (&self.alignment, &self.page.live.view);
+        let was_in_record = |group: usize| alignment.old.enclosing(group, GroupKind::Record).is_some();
+        let record =
+            view.enclosing(spot.group, GroupKind::Record).map(|record| view.groups[record].atoms.clone());
+        let sources = record.into_iter().flatten().take(CLOSE).filter_map(|atom| alignment.source(atom));
+        let (inside, outside): (Vec<_>, Vec<_>) = sources
+            .filter(|atom| !self.spot.atoms.contains(atom))
+            .partition(|&atom| was_in_record(alignment.old.atoms[atom].group));
+        !was_in_record(self.spot.group) && !self.aligned.is_sketch && inside.len() > outside.len()
     }
 
     /// The share of the nearest neighbours, then or now, that are on both pages and far from it on the other.

@@ -4,6 +4,7 @@ use super::Context;
 use super::lasting::WORDED;
 use super::mark::Mark;
 use crate::locator::{Comparison, Condition, Reading, Subject};
+use crate::page::scene::Row;
 use crate::page::text::{is_state_word, tokens};
 use crate::settings::SuggestionKind;
 
@@ -128,10 +129,7 @@ impl Context<'_> {
 
     /// The row of a table, or the article, that the chosen element is in.
     pub fn row(&self) -> Option<usize> {
-        let is_row = |&node: &usize| {
-            let element = self.tree().node(node);
-            matches!(element.tag.as_str(), "tr" | "article") || element.attribute("role") == Some("row")
-        };
+        let is_row = |&node: &usize| matches!(self.tree().row_kind(node), Some(Row::OfTable | Row::Article));
         std::iter::once(self.node).chain(self.tree().ancestors(self.node)).find(is_row).filter(|&row| row > 0)
     }
 

@@ -3,12 +3,11 @@
 //! `name` is the identifier, or else the label. A text's `value` is what it shows, or else its
 //! label. An empty field's `value` is its placeholder.
 
-use super::source::Element;
+use super::source::{Element, IOS_PREFIX};
 use super::view::{Part, View, states};
 use crate::page::geometry::Rect;
 use crate::page::scene::{Role, States};
 
-pub(crate) const PREFIX: &str = "XCUIElementType";
 /// The attributes that a locator can be checked against.
 pub(crate) const ATTRIBUTES: [&str; 10] = [
     "type",
@@ -39,7 +38,7 @@ pub(super) fn views(elements: &[Element]) -> Vec<View> {
 }
 
 fn kind(element: &Element) -> &str {
-    element.tag.strip_prefix(PREFIX).unwrap_or_default()
+    element.tag.strip_prefix(IOS_PREFIX).unwrap_or_default()
 }
 
 fn rect(element: &Element) -> Rect {

@@ -7,6 +7,9 @@ use quick_xml::events::{BytesStart, Event};
 
 use crate::page::scene::{MAX_DEPTH, MAX_NODES, Platform};
 
+/// How each of XCUITest's tags starts.
+pub(super) const IOS_PREFIX: &str = "XCUIElementType";
+
 /// Why page source gives no scene. No message quotes the source, which may hold a secret.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -64,7 +67,7 @@ pub(super) fn read(source: &str) -> Result<Vec<Element>, SourceError> {
             Event::Start(start) => {
                 let mut element = element(&start).ok_or(malformed)?;
                 // WebDriverAgent, asked directly, does not wrap the application as Appium does.
-                if elements.is_empty() && element.tag.starts_with(super::ios::PREFIX) {
+                if elements.is_empty() && element.tag.starts_with(IOS_PREFIX) {
                     elements.push(Element { tag: "AppiumAUT".to_owned(), ..Element::default() });
                 }
                 element.parent = open.last().copied().unwrap_or_default();
@@ -95,9 +98,7 @@ fn element(start: &BytesStart<'_>) -> Option<Element> {
 pub(super) fn dialect(elements: &[Element]) -> Result<Platform, SourceError> {
     match elements {
         [root, ..] if root.tag == "hierarchy" => Ok(Platform::Android),
-        [_, first, ..]
-            if first.tag.starts_with(super::ios::PREFIX) && first.attributes.contains_key("type") =>
-        {
+        [_, first, ..] if first.tag.starts_with(IOS_PREFIX) && first.attributes.contains_key("type") => {
             Ok(Platform::Ios)
         }
         _ => Err(SourceError::UnknownDialect),

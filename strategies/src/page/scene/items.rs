@@ -1,8 +1,6 @@
 //! Rows, cards and sections: the items that an element can belong to.
 
-use std::collections::HashMap;
-
-use super::tree::clip;
+use super::tree::{Family, clip};
 use super::{Role, States, Tree};
 
 /// How far above an element its item may be.
@@ -11,13 +9,13 @@ const REACH: usize = 8;
 const RUNS: usize = 12;
 const KEY_LIMIT: usize = 60;
 
-/// What the children of one element have in common.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Family {
-    /// How many children are of each kind.
-    kinds: HashMap<String, usize>,
-    /// How many children hold each text.
-    texts: HashMap<String, usize>,
+/// What the markup calls one record of many.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Row {
+    OfTable,
+    OfList,
+    Article,
+    Choice,
 }
 
 impl Tree<'_> {
@@ -43,11 +41,25 @@ impl Tree<'_> {
         format!("{} {} {}", element.tag, element.classes().next().unwrap_or_default(), self.shape(node))
     }
 
+    /// The kind of row that an element is, by its role or else its tag.
+    pub(crate) fn row_kind(&self, node: usize) -> Option<Row> {
+        match self.node(node).role_or_tag() {
+            "tr" | "row" => Some(Row::OfTable),
+            "li" | "listitem" => Some(Row::OfList),
+            "article" => Some(Row::Article),
+            "option" | "treeitem" => Some(Row::Choice),
+            _ => None,
+        }
+    }
+
     /// Whether the markup says that an element is one record of many.
     pub(crate) fn is_record(&self, node: usize) -> bool {
-        let element = self.node(node);
-        matches!(element.tag.as_str(), "tr" | "li" | "article")
-            || matches!(element.attribute("role"), Some("row" | "listitem" | "article"))
+        self.row_kind(node).is_some()
+    }
+
+    /// The row that an element is, or is in.
+    pub fn row_of(&self, node: usize) -> Option<usize> {
+        std::iter::once(node).chain(self.ancestors(node)).find(|&up| self.is_record(up))
     }
 
     /// Whether an element is a dialog.
@@ -118,15 +130,13 @@ impl Tree<'_> {
         keys.map(|run| (clip(run.text, KEY_LIMIT), run.holder)).collect()
     }
 
-    fn is_row(&self, item: usize) -> bool {
-        self.node(item).tag == "tr" || self.node(item).attribute("role") == Some("row")
-    }
-
     /// The first text that sets an item apart. A row that leads with a number gets two.
     fn item_keys(&self, item: usize, node: usize) -> Vec<String> {
         let keys: Vec<String> = self.telling_texts(item, node).into_iter().map(|(text, _)| text).collect();
         match keys.iter().position(|key| key.contains(char::is_alphabetic)) {
-            Some(worded) if worded > 0 && self.is_row(item) => vec![keys[0].clone(), keys[worded].clone()],
+            Some(worded) if worded > 0 && self.row_kind(item) == Some(Row::OfTable) => {
+                vec![keys[0].clone(), keys[worded].clone()]
+            }
             Some(worded) => vec![keys[worded].clone()],
             None => keys.into_iter().take(1).collect(),
         }

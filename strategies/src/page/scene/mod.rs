@@ -15,10 +15,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use items::names_a_dialog;
-pub(crate) use names::Name;
+pub(crate) use items::{Row, names_a_dialog};
 pub use role::Role;
 pub use secrets::{REDACTED, Secrets};
+pub(crate) use tree::Name;
 pub use tree::Tree;
 pub(crate) use tree::clip;
 pub use typed::Typed;
@@ -118,6 +118,10 @@ pub struct Node {
 }
 
 impl Node {
+    pub(crate) fn role_or_tag(&self) -> &str {
+        self.attribute("role").filter(|role| !role.is_empty()).unwrap_or(&self.tag)
+    }
+
     /// The value of one attribute.
     pub fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.get(name).map(String::as_str)

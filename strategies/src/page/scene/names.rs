@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::tree::{TEXT_LIMIT, clip};
+use super::tree::{Name, TEXT_LIMIT, clip};
 use super::{Role, States, Tree};
 use crate::digest;
 use crate::page::text::tokens;
@@ -20,19 +20,6 @@ const FLAGS: [&str; 4] = ["new", "beta", "hot", "pro"];
 const SHAPES: [&str; 7] = ["path", "line", "rect", "circle", "polygon", "polyline", "ellipse"];
 /// The most elements inside a control that are searched for its icon.
 const ICON_REACH: usize = 24;
-
-/// What a person would call an element.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Name {
-    /// What it says, or what its label says.
-    pub label: String,
-    /// A second name that it carries, such as a tooltip.
-    pub hint: String,
-    /// Which icon it shows, as far as the markup tells.
-    pub glyph: String,
-    /// Whether the label is on show as words. A sign such as a cross is a picture.
-    pub is_shown: bool,
-}
 
 impl Tree<'_> {
     /// What a person would call an element.

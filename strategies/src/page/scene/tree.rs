@@ -26,6 +26,28 @@ pub(super) struct TextRun<'a> {
     joined: bool,
 }
 
+/// What the children of one element have in common.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Family {
+    /// How many children are of each kind.
+    pub kinds: HashMap<String, usize>,
+    /// How many children hold each text.
+    pub texts: HashMap<String, usize>,
+}
+
+/// What a person would call an element.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Name {
+    /// What it says, or what its label says.
+    pub label: String,
+    /// A second name that it carries, such as a tooltip.
+    pub hint: String,
+    /// Which icon it shows, as far as the markup tells.
+    pub glyph: String,
+    /// Whether the label is on show as words. A sign such as a cross is a picture.
+    pub is_shown: bool,
+}
+
 /// A scene with its structure and text indexed. Elements are named by their index in the scene.
 pub struct Tree<'a> {
     /// The scene itself.
@@ -40,8 +62,8 @@ pub struct Tree<'a> {
     pub(super) spans: Vec<Range<usize>>,
     pub(super) by_id: HashMap<&'a str, usize>,
     pub(super) labels: HashMap<&'a str, usize>,
-    pub(super) names: Vec<OnceCell<super::names::Name>>,
-    pub(super) families: Vec<OnceCell<super::items::Family>>,
+    pub(super) names: Vec<OnceCell<Name>>,
+    pub(super) families: Vec<OnceCell<Family>>,
     pub(super) headings: Vec<usize>,
 }
 

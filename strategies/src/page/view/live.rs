@@ -126,7 +126,15 @@ fn atoms_of(tree: &Tree<'_>) -> (Vec<Atom>, Vec<usize>, Vec<Range<usize>>) {
         let is_heading = |up: usize| tree.role(up) == Role::Heading || tree.node(up).tag == "legend";
         if around.any(is_heading) { Role::Heading } else { Role::Content }
     };
-    let says = |holder: usize, text: &str| !text.trim().is_empty() && tree.is_on_page(holder);
+    // Words for a screen reader are kept in a box of one pixel.
+    let is_unseen = |up: usize| {
+        let rect = tree.node(up).rect;
+        (rect.width.round(), rect.height.round()) == (1.0, 1.0)
+    };
+    let says = |holder: usize, text: &str| {
+        let mut around = std::iter::once(holder).chain(tree.ancestors(holder).take(3));
+        !text.trim().is_empty() && tree.is_on_page(holder) && !around.any(is_unseen)
+    };
     let title = tree.scene.nodes.first().and_then(|root| root.attribute(SCREEN_TITLE));
     let (mut open, mut node, mut total) =
         (Vec::new(), 0, title.map_or(0, |title| add(0, Role::Heading, title)));

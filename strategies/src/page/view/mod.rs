@@ -1,5 +1,6 @@
 //! A view: what a user sees of one state of a page, as its controls, texts and pictures in reading order, in nested boxes.
 
+mod keys;
 mod live;
 mod records;
 mod stored;

@@ -4,14 +4,15 @@ use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::{Atom, GroupKind, LiveView, Spot};
-use crate::page::scene::{Role, Tree};
+use super::Atom;
+use crate::page::scene::{Role, Row, Tree};
 use crate::page::text::tokens;
 
 /// A box with more atoms than this is a part of the layout.
 const MOST_IN_RECORD: usize = 30;
 /// How far above a list's entry the menu that it is in may be.
 const MENU_REACH: usize = 4;
+const NO_CARDS: [&str; 8] = ["td", "th", "cell", "gridcell", "section", "form", "fieldset", "label"];
 /// The tags, roles and words of classes that mark a list as the application's own.
 const MENUS: &str = "nav navbar navigation header menu menubar tablist tabs tabbar toolbar breadcrumb breadcrumbs \
     pagination pager sidebar";
@@ -41,11 +42,15 @@ pub(super) fn find(tree: &Tree<'_>, atoms: &[Atom], spans: &[Range<usize>]) -> V
         for child in tree.children(parent).filter(|&child| !spans[child].is_empty()) {
             let element = tree.node(child);
             let is_small = spans[child].len() <= MOST_IN_RECORD;
-            match element.attribute("role").filter(|role| !role.is_empty()).unwrap_or(&element.tag) {
-                "tr" | "row" => is_record[child] = !tree.children(child).all(|cell| is_header(tree, cell)),
-                "option" | "treeitem" => is_record[child] = true,
-                "li" | "listitem" | "article" => is_record[child] = is_small && !*is_layout && !is_in_menu(),
-                "td" | "th" | "cell" | "gridcell" | "section" | "form" | "fieldset" | "label" => {}
+            match tree.row_kind(child) {
+                Some(Row::OfTable) => {
+                    is_record[child] = !tree.children(child).all(|cell| is_header(tree, cell))
+                }
+                Some(Row::Choice) => is_record[child] = true,
+                Some(Row::OfList | Row::Article) => {
+                    is_record[child] = is_small && !*is_layout && !is_in_menu()
+                }
+                None if NO_CARDS.contains(&element.role_or_tag()) => {}
                 _ if is_small && spans[child].len() > 1 => {
                     alike.entry((&element.tag, element.classes().next())).or_default().push(child);
                 }
@@ -89,41 +94,4 @@ fn in_menu(tree: &Tree<'_>, list: usize) -> bool {
             || element.attribute("role").is_some_and(is_menu)
             || names.flat_map(tokens).any(|word| is_menu(&word))
     })
-}
-
-impl LiveView {
-    /// The records that stand beside one, with it.
-    pub(super) fn siblings(&self, record: usize) -> impl Iterator<Item = usize> {
-        let (groups, parent) = (&self.view.groups, self.view.groups[record].parent);
-        let later = (parent + 1..groups.len()).take_while(move |&other| groups[other].parent >= parent);
-        later.filter(move |&other| groups[other].parent == parent && groups[other].kind == GroupKind::Record)
-    }
-
-    /// The record that a spot belongs to, and the one text that tells it from the others best.
-    ///
-    /// That is one of the `named`, or else the first that no other record has and that is no time or count.
-    pub fn record_key(&self, spot: &Spot, named: &[String]) -> Option<(usize, Option<usize>)> {
-        let key_of = |record: usize| {
-            let own = self.view.groups[record].atoms.clone();
-            let others = self.siblings(record).filter(|&other| other != record);
-            let mut telling: Vec<usize> =
-                own.filter(|&atom| self.words(atom).contains(char::is_alphanumeric)).collect();
-            for other in others.flat_map(|other| self.view.groups[other].atoms.clone()) {
-                telling.retain(|&atom| self.words(atom) != self.words(other));
-            }
-            telling.into_iter().min_by_key(|&atom| {
-                let (words, role) = (self.words(atom), self.view.atoms[atom].role);
-                let is_named = named.iter().any(|text| words.contains(text.trim()));
-                let is_action = role == Role::Button || role.is_input();
-                (!is_named, is_action, words.starts_with(char::is_numeric))
-            })
-        };
-        let mut records =
-            self.view.around(spot.group).filter(|&up| self.view.groups[up].kind == GroupKind::Record);
-        let innermost = records.next()?;
-        let keyed = std::iter::once(innermost)
-            .chain(records)
-            .find_map(|record| Some((record, Some(key_of(record)?))));
-        Some(keyed.unwrap_or((innermost, None)))
-    }
 }
