@@ -182,12 +182,10 @@ impl Subject<'_> {
                 && !is_told_apart
                 && other.doubts.0.get(&Doubt::Taken).is_none_or(|_| self.label.is_none())
         });
+        let rival = rival.filter(|other| other.keeps_key || !one.keeps_key);
         let lead = one.distinction - rival.map(|other| other.distinction).fold(0.0, f32::max);
         let margin = self.settings().gate.margin;
-        doubts.raise(
-            Doubt::Twin,
-            if one.keeps_key { 0.0 } else { 1.0 - lead / (3.0 * margin).max(f32::EPSILON) },
-        );
+        doubts.raise(Doubt::Twin, 1.0 - lead / (3.0 * margin).max(f32::EPSILON));
         if let Some(doubt) = one
             .unless_it_looks_the_same
             .filter(|_| !one.agrees(|sees| matches!(sees, Sees::Place | Sees::Picture)) || one.is_recoloured)
