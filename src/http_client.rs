@@ -1,11 +1,16 @@
 //! What locum's HTTP clients share.
 
 use std::error::Error;
+use std::net::IpAddr;
 
 use reqwest::{Client, ClientBuilder};
 use url::Url;
 
-use crate::drivers::webdriver::wire::is_loopback;
+/// Whether a host's name or address is this machine's own.
+pub(crate) fn is_loopback(host: &str) -> bool {
+    let address = host.trim_start_matches('[').trim_end_matches(']').parse::<IpAddr>();
+    host == "localhost" || address.is_ok_and(|address| address.to_canonical().is_loopback())
+}
 
 /// A client that stays with the server at this address, as another must not get its credentials.
 pub(crate) fn client_for(url: &Url) -> ClientBuilder {

@@ -35,12 +35,19 @@
 //! | --- | --- | --- |
 //! | `opencv` (default) | OpenCV 4 | healing an element that moved by its picture, and finding by picture |
 //! | `tesseract` (default) | Tesseract 5 | healing by painted text, and finding by text |
+//! | `detector` (default) | | healing an icon that was redrawn, and finding a control by its kind |
+//! | `vision` (default) | | all three of those |
+//! | `cli` (default) | | the `locum` command. A suite does not need it. |
 
-mod capture;
+// The command reads what the library writes, and both halves of a format stay in one file.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod config;
 mod detection;
+#[cfg(feature = "cli")]
 mod doctor;
 mod drivers;
 mod engine;
@@ -48,10 +55,13 @@ mod error;
 mod files;
 mod http_client;
 mod language_model;
+#[cfg(feature = "cli")]
 mod mend;
+#[cfg(feature = "cli")]
 mod operator;
 #[cfg(test)]
 mod properties;
+#[cfg(feature = "cli")]
 mod report;
 pub mod screen;
 mod text;

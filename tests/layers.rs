@@ -1,80 +1,121 @@
-//! No top-level modules of either crate import each other in a circle.
+//! Who may import whom: no files in a circle, and nothing of a protocol in the engine.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::sync::{Arc, Mutex};
 
-use regex::Regex;
+use syn::visit::Visit;
+use syn::{Item, ItemMod, ItemUse, UseTree};
 
-/// For each top-level module, the others that it names.
-type Imports = BTreeMap<String, BTreeSet<String>>;
+/// A module, or an item, by the names that lead to it.
+type Names = Vec<String>;
+/// For each file's module, the others that it uses.
+type Imports = BTreeMap<Names, BTreeSet<Names>>;
 
-/// Each pattern is compiled once, as that is slow in a debug build.
-fn regex(pattern: &str) -> Arc<Regex> {
-    static COMPILED: Mutex<BTreeMap<String, Arc<Regex>>> = Mutex::new(BTreeMap::new());
-    let compile = || Arc::new(Regex::new(pattern).expect("a valid pattern"));
-    Arc::clone(COMPILED.lock().expect("a sound lock").entry(pattern.to_owned()).or_insert_with(compile))
+/// What one file says, without its test-only modules.
+#[derive(Default)]
+struct File {
+    modules: Vec<String>,
+    /// The path that each name is imported from.
+    imported: BTreeMap<String, Names>,
+    paths: Vec<Names>,
 }
 
-/// A file without its comments and its test-only modules. It relies on rustfmt's layout.
-fn code(path: &Path) -> String {
-    let text = std::fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
-    let left_out = regex(r"(?m)^\s*//.*$|^#\[cfg\((all\()?test\b.*\n(pub\S* )?mod \w+(;| \{(?s:.*?)^\})");
-    left_out.replace_all(&text, "").into_owned()
-}
-
-fn declared_modules(code: &str) -> Vec<String> {
-    regex(r"(?m)^(?:pub\S* )?mod (\w+);").captures_iter(code).map(|found| found[1].to_owned()).collect()
-}
-
-/// The first name of each path in what follows a `::`, which may be a group such as `{a::{b, c}, d}`.
-fn first_names(paths: &str) -> Vec<&str> {
-    let (mut names, mut depth, mut starts_path) = (Vec::new(), 0, true);
-    for token in regex(r"\w+|\S").find_iter(paths).map(|token| token.as_str()) {
-        match token {
-            "{" => depth += 1,
-            "}" => depth -= 1,
-            name if starts_path => names.push(name),
-            _ => {}
-        }
-        if depth == 0 {
-            break;
-        }
-        starts_path = depth == 1 && matches!(token, "{" | ",");
-    }
-    names
-}
-
-/// The names that a module and those below it take from the crate's root, which is `depth` levels up.
-fn names_from_root(folder: &Path, module: &str, depth: usize) -> Vec<String> {
-    let (flat, below) = (folder.join(format!("{module}.rs")), folder.join(module));
-    let code = code(&if flat.exists() { flat } else { below.join("mod.rs") });
-    let root = regex(&format!(r"\bcrate::|\b(super::){{{depth}}}"));
-    let own = root.find_iter(&code).flat_map(|found| first_names(&code[found.end()..])).map(str::to_owned);
-    let children =
-        declared_modules(&code).into_iter().flat_map(|child| names_from_root(&below, &child, depth + 1));
-    own.chain(children).collect()
-}
-
-fn imports(src: &Path) -> Imports {
-    let root = code(&src.join("lib.rs"));
-    let modules = declared_modules(&root);
-    // `crate::Config` is an import of the module from which the root takes it.
-    let mut homes: BTreeMap<String, String> =
-        modules.iter().map(|name| (name.clone(), name.clone())).collect();
-    for export in regex(r"\buse (?:crate::|self::)?(\w+)::([^;]+);").captures_iter(&root) {
-        for name in regex(r"(\w+)\s*(?:[,}]|$)").captures_iter(&export[2]) {
-            homes.entry(name[1].to_owned()).or_insert_with(|| export[1].to_owned());
+impl File {
+    fn import(&mut self, mut path: Names, tree: &UseTree) {
+        match tree {
+            UseTree::Path(step) => self.import([path, vec![step.ident.to_string()]].concat(), &step.tree),
+            UseTree::Group(group) => group.items.iter().for_each(|tree| self.import(path.clone(), tree)),
+            UseTree::Name(syn::UseName { ident }) | UseTree::Rename(syn::UseRename { ident, .. }) => {
+                path.push(ident.to_string());
+                self.imported.insert(ident.to_string(), path.clone());
+                self.paths.push(path);
+            }
+            UseTree::Glob(_) => self.paths.push(path),
         }
     }
-    let imported_by = |module: &String| {
-        let named = names_from_root(src, module, 1).into_iter().filter_map(|name| homes.get(&name).cloned());
-        named.filter(|other| other != module && modules.contains(other)).collect()
-    };
-    modules.iter().map(|module| (module.clone(), imported_by(module))).collect()
 }
 
-/// The imports that are left once every module that is at either end of a chain has been taken away.
+impl Visit<'_> for File {
+    fn visit_item_mod(&mut self, module: &ItemMod) {
+        let is_test =
+            |list: &syn::MetaList| list.path.is_ident("cfg") && list.tokens.to_string().contains("test");
+        let is_for_tests = module.attrs.iter().any(|it| it.meta.require_list().is_ok_and(is_test));
+        self.modules.extend((!is_for_tests).then(|| module.ident.to_string()));
+    }
+
+    fn visit_item_use(&mut self, item: &ItemUse) {
+        let used = self.paths.len();
+        self.import(Vec::new(), &item.tree);
+        // What a file only passes on, it does not use.
+        if !matches!(item.vis, syn::Visibility::Inherited) {
+            self.paths.truncate(used);
+        }
+    }
+
+    fn visit_path(&mut self, path: &syn::Path) {
+        self.paths.push(path.segments.iter().map(|segment| segment.ident.to_string()).collect());
+        syn::visit::visit_path(self, path);
+    }
+}
+
+#[derive(Default)]
+struct Crate(BTreeMap<Names, File>);
+
+impl Crate {
+    fn at(src: &Path) -> Self {
+        let (mut all, mut unread) = (Self::default(), vec![Names::new()]);
+        while let Some(module) = unread.pop() {
+            let folder = src.join(module.join("/"));
+            let places = [folder.with_extension("rs"), folder.join("mod.rs"), folder.join("lib.rs")];
+            let Some(text) = places.iter().find_map(|place| std::fs::read_to_string(place).ok()) else {
+                continue;
+            };
+            let mut file = File::default();
+            syn::parse_file(&text)
+                .expect("valid Rust")
+                .items
+                .iter()
+                .for_each(|item: &Item| file.visit_item(item));
+            unread.extend(file.modules.iter().map(|name| [module.clone(), vec![name.clone()]].concat()));
+            all.0.insert(module, file);
+        }
+        all
+    }
+
+    /// The file that defines what a path names, or else the path itself, which is another crate's.
+    fn home(&self, from: &Names, path: &[String]) -> Names {
+        let mut module = from.clone();
+        for (at, name) in path.iter().enumerate() {
+            let child = [module.clone(), vec![name.clone()]].concat();
+            match name.as_str() {
+                "crate" => module.clear(),
+                "super" => drop(module.pop()),
+                "self" => {}
+                _ if self.0.contains_key(&child) => module = child,
+                _ => {
+                    return match self.0[&module].imported.get(name).filter(|source| source[0] != *name) {
+                        Some(source) => self.home(&module, &[source, &path[at + 1..]].concat()),
+                        None if at == 0 && path.len() > 1 => path.to_vec(),
+                        None => module,
+                    };
+                }
+            }
+        }
+        module
+    }
+
+    /// A file may use what its own folders define, as the parts of one type do.
+    fn imports(&self) -> Imports {
+        let used_by = |module: &Names, file: &File| {
+            // A lone name is most often a variable.
+            let paths = file.paths.iter().filter(|path| path.len() > 1);
+            paths.map(|path| self.home(module, path)).filter(|home| !module.starts_with(home)).collect()
+        };
+        self.0.iter().map(|(module, file)| (module.clone(), used_by(module, file))).collect()
+    }
+}
+
+/// The imports that are left once every file that is at either end of a chain has been taken away.
 fn circles(mut imports: Imports) -> Imports {
     loop {
         let before = imports.clone();
@@ -88,14 +129,30 @@ fn circles(mut imports: Imports) -> Imports {
     }
 }
 
+fn imports_of(src: &str) -> Imports {
+    Crate::at(&Path::new(env!("CARGO_MANIFEST_DIR")).join(src)).imports()
+}
+
 #[test]
-fn no_modules_import_each_other_in_a_circle() {
+fn no_files_import_each_other_in_a_circle() {
     for src in ["src", "strategies/src"] {
-        let imports = imports(&Path::new(env!("CARGO_MANIFEST_DIR")).join(src));
-        assert!(imports.values().any(|used| !used.is_empty()), "no imports were read in {src}");
+        let imports = imports_of(src);
+        assert!(imports.len() > 50, "too few files were read in {src}");
         let circles = circles(imports);
-        assert!(circles.is_empty(), "move what these modules of {src} share below them: {circles:#?}");
+        assert!(circles.is_empty(), "move what these files of {src} share below them: {circles:?}");
     }
+}
+
+#[test]
+fn the_engine_knows_no_driver_no_protocol_and_no_command() {
+    let imports = imports_of("src");
+    let used_in = |folder: &str| {
+        let files = imports.iter().filter(|(module, _)| module.first().is_some_and(|first| first == folder));
+        files.flat_map(|(_, used)| used).map(|home| home[0].as_str()).collect::<BTreeSet<_>>()
+    };
+    assert!(used_in("drivers").is_superset(&["engine", "http", "thirtyfour"].into()));
+    let above = ["cli", "drivers", "http", "mend", "operator", "report", "reqwest", "screen", "thirtyfour"];
+    assert_eq!(&used_in("engine") & &above.into(), BTreeSet::new());
 }
 
 #[test]
@@ -103,19 +160,18 @@ fn a_circle_is_found_through_groups_exports_and_super_but_not_through_tests() ->
     let src = tempfile::tempdir()?;
     std::fs::create_dir(src.path().join("b"))?;
     for (file, code) in [
-        ("lib.rs", "mod a;\nmod b;\nmod c;\nmod base;\npub use c::Thing;\n"),
-        ("a.rs", "use crate::{base::{One, c}, b};\n"),
-        ("b/mod.rs", "mod inner;\n"),
-        ("b/inner.rs", "fn make() -> crate::Thing {}\n"),
-        ("c.rs", "use super::a::Other;\n"),
-        (
-            "base.rs",
-            "//! See crate::a.\n#[cfg(test)]\nmod cases;\n#[cfg(test)]\nmod tests {\n    use crate::a;\n}\n",
-        ),
+        ("lib.rs", "mod a; mod b; mod c; mod base; pub use c::Thing;"),
+        ("a.rs", "use crate::{base::{One, Two}, b::Inner};"),
+        ("b/mod.rs", "mod inner; pub use inner::Inner;"),
+        ("b/inner.rs", "fn make() -> crate::Thing {}"),
+        ("c.rs", "use super::a::Other;"),
+        ("base.rs", "//! See crate::a.\n#[cfg(test)] mod tests { use crate::a; }"),
     ] {
         std::fs::write(src.path().join(file), code)?;
     }
-    let expected = [("a", "b"), ("b", "c"), ("c", "a")].map(|(from, to)| (from.into(), [to.into()].into()));
-    assert_eq!(circles(imports(src.path())), Imports::from(expected));
+    let names = |path: &str| path.split('/').map(str::to_owned).collect::<Names>();
+    let expected =
+        [("a", "b/inner"), ("b/inner", "c"), ("c", "a")].map(|(from, to)| (names(from), [names(to)].into()));
+    assert_eq!(circles(Crate::at(src.path()).imports()), Imports::from(expected));
     Ok(())
 }

@@ -8,6 +8,7 @@ mod environment;
 mod file;
 mod layer;
 mod retired;
+mod run_name;
 pub(crate) mod schema;
 #[cfg(test)]
 mod tests;
@@ -107,7 +108,7 @@ impl Config {
 
     /// The name of the run.
     pub(crate) fn run(&self) -> String {
-        self.run.clone().unwrap_or_else(crate::engine::journal::runs::current)
+        self.run.clone().unwrap_or_else(run_name::current)
     }
 
     /// The settings file that was read.

@@ -7,7 +7,8 @@ use serde_json::Value;
 
 use super::Health;
 use crate::drivers::webdriver::proxy::{DriverArgs, Upstream, start_headless};
-use crate::drivers::webdriver::wire::{Fault, Wire};
+use crate::drivers::webdriver::wire::Wire;
+use crate::engine::Fault;
 
 const STATUS_TIMEOUT: Duration = Duration::from_secs(20);
 const BROWSER_TIMEOUT: Duration = Duration::from_secs(90);

@@ -13,16 +13,18 @@ use locum_strategies::locator::Locator;
 use locum_strategies::page::description::Describer;
 use locum_strategies::settings::{Mode, Settings};
 use locum_strategies::suggest::{Purpose, Request, Suggestion, suggestions};
-use serde_json::Value;
 use tokio::sync::mpsc;
 
+use super::event::Element;
+use super::fault::Fault;
 use super::find::Find;
+use super::journal::saved::SavedCase;
+use super::journal::{Event, Finding, ProposedLocator};
 use super::live_page::{LivePage, Need};
+use super::page::{Capture, ChosenNodes, Extent, IfChanged, Resolution, Scripts};
+use super::screenshot::SceneScreenshot;
 use super::state::SessionState;
-use crate::capture::{Capture, ChosenNodes, IfChanged, Resolution, SceneScreenshot, Scripts};
-use crate::drivers::webdriver::wire::Fault;
-use crate::engine::journal::saved::SavedCase;
-use crate::engine::journal::{Event, Finding, ProposedLocator};
+use super::worker::blocking;
 
 /// A decision, with what follows from it.
 pub(super) struct DecidedCase {
@@ -32,6 +34,8 @@ pub(super) struct DecidedCase {
     /// The same for the proposal and each of its runners-up.
     for_proposals: Vec<Vec<Suggestion>>,
     changes: Vec<String>,
+    /// The row that the chosen element is in.
+    row: Option<usize>,
 }
 
 impl DecidedCase {
@@ -46,21 +50,13 @@ impl DecidedCase {
     }
 }
 
-/// Starts work that would block the async runtime.
-pub(super) fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> impl Future<Output = Result<T, Fault>> {
-    let task = tokio::task::spawn_blocking(work);
-    async { task.await.map_err(|_| Fault::Bug) }
-}
-
 impl Find<'_> {
     /// Decides on the page as it is now. With a match, the question is whether it has drifted,
     /// and there is no decision if that match is not in the scene.
     pub async fn decide(
         &self,
         mut baseline: Baseline,
-        matches: &[Value],
+        matches: &[Element],
     ) -> Result<Option<DecidedCase>, Fault> {
         let started = Instant::now();
         // It may be from before these secrets were known, and must be compared with the scene like with like.
@@ -81,7 +77,7 @@ impl Find<'_> {
         let deadline = started.checked_add(Duration::from_millis(self.settings.gate.budget_ms));
         let mut page = LivePage::new(needs, (!capture.has_scripts).then(Scripts::none), deadline);
         let (key, settings) = (self.key.clone(), Settings::clone(&self.settings));
-        let (store, scene) = (self.engine.store.clone(), Arc::clone(&capture.scene));
+        let (store, scene) = (self.shared.store.clone(), Arc::clone(&capture.scene));
         let decided = blocking(move || {
             let (case, decision) = {
                 let prepared = PreparedScene::new(&scene, &settings);
@@ -96,8 +92,10 @@ impl Find<'_> {
         });
         while let Some(need) = needed.recv().await {
             match need {
-                Need::Screenshot(give) => drop(give.send(SceneScreenshot::take(self.wire, &captured).await?)),
-                Need::Scripts(give) => drop(give.send(self.surface.scripts(self.wire).await?)),
+                Need::Screenshot(give) => {
+                    drop(give.send(SceneScreenshot::take(self.page, Extent::Viewport, &captured).await?))
+                }
+                Need::Scripts(give) => drop(give.send(self.page.scripts().await?)),
             }
         }
         let decided = decided.await?;
@@ -110,18 +108,23 @@ impl Find<'_> {
         Ok(Some(decided))
     }
 
-    /// The live elements that a decision chose.
-    pub async fn resolve(&self, decided: &DecidedCase, if_changed: IfChanged) -> Result<Resolution, Fault> {
-        let SavedCase { case, decision, .. } = &decided.saved;
-        let (capture, suggestions) = (&decided.capture, &decided.suggestions[..]);
+    /// The live elements that a decision chose. Those of a heal have a `pin`.
+    pub async fn resolve(
+        &self,
+        decided: &DecidedCase,
+        if_changed: IfChanged,
+        pin: Option<u64>,
+    ) -> Result<Resolution, Fault> {
+        let DecidedCase { capture, suggestions, row, .. } = decided;
         let chosen = ChosenNodes {
             capture,
-            nodes: &decision.nodes,
+            nodes: &decided.decision().nodes,
             suggestions,
-            is_heal: case.matched.is_none(),
+            row: *row,
+            pin,
             if_changed,
         };
-        self.surface.resolve(self.wire, &self.request, chosen).await
+        self.page.resolve(self.request, chosen).await
     }
 
     /// The proposal and its runners-up, each with a locator that matches it alone on the live page.
@@ -130,9 +133,15 @@ impl Find<'_> {
         let mut proposed = Vec::new();
         for (proposal, suggestions) in proposal.iter().chain(runners_up).zip(&decided.for_proposals) {
             let (capture, nodes) = (&decided.capture, &proposal.nodes[..]);
-            let chosen =
-                ChosenNodes { capture, nodes, suggestions, is_heal: false, if_changed: IfChanged::Proceed };
-            match self.surface.resolve(self.wire, &self.request, chosen).await? {
+            let chosen = ChosenNodes {
+                capture,
+                nodes,
+                suggestions,
+                row: None,
+                pin: None,
+                if_changed: IfChanged::Proceed,
+            };
+            match self.page.resolve(self.request, chosen).await? {
                 Resolution::Found { suggestion: Some(locator), .. } => {
                     proposed.push(ProposedLocator { locator, proposal: proposal.clone() });
                 }
@@ -140,7 +149,7 @@ impl Find<'_> {
                 _ => break,
             }
             // Each command is slow on a device.
-            if self.surface.is_slow() {
+            if self.page.is_slow() {
                 break;
             }
         }
@@ -218,5 +227,6 @@ fn with_advice(capture: Capture, saved: SavedCase) -> DecidedCase {
         suggest(&decision.nodes, Purpose::Heal),
         proposals().map(|one| suggest(&one.nodes, Purpose::Proposal)).collect(),
     );
-    DecidedCase { capture, suggestions, for_proposals, changes: changes.unwrap_or_default(), saved }
+    let row = best.and_then(|&node| describer.row_of(node));
+    DecidedCase { capture, suggestions, for_proposals, changes: changes.unwrap_or_default(), row, saved }
 }

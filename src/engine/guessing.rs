@@ -2,18 +2,18 @@
 
 use std::time::{Duration, Instant};
 
-use http::Method;
 use locum_strategies::locator::Locator;
-use serde_json::Value;
 
-use super::Session;
-use super::find::matches;
+use super::asker::Asker;
+use super::event::{Element, FindRequest, Verdict};
+use super::fault::Fault;
+use super::journal::guess::RepairOrders;
+use super::journal::{Event, Finding};
+use super::lookup::look_up;
+use super::ordering::preferred;
+use super::page::Page;
 use super::state::SessionState;
 use super::trial::{Observation, Trial};
-use crate::capture::FindRequest;
-use crate::drivers::webdriver::wire::{Answer, Command, Fault, Wire};
-use crate::engine::journal::guess::RepairOrders;
-use crate::engine::journal::{Event, Finding};
 use locum_strategies::key::Key;
 
 /// A page can be still while it waits for a server or a timer, so the locator gets this long in any case.
@@ -27,30 +27,30 @@ const POLL: Duration = Duration::from_millis(250);
 
 /// One find in a repair.
 pub(super) struct RepairFind<'a> {
-    pub session: &'a Session,
+    pub asker: Asker<'a>,
     pub orders: &'a RepairOrders,
-    pub command: Command<'a>,
-    pub request: FindRequest,
-    pub wire: &'a dyn Wire,
+    pub request: &'a FindRequest,
+    pub page: &'a dyn Page,
 }
 
 impl RepairFind<'_> {
-    /// The answer to give, which is the driver's or a heal wherever it can be.
-    pub async fn answer(&self, state: &mut SessionState, drivers: &Answer) -> Result<Answer, Fault> {
-        let (started, mut drivers, mut earlier) = (Instant::now(), drivers.clone(), None);
+    /// The verdict on a find for which the driver has `matches`. It is the driver's answer or a heal wherever it can be.
+    pub async fn answer(&self, state: &mut SessionState, matches: &[Element]) -> Result<Verdict, Fault> {
+        let (started, mut latest, mut earlier) = (Instant::now(), matches.to_vec(), None);
         loop {
             state.trial.observation = None;
-            let own =
-                self.session.found(state, self.command, self.request.clone(), &drivers, self.wire).await?;
-            let answer = own.unwrap_or_else(|| drivers.clone());
-            let found = matches(&self.request, &answer).unwrap_or_default();
-            let Some(Observation { key, is_page_unchanged, finding }) = state.trial.observation.take() else {
-                return Ok(answer);
+            let verdict = match look_up(self.asker, state, self.request, &latest, Some(self.page)).await? {
+                Verdict::Stands if latest != matches => Verdict::Give(latest.clone()),
+                verdict => verdict,
             };
-            if let Some(locator) = state.trial.standing_guess(&key, &found).cloned() {
+            let found = verdict.elements(&latest);
+            let Some(Observation { key, is_page_unchanged, finding }) = state.trial.observation.take() else {
+                return Ok(verdict);
+            };
+            if let Some(locator) = state.trial.standing_guess(&key, found).cloned() {
                 let guessed = self.find_by(state, &key, &locator).await?;
                 state.trial.given_again(&key, &guessed);
-                return Ok(self.with(guessed).unwrap_or(answer));
+                return Ok(if guessed.is_empty() { verdict } else { Verdict::Give(guessed) });
             }
             // An element that this test has had, and that has gone, is not to be replaced.
             let has_gone = found.is_empty() && state.trial.was_answered(&key);
@@ -60,24 +60,24 @@ impl RepairFind<'_> {
             };
             let Some((locator, finding)) = offered else {
                 let has_matched = state.history(&key).matched;
-                state.trial.answered(&key, &self.request.root, &found, has_matched);
-                return Ok(answer);
+                state.trial.answered(&key, self.request.root.as_slice(), found, has_matched);
+                return Ok(verdict);
             };
-            let (engine, is_late) = (&self.session.participant.engine, started.elapsed() >= LONGEST_WAIT);
+            let (shared, is_late) = (&self.asker.participant.shared, started.elapsed() >= LONGEST_WAIT);
             let has_settled = earlier.as_ref() == Some(&locator) && (is_page_unchanged || is_late);
-            if has_settled || engine.has_guessed(&key, &locator) {
+            if has_settled || shared.has_guessed(&key, &locator) {
                 let guessed = self.find_by(state, &key, &locator).await?;
                 if !guessed.is_empty() {
-                    engine.note_guess(&key, &locator);
+                    shared.note_guess(&key, &locator);
                     state.trial.give(key, locator, finding, &guessed);
-                    return Ok(self.with(guessed).unwrap_or(answer));
+                    return Ok(Verdict::Give(guessed));
                 }
             }
             state.look_again(&key);
             if is_late {
-                return Ok(answer);
+                return Ok(verdict);
             }
-            drivers = self.wait(&drivers, if earlier.is_none() { LEAST_WAIT } else { QUIET }).await?;
+            latest = self.wait(&latest, if earlier.is_none() { LEAST_WAIT } else { QUIET }).await?;
             earlier = Some(locator);
         }
     }
@@ -91,10 +91,10 @@ impl RepairFind<'_> {
     ) -> Option<(Locator, Finding)> {
         let untried = self.orders.untried(key, &finding);
         if !state.trial.preferences.contains_key(key) {
-            state
-                .trial
-                .preferences
-                .insert(key.clone(), self.session.preferred(&key.locator, &finding, &untried).await);
+            state.trial.preferences.insert(
+                key.clone(),
+                preferred(self.asker.participant, &key.locator, &finding, &untried).await,
+            );
         }
         let preferred =
             state.trial.preferences.get(key)?.clone().filter(|one| untried.contains(&&one.locator));
@@ -103,13 +103,13 @@ impl RepairFind<'_> {
         Some((locator, finding))
     }
 
-    /// The driver's answer to the same find, after `time`, or as soon as it finds something else.
-    async fn wait(&self, before: &Answer, time: Duration) -> Result<Answer, Fault> {
+    /// What the driver finds after `time`, or as soon as that is something else.
+    async fn wait(&self, before: &[Element], time: Duration) -> Result<Vec<Element>, Fault> {
         let started = Instant::now();
         loop {
             tokio::time::sleep(POLL).await;
-            let now = self.wire.send(Method::POST, self.command.path, Some(self.command.body)).await?;
-            if started.elapsed() >= time || matches(&self.request, &now) != matches(&self.request, before) {
+            let now = self.page.find(self.request).await?;
+            if started.elapsed() >= time || now != before {
                 return Ok(now);
             }
         }
@@ -121,40 +121,28 @@ impl RepairFind<'_> {
         state: &mut SessionState,
         key: &Key,
         locator: &Locator,
-    ) -> Result<Vec<Value>, Fault> {
-        let body = serde_json::to_value(locator)?;
-        let answer = self.wire.send(Method::POST, self.command.path, Some(&body)).await?;
-        let found = matches(&self.request, &answer).unwrap_or_default();
+    ) -> Result<Vec<Element>, Fault> {
         let request = FindRequest { locator: locator.clone(), ..self.request.clone() };
-        let Some(surface) = self.session.surface(&request, self.wire).await.filter(|_| !found.is_empty())
-        else {
-            return Ok(found);
+        let found = match self.page.find(&request).await {
+            Err(Fault::Driver { .. }) => Vec::new(),
+            found => found?,
         };
-        let passwords = surface.check(self.wire, &request, &found).await?.passwords;
+        if found.is_empty() {
+            return Ok(found);
+        }
+        let passwords = self.page.check(&request, &found, None).await?.passwords;
         state.scopes.found(&found, [&key.scope[..], std::slice::from_ref(&key.locator)].concat(), &passwords);
-        if let Some(caller) = self.command.caller {
-            self.session.participant.reasons.withdraw(&caller.test, key);
+        if let Some(caller) = self.asker.caller {
+            self.asker.participant.reasons.withdraw(&caller.test, key);
         }
         Ok(found)
     }
-
-    fn with(&self, elements: Vec<Value>) -> Option<Answer> {
-        let first = elements.first()?.clone();
-        Some(Answer::success(if self.request.plural { elements.into() } else { first }))
-    }
 }
 
-impl Session {
-    /// Writes down each guess of which more is now known. A test gets no guess that is not on disk.
-    pub(super) fn note_guesses(&self, trial: &mut Trial, command: Command<'_>) -> Result<(), Fault> {
-        for (key, guess) in trial.take_changed() {
-            self.participant.note(
-                &key,
-                self.test_name(command),
-                command.caller,
-                Event::Guessed(Box::new(guess)),
-            )?;
-        }
-        Ok(())
+/// Writes down each guess of which more is now known. A test gets no guess that is not on disk.
+pub(super) fn note_guesses(asker: Asker<'_>, trial: &mut Trial) -> Result<(), Fault> {
+    for (key, guess) in trial.take_changed() {
+        asker.note(&key, Event::Guessed(Box::new(guess)))?;
     }
+    Ok(())
 }

@@ -3,25 +3,28 @@
 use std::sync::Arc;
 
 use locum_strategies::PreparedScene;
-use locum_strategies::baseline::{Baseline, Variant};
+use locum_strategies::baseline::{Baseline, Use, Variant};
 use locum_strategies::decision::Outcome;
 use locum_strategies::page::scene::Typed;
 use locum_strategies::record::{self, Found};
 use locum_strategies::settings::Mode;
-use serde_json::Value;
 
+use super::event::Element;
+use super::fault::Fault;
 use super::find::Find;
+use super::journal::Event;
+use super::page::{Capture, Extent, IfChanged, Resolution};
+use super::screenshot::SceneScreenshot;
 use super::state::SessionState;
-use crate::capture::{Capture, IfChanged, Resolution, SceneScreenshot};
-use crate::drivers::webdriver::wire::Fault;
-use crate::engine::journal::Event;
-use crate::engine::store::Shelf;
+use super::store::Shelf;
 
 /// A locator that keeps matching new things is reading data, and is not captured each time.
 const MOST_EXAMINED: usize = 6;
+/// A test that finds more elements than this and uses none has moved on from the first.
+const MOST_ELEMENTS: usize = 10_000;
 
 impl Find<'_> {
-    pub async fn hit(&self, state: &mut SessionState, matches: &[Value]) -> Result<(), Fault> {
+    pub async fn hit(&self, state: &mut SessionState, matches: &[Element]) -> Result<(), Fault> {
         self.expect_use(state, matches);
         let history = state.history(&self.key);
         (history.misses_since_match, history.matched_here) = (0, true);
@@ -33,20 +36,22 @@ impl Find<'_> {
         if !std::mem::replace(&mut history.matched, true) || is_withdrawn {
             self.note(Event::Matched)?;
         }
-        if self.check.suspect {
+        if self.has_replaced_a_heal(state, matches).await {
+            let history = state.history(&self.key);
             let healed = history.routed.as_ref().and_then(Option::as_ref).unwrap_or(&self.key);
             self.participant.note(healed, self.test, self.caller, Event::Suspect)?;
         }
         // One key serves all of an app's screens, and only the element tells one from the next.
-        let by_element = self.mode == Mode::Record && self.surface.is_slow();
-        let place = matches.first().filter(|_| by_element).unwrap_or(&self.request.root);
+        let by_element = self.mode == Mode::Record && self.page.is_slow();
+        let history = state.history(&self.key);
+        let place = matches.first().filter(|_| by_element).or(self.request.root.as_ref());
         let name_digests = self.check.name.digests(&self.secrets);
-        let seen = (place.clone(), name_digests[0].clone(), matches.len() > 1, self.check.hidden);
+        let seen = (place.cloned(), name_digests[0].clone(), matches.len() > 1, self.check.hidden);
         if history.examined.contains(&seen) || history.examined.len() >= MOST_EXAMINED {
             return Ok(());
         }
         history.examined.push(seen);
-        let store = &self.engine.store;
+        let store = &self.shared.store;
         // What the other modes have learnt is nothing to `record`.
         let is_stored = self.mode != Mode::Record || store.shelf(&self.key) == Some(Shelf::Committed);
         let baseline = store.peek(&self.key)?.filter(|_| is_stored).unwrap_or_default();
@@ -55,10 +60,10 @@ impl Find<'_> {
         if self.is_repair && is_new {
             return Ok(());
         }
-        let is_first_run = is_new || self.engine.new_keys.has(&self.key);
-        if self.mode == Mode::Record || is_new || (is_first_run && !self.surface.is_slow()) {
+        let is_first_run = is_new || self.shared.new_keys.has(&self.key);
+        if self.mode == Mode::Record || is_new || (is_first_run && !self.page.is_slow()) {
             if is_first_run {
-                self.engine.new_keys.add(&self.key, self.test)?;
+                self.shared.new_keys.add(&self.key, self.test)?;
             }
             let history = state.history(&self.key);
             (history.needed_baseline, history.is_new) = (history.needed_baseline || is_new, is_first_run);
@@ -66,7 +71,7 @@ impl Find<'_> {
             let recorded = self.record(state, matches).await;
             match &recorded {
                 // The page moved on, so the next match is tried.
-                Err(fault) if fault.is_passing() => drop(state.history(&self.key).examined.pop()),
+                Err(fault) if fault.is_transient() => drop(state.history(&self.key).examined.pop()),
                 // This fault gets its own warning.
                 Err(_) => state.history(&self.key).needed_baseline = false,
                 Ok(()) => {}
@@ -83,7 +88,26 @@ impl Find<'_> {
         self.check_drift(state, baseline, matches).await
     }
 
-    async fn record(&self, state: &mut SessionState, matches: &[Value]) -> Result<(), Fault> {
+    /// Whether this find was healed to another element of the same document.
+    async fn has_replaced_a_heal(&self, state: &mut SessionState, matches: &[Element]) -> bool {
+        match state.heals.end(self.request, &self.check).zip(matches.first()) {
+            Some((healed, matched)) => self.page.is_another(matched, &healed).await,
+            None => false,
+        }
+    }
+
+    /// Remembers which key found an element that is being recorded.
+    fn expect_use(&self, state: &mut SessionState, matches: &[Element]) {
+        let [only] = matches else { return };
+        if self.mode == Mode::Record || state.history(&self.key).is_new {
+            if state.learning.len() >= MOST_ELEMENTS {
+                state.learning.clear();
+            }
+            state.learning.insert(only.clone(), (self.key.clone(), Use::Waited));
+        }
+    }
+
+    async fn record(&self, state: &mut SessionState, matches: &[Element]) -> Result<(), Fault> {
         let current =
             state.capture.as_ref().filter(|capture| self.check.revision.as_ref() == Some(&capture.revision));
         let current = current.filter(|capture| self.secrets == capture.masked_by).cloned();
@@ -111,13 +135,13 @@ impl Find<'_> {
             (self.check.name.digests(&self.secrets), self.test.map(str::to_owned));
         let (is_first_run, is_named) = (state.history(&self.key).is_new, !self.check.name.is_unknown());
         let is_committed =
-            self.mode == Mode::Record || self.engine.store.shelf(&key) == Some(Shelf::Committed);
+            self.mode == Mode::Record || self.shared.store.shelf(&key) == Some(Shelf::Committed);
         let shelf = if self.mode == Mode::Record { Shelf::Committed } else { Shelf::Learnt };
         if is_committed && shelf == Shelf::Learnt {
             return Ok(());
         }
         // What this test typed may be the page's own words to another, so it is no cause to rewrite a file.
-        let secrets = key.secrets(self.engine.secrets(&settings), &Typed::default());
+        let secrets = key.secrets(self.shared.secrets(&settings), &Typed::default());
         let write = move || {
             let screen = screenshot.and_then(|screenshot| screenshot.screen());
             let found = Found {
@@ -138,11 +162,11 @@ impl Find<'_> {
                 baseline.drop_older_data();
                 baseline.matched_in.extend(test.filter(|_| baseline.optional));
             };
-            if let Err(error) = participant.engine.store.update_on(shelf, &key, learn) {
+            if let Err(error) = participant.shared.store.update_on(shelf, &key, learn) {
                 participant.warn_of(&error);
             }
         };
-        self.engine.recorder.run(write).await;
+        self.shared.recorder.run(write).await;
         Ok(())
     }
 
@@ -158,13 +182,10 @@ impl Find<'_> {
             of == document && screenshot.still_shows(scene, region)
         };
         if !state.screenshot.as_ref().is_some_and(serves) {
-            let screenshot = SceneScreenshot::take(self.wire, capture).await?;
+            let screenshot = SceneScreenshot::take(self.page, Extent::Viewport, capture).await?;
             // A picture of the next page would be wrong, and its fields would not be blanked.
-            state.screenshot = self
-                .surface
-                .shows(self.wire, document)
-                .await?
-                .then(|| (document.clone(), Arc::new(screenshot)));
+            state.screenshot =
+                self.page.shows(document).await?.then(|| (document.clone(), Arc::new(screenshot)));
         }
         Ok(state.screenshot.as_ref().map(|(_, screenshot)| Arc::clone(screenshot)))
     }
@@ -173,13 +194,14 @@ impl Find<'_> {
         &self,
         state: &mut SessionState,
         baseline: Baseline,
-        matches: &[Value],
+        matches: &[Element],
     ) -> Result<(), Fault> {
         let Some(decided) = self.decide(baseline, matches).await? else { return Ok(()) };
         if decided.decision().outcome != Outcome::Drifted {
             return Ok(());
         }
-        if let Resolution::Found { suggestion, .. } = self.resolve(&decided, IfChanged::Proceed).await? {
+        if let Resolution::Found { suggestion, .. } = self.resolve(&decided, IfChanged::Proceed, None).await?
+        {
             self.signal(state, decided, suggestion).await?;
         }
         Ok(())

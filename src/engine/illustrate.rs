@@ -8,11 +8,13 @@ use locum_strategies::page::geometry::Rect;
 use locum_strategies::page::picture::Screenshot;
 use locum_strategies::page::scene::States;
 
-use super::decide::{DecidedCase, blocking};
+use super::decide::DecidedCase;
+use super::fault::Fault;
 use super::find::Find;
-use crate::capture::SceneScreenshot;
-use crate::drivers::webdriver::wire::Fault;
-use crate::engine::journal::saved::SavedCase;
+use super::journal::saved::SavedCase;
+use super::page::Extent;
+use super::screenshot::SceneScreenshot;
+use super::worker::blocking;
 
 /// How much of the page is kept around what lies below the fold. The rest is blanked.
 const SURROUNDINGS: f32 = 320.0;
@@ -26,7 +28,7 @@ impl Find<'_> {
         let looks = chain::links()
             .any(|link| link.sees != Sees::Tree && self.settings.strategies.link(link.name).weight > 0.0);
         let has_failed = decided.saved.screenshots.screen.is_none() && !decided.decision().skipped.is_empty();
-        if !looks || has_failed || self.surface.is_slow() || !self.participant.can_save(&self.settings) {
+        if !looks || has_failed || self.page.is_slow() || !self.participant.can_save(&self.settings) {
             return;
         }
         match self.missing_pictures(decided).await {
@@ -48,7 +50,7 @@ impl Find<'_> {
         let drawn = decision.offered().filter(|&node| !scene.nodes[node].is(States::HIDDEN));
         let (in_view, beyond): (Vec<usize>, Vec<usize>) =
             drawn.partition(|&node| scene.viewport.holds(scene.nodes[node].rect.centre()));
-        let can_see_beyond = self.surface.pictures_whole_pages()
+        let can_see_beyond = self.page.pictures_whole_pages()
             && self.check.frame.is_none()
             && (0..scene.nodes.len()).all(|node| scene.place(node).bottom() <= LONGEST_PAGE);
         let part = beyond.iter().map(|&node| scene.place(node).grown(SURROUNDINGS)).reduce(Rect::union);
@@ -61,7 +63,7 @@ impl Find<'_> {
         let screen = match screenshots.screen.clone() {
             Some(screen) => Some(screen),
             None => {
-                let taken = SceneScreenshot::take(self.wire, capture).await?;
+                let taken = SceneScreenshot::take(self.page, Extent::Viewport, capture).await?;
                 blocking(move || taken.screen()).await?
             }
         };
@@ -69,12 +71,12 @@ impl Find<'_> {
         let page = match part {
             Some(part) => {
                 let (taken, scale) =
-                    (SceneScreenshot::of_whole_page(self.wire, capture).await?, screen.scale());
+                    (SceneScreenshot::take(self.page, Extent::WholePage, capture).await?, screen.scale());
                 blocking(move || taken.page(scale, part)).await?
             }
             None => None,
         };
         // The next page's fields would not be blanked.
-        Ok(self.surface.shows(self.wire, &capture.document).await?.then_some((screen, page)))
+        Ok(self.page.shows(&capture.document).await?.then_some((screen, page)))
     }
 }

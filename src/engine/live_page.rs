@@ -7,7 +7,8 @@ use locum_strategies::page::picture::Screenshot;
 use locum_strategies::page_reader::{PageReader, SavedPage};
 use tokio::sync::{mpsc, oneshot};
 
-use crate::capture::{SceneScreenshot, Scripts};
+use super::page::Scripts;
+use super::screenshot::SceneScreenshot;
 
 /// What the chain needs from the driver, with where to send it.
 pub(super) enum Need {

@@ -6,15 +6,17 @@ use std::time::{Duration, Instant};
 use locum_strategies::baseline::Baseline;
 use locum_strategies::decision::{Decision, Rule};
 use locum_strategies::settings::Mode;
-use serde_json::Value;
 
-use super::decide::{DecidedCase, blocking};
+use super::decide::DecidedCase;
+use super::event::{Element, Verdict};
+use super::fault::Fault;
 use super::find::Find;
+use super::heals::Heal;
+use super::journal::{Event, Finding, ProposedLocator};
+use super::page::{IfChanged, Resolution};
 use super::participant::printable;
 use super::state::{RecentRefusal, SessionState};
-use crate::capture::{IfChanged, Resolution};
-use crate::drivers::webdriver::wire::{Answer, Fault};
-use crate::engine::journal::{Event, Finding, ProposedLocator};
+use super::worker::blocking;
 
 /// A canvas or a style sheet can change what is on screen with no change to the tree.
 const REFUSAL_LASTS: Duration = Duration::from_secs(1);
@@ -34,7 +36,7 @@ impl Find<'_> {
             return Ok(self);
         }
         if history.routed.is_none() {
-            let (store, key) = (self.engine.store.clone(), self.key.clone());
+            let (store, key) = (self.shared.store.clone(), self.key.clone());
             history.routed = Some(blocking(move || store.under_route(&key)).await?);
         }
         if let Some(key) = history.routed.clone().flatten() {
@@ -43,64 +45,62 @@ impl Find<'_> {
         Ok(self)
     }
 
-    pub async fn miss(&self, state: &mut SessionState, missed: &Answer) -> Result<Option<Answer>, Fault> {
+    pub async fn miss(&self, state: &mut SessionState) -> Result<Verdict, Fault> {
         let history = state.history(&self.key);
         // It has worked here, so its element has most likely gone, as elements do. Only a key can have been regenerated.
         if self.worked_here {
             history.misses_since_match += 1;
-            let is_worth_a_look = self.request.keyed && !self.surface.is_slow() && self.mode != Mode::Record;
+            let is_worth_a_look = self.request.keyed && !self.page.is_slow() && self.mode != Mode::Record;
             if !is_worth_a_look || history.misses_since_match > LOOKS_AFTER_A_MATCH {
                 let told = history.finding.as_ref().filter(|finding| finding.rule == Rule::Worked);
                 return Ok(match told {
-                    Some(it) => self.failed(missed, &self.refusal(&it.reason, it.proposal.as_ref())),
-                    None => self.left_alone(missed, HAS_WORKED),
+                    Some(it) => self.failed(&self.refusal(&it.reason, it.proposal.as_ref())),
+                    None => self.left_alone(HAS_WORKED),
                 });
             }
         }
         if self.mode == Mode::Record {
             history.missed_recording = true;
-            return self.leave(state, Event::Absent).map(|()| None);
+            return self.leave(state, Event::Absent).map(|()| Verdict::Stands);
         }
-        if let Some(finding) = history.heal().filter(|_| !self.check.healed.is_empty()) {
+        let earlier = history.heal().cloned();
+        if let Some((finding, elements)) = earlier.zip(state.heals.reusable(self.request, &self.check)) {
             if self.mode != Mode::Strict {
                 self.note(Event::Decided(Box::new(finding.clone())))?;
             }
-            return Ok(self.healed(finding, &self.check.healed, missed));
+            return Ok(self.healed(&finding, elements));
         }
         if let Some(refusal) = state.refusal.as_ref().filter(|refusal| self.repeats(refusal)) {
-            return Ok(self.failed(missed, &refusal.reason));
+            return Ok(self.failed(&refusal.reason));
         }
-        let (engine, key) = (Arc::clone(self.engine), self.key.clone());
+        let (shared, key) = (Arc::clone(self.shared), self.key.clone());
         let load = move || {
-            engine.recorder.flush();
-            engine.store.load(&key)
+            shared.recorder.flush();
+            shared.store.load(&key)
         };
         let baseline = blocking(load).await??.unwrap_or_default();
         if self.worked_here && (baseline.optional || baseline.list || baseline.variants.is_empty()) {
-            return Ok(self.left_alone(missed, HAS_WORKED));
+            return Ok(self.left_alone(HAS_WORKED));
         }
-        let own_name = self.test.filter(|test| !crate::engine::test_name::is_shared(test));
+        let own_name = self.test.filter(|test| !super::test_name::is_shared(test));
         if baseline.optional && !own_name.is_some_and(|test| baseline.matched_in.contains(test)) {
             self.leave(state, Event::Absent)?;
-            return Ok(self.left_alone(
-                missed,
-                "it also missed while it was recorded, so a miss may be what the test expects",
-            ));
+            return Ok(self
+                .left_alone("it also missed while it was recorded, so a miss may be what the test expects"));
         }
         if baseline.variants.is_empty() {
             state.history(&self.key).lacked_baseline = true;
             self.leave(state, Event::NoBaseline)?;
             return Ok(self.left_alone(
-                missed,
                 "it has no baseline on this page; run it with LOCUM_MODE=record where it works",
             ));
         }
-        self.heal(state, baseline, missed).await
+        self.heal(state, baseline).await
     }
 
     fn repeats(&self, refusal: &RecentRefusal) -> bool {
         refusal.key == self.key
-            && (self.surface.is_slow() || self.check.revision.as_ref() == Some(&refusal.revision))
+            && (self.page.is_slow() || self.check.revision.as_ref() == Some(&refusal.revision))
             && refusal.at.elapsed() < refusal.lasts
     }
 
@@ -112,55 +112,55 @@ impl Find<'_> {
     }
 
     /// The miss, with why no heal was tried.
-    fn left_alone(&self, missed: &Answer, why: &str) -> Option<Answer> {
+    fn left_alone(&self, why: &str) -> Verdict {
         let says_why = self.mode != Mode::Record && !self.request.plural;
-        says_why.then(|| self.failed(missed, &format!("{} was not healed: {why}", self.key.locator)))?
+        if says_why {
+            self.failed(&format!("{} was not healed: {why}", self.key.locator))
+        } else {
+            Verdict::Stands
+        }
     }
 
-    async fn heal(
-        &self,
-        state: &mut SessionState,
-        baseline: Baseline,
-        missed: &Answer,
-    ) -> Result<Option<Answer>, Fault> {
+    async fn heal(&self, state: &mut SessionState, baseline: Baseline) -> Result<Verdict, Fault> {
         // An element that changes while it is being chosen is chosen again. One that never rests still heals.
         for if_changed in [IfChanged::GiveUp, IfChanged::Proceed] {
             let Some(mut decided) = self.decide(baseline.clone(), &[]).await? else { break };
             if decided.decision().outcome.is_refusal() {
                 // A refusal saves its screenshot, which must not be of the next page.
                 let is_pictured = decided.saved.screenshots.screen.is_some();
-                if is_pictured && !self.surface.shows(self.wire, &decided.capture.document).await? {
+                if is_pictured && !self.page.shows(&decided.capture.document).await? {
                     break;
                 }
-                return self.refuse(state, decided, missed).await;
+                return self.refuse(state, decided).await;
             }
             self.illustrate(&mut decided).await;
-            match self.resolve(&decided, if_changed).await? {
-                Resolution::Found { elements, suggestion } => {
+            let pin = state.heals.next_pin(self.request);
+            match self.resolve(&decided, if_changed, Some(pin)).await? {
+                Resolution::Found { elements, suggestion, pinned } => {
+                    let (document, is_plural) = (decided.capture.document.clone(), self.request.plural);
+                    let changes = decided.capture.changes.filter(|_| is_plural);
                     let is_first = state.history(&self.key).heal().is_none();
                     let finding = self.signal(state, decided, suggestion).await?;
+                    let heal =
+                        Heal { elements: elements.clone(), pin, document, fingerprint: pinned, changes };
+                    state.heals.remember(self.request, heal);
                     if is_first && self.mode == Mode::Strict {
                         self.explain_empty_list(&self.advice(&finding));
                     }
-                    return Ok(self.healed(&finding, &elements, missed));
+                    return Ok(self.healed(&finding, &elements));
                 }
                 Resolution::Changed => {}
                 Resolution::Arrived => break,
             }
         }
-        Ok(None)
+        Ok(Verdict::Stands)
     }
 
-    async fn refuse(
-        &self,
-        state: &mut SessionState,
-        mut decided: DecidedCase,
-        missed: &Answer,
-    ) -> Result<Option<Answer>, Fault> {
+    async fn refuse(&self, state: &mut SessionState, mut decided: DecidedCase) -> Result<Verdict, Fault> {
         let decision = decided.decision();
         // Unless all else says that it is still here, an element that has worked has gone.
         if self.worked_here && decision.rule != Rule::Worked {
-            return Ok(self.left_alone(missed, HAS_WORKED));
+            return Ok(self.left_alone(HAS_WORKED));
         }
         let Decision { rule, reason, proposal, .. } = decision.clone();
         let (revision, kind) =
@@ -194,13 +194,12 @@ impl Find<'_> {
         if is_first && !may_be_absent {
             self.explain_empty_list(&reason);
         }
-        let answer = self.failed(missed, &reason);
-        let earlier =
-            state.refusal.as_ref().filter(|earlier| self.surface.is_slow() && earlier.key == self.key);
+        let verdict = self.failed(&reason);
+        let earlier = state.refusal.as_ref().filter(|earlier| self.page.is_slow() && earlier.key == self.key);
         let lasts = earlier.map_or(REFUSAL_LASTS, |earlier| (2 * earlier.lasts).min(SLOW_REFUSAL_LASTS));
         state.refusal =
             Some(RecentRefusal { key: self.key.clone(), revision, reason, at: Instant::now(), lasts });
-        Ok(answer)
+        Ok(verdict)
     }
 
     /// What the find's error says of a refusal.
@@ -209,11 +208,10 @@ impl Find<'_> {
         format!("{} was not healed: {reason}{}", self.key.locator, proposal.unwrap_or_default())
     }
 
-    fn healed(&self, finding: &Finding, elements: &[Value], missed: &Answer) -> Option<Answer> {
-        match (self.mode, self.request.plural) {
-            (Mode::Strict, _) => self.failed(missed, &self.advice(finding)),
-            (_, true) => Some(Answer::success(elements.into())),
-            (_, false) => elements.first().cloned().map(Answer::success),
+    fn healed(&self, finding: &Finding, elements: &[Element]) -> Verdict {
+        match self.mode {
+            Mode::Strict => self.failed(&self.advice(finding)),
+            _ => Verdict::Give(elements.to_vec()),
         }
     }
 
@@ -224,17 +222,12 @@ impl Find<'_> {
         format!("{} is broken, and strict mode does not heal; {remedy}", self.key.locator)
     }
 
-    /// The driver's error, with locum's reason after its first line. An empty list has no room for one.
-    fn failed(&self, missed: &Answer, reason: &str) -> Option<Answer> {
+    /// Fails the find, and keeps the reason for the test's runner.
+    fn failed(&self, reason: &str) -> Verdict {
         if let Some(caller) = self.caller {
             self.participant.reasons.note(&caller.test, &self.key, printable(reason));
         }
-        let mut body: Value = serde_json::from_slice(&missed.body).ok()?;
-        let message = body.pointer_mut("/value/message")?;
-        let (first, rest) =
-            message.as_str().map(|text| text.split_at(text.find('\n').unwrap_or(text.len())))?;
-        *message = format!("{first}\nlocum: {}{rest}", printable(reason)).into();
-        Some(Answer { status: missed.status, body: body.to_string().into() })
+        Verdict::Refuse(reason.to_owned())
     }
 
     fn explain_empty_list(&self, reason: &str) {

@@ -8,18 +8,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use locum_strategies::chain;
 use locum_strategies::settings::{Mode, Settings};
 
-use super::engine::Engine;
+use super::event::Caller;
+use super::journal::saved::SavedCase;
+use super::journal::{Event, Journal, runs};
 use super::reasons::Reasons;
-use crate::drivers::webdriver::wire::Caller;
-use crate::engine::journal::saved::SavedCase;
-use crate::engine::journal::{Event, Journal, runs};
+use super::shared::SharedRun;
 use crate::{Config, Error, files};
 use locum_strategies::key::Key;
 
-/// One proxy or one wrapped driver. It has its own settings and journal file, and shares the run's engine.
+/// One proxy or one wrapped driver. It has its own settings and journal file, and shares the rest with its run.
 pub(crate) struct Participant {
-    pub(super) config: Config,
-    pub(super) engine: Arc<Engine>,
+    pub config: Config,
+    pub(super) shared: Arc<SharedRun>,
     /// Without a journal nothing heals, because no heal may be silent.
     journal: Option<Journal>,
     pub(super) reasons: Reasons,
@@ -31,14 +31,14 @@ impl Participant {
     /// Joins the run that `config` names. A fault in the files is a warning.
     pub fn join(config: Config) -> Arc<Self> {
         let mut joined = Self {
-            engine: Engine::of(&config),
+            shared: SharedRun::of(&config),
             config,
             journal: None,
             reasons: Reasons::default(),
             has_file_fault: AtomicBool::default(),
         };
         if joined.config.settings().mode != Mode::Off {
-            match files::prepare(joined.config.dir()).and_then(|()| Journal::start(&joined.engine.run)) {
+            match files::prepare(joined.config.dir()).and_then(|()| Journal::start(&joined.shared.run)) {
                 Ok(journal) => joined.journal = Some(journal),
                 Err(error) => joined.warn(format!("nothing is recorded or healed: {error}")),
             }
@@ -68,6 +68,11 @@ impl Participant {
         self.reasons.of(test)
     }
 
+    /// Learns what was typed into a password field.
+    pub fn keep_secret(&self, typed: &str) {
+        self.shared.keep_secret(typed);
+    }
+
     /// Says something once in the run.
     pub fn warn(&self, warning: impl Display) {
         self.warn_about(&warning.to_string(), warning);
@@ -83,7 +88,7 @@ impl Participant {
     }
 
     fn warn_about(&self, topic: &str, warning: impl Display) {
-        if self.engine.is_first_warning(topic) {
+        if self.shared.is_first_warning(topic) {
             let warning = self.scrub(&warning.to_string());
             tracing::warn!("{warning}");
             let _ = writeln!(std::io::stderr(), "locum: warning: {}", printable(&warning));
@@ -92,7 +97,7 @@ impl Participant {
 
     /// A text without the run's secrets.
     pub(super) fn scrub(&self, text: &str) -> String {
-        self.engine.secrets(self.config.settings()).scrub(text)
+        self.shared.secrets(self.config.settings()).scrub(text)
     }
 
     pub(super) fn note(
@@ -107,7 +112,7 @@ impl Participant {
 
     /// Whether the run is still within its bound on disk.
     pub(super) fn can_save(&self, settings: &Settings) -> bool {
-        self.engine.saved_bytes.load(Ordering::Relaxed)
+        self.shared.saved_bytes.load(Ordering::Relaxed)
             < settings.runs.scenes_megabytes.saturating_mul(1_000_000)
     }
 
@@ -123,21 +128,21 @@ impl Participant {
         let salt = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
         let name = format!("{}-{:08x}", case.key.id(), salt as u32);
         let (participant, file) = (Arc::clone(self), name.clone());
-        let save = move || match case.write(&participant.engine.run, &file) {
-            Ok(bytes) => drop(participant.engine.saved_bytes.fetch_add(bytes as u64, Ordering::Relaxed)),
+        let save = move || match case.write(&participant.shared.run, &file) {
+            Ok(bytes) => drop(participant.shared.saved_bytes.fetch_add(bytes as u64, Ordering::Relaxed)),
             Err(error) => participant.warn_of(&error),
         };
-        self.engine.saver.run(save).await;
+        self.shared.saver.run(save).await;
         Some(name)
     }
 }
 
 /// A text without the secrets that this process has learned in the run that `config` names.
 pub(crate) fn without_secrets(config: &Config, text: &str) -> String {
-    Engine::of(config).secrets(config.settings()).scrub(text)
+    SharedRun::of(config).secrets(config.settings()).scrub(text)
 }
 
 /// A page's text, made safe for a terminal.
-pub(super) fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }

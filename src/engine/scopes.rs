@@ -4,18 +4,17 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use locum_strategies::locator::Locator;
-use serde_json::Value;
 
-use crate::drivers::webdriver::wire::{Answer, ELEMENT, SHADOW_ROOT};
+use super::event::Element;
 
 /// Elements are forgotten after between this many and twice as many later ones.
 const GENERATION: usize = 10_000;
 
-/// The elements and shadow roots that one session's finds have returned, by id.
+/// The elements and shadow roots that one session's finds have returned.
 #[derive(Default)]
 pub(super) struct Scopes {
-    recent: HashMap<String, Origin>,
-    older: HashMap<String, Origin>,
+    recent: HashMap<Element, Origin>,
+    older: HashMap<Element, Origin>,
 }
 
 #[derive(Clone)]
@@ -24,46 +23,38 @@ struct Origin {
     is_password: bool,
 }
 
-fn id_of(reference: &Value) -> Option<&str> {
-    reference.get(ELEMENT).or_else(|| reference.get(SHADOW_ROOT))?.as_str()
-}
-
 impl Scopes {
-    /// The locators that lead to a reference. Null, the page itself, has none.
-    pub fn of(&self, reference: &Value) -> Vec<Locator> {
-        id_of(reference).map(|id| self.leading_to(id)).unwrap_or_default()
-    }
-
-    fn leading_to(&self, id: &str) -> Vec<Locator> {
+    /// The locators that lead to a root. The page itself has none.
+    pub fn of(&self, root: Option<&Element>) -> Vec<Locator> {
+        let Some(root) = root else { return Vec::new() };
         // A script, or the focus, can hand the test an element too.
-        self.origin(id).map_or_else(|| vec![Locator::new("element", "")], |origin| origin.locators.to_vec())
+        self.origin(root).map_or_else(|| vec![Locator::new("element", "")], |origin| origin.locators.to_vec())
     }
 
-    fn origin(&self, id: &str) -> Option<&Origin> {
-        self.recent.get(id).or_else(|| self.older.get(id))
+    fn origin(&self, element: &Element) -> Option<&Origin> {
+        self.recent.get(element).or_else(|| self.older.get(element))
     }
 
-    pub fn is_password(&self, id: &str) -> bool {
-        self.origin(id).is_some_and(|origin| origin.is_password)
+    pub fn is_password(&self, element: &Element) -> bool {
+        self.origin(element).is_some_and(|origin| origin.is_password)
     }
 
-    /// Notes what a find returned. `passwords` holds indices of `references`.
-    pub fn found(&mut self, references: &[Value], locators: Vec<Locator>, passwords: &[usize]) {
+    /// Notes what a find returned. `passwords` holds indices of `elements`.
+    pub fn found(&mut self, elements: &[Element], locators: Vec<Locator>, passwords: &[usize]) {
         let locators: Arc<[Locator]> = locators.into();
-        for (index, id) in references.iter().filter_map(id_of).enumerate() {
+        for (index, element) in elements.iter().enumerate() {
             if self.recent.len() >= GENERATION {
                 self.older = std::mem::take(&mut self.recent);
             }
             // A field stays one when a button makes it show its text.
-            let is_password = passwords.contains(&index) || self.is_password(id);
-            self.recent.insert(id.to_owned(), Origin { locators: Arc::clone(&locators), is_password });
+            let is_password = passwords.contains(&index) || self.is_password(element);
+            self.recent.insert(element.clone(), Origin { locators: Arc::clone(&locators), is_password });
         }
     }
 
-    /// Notes the answer to Get Element Shadow Root.
-    pub fn opened(&mut self, host: &str, answer: &Answer) {
-        let mut locators = self.leading_to(host);
+    pub fn entered(&mut self, host: &Element, root: &Element) {
+        let mut locators = self.of(Some(host));
         locators.push(Locator::new("shadow root", ""));
-        self.found(answer.value().ok().as_slice(), locators, &[]);
+        self.found(std::slice::from_ref(root), locators, &[]);
     }
 }

@@ -1,4 +1,4 @@
-//! What all the sessions of one run share in a process, whichever adapter they came through.
+//! What all the sessions of one run share in a process, whichever driver they came through.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -9,21 +9,21 @@ use locum_strategies::locator::Locator;
 use locum_strategies::page::scene::{Secrets, Typed};
 use locum_strategies::settings::Settings;
 
+use super::journal::runs;
+use super::store::{NewKeys, Store};
 use super::worker::Worker;
 use crate::Config;
-use crate::engine::journal::runs;
-use crate::engine::store::{NewKeys, Store};
 use locum_strategies::key::Key;
 
 const MOST_WARNINGS: usize = 100;
-/// Each engine holds two threads, and a process could name any number of runs.
-const MOST_ENGINES: usize = 64;
+/// Each holds two threads, and a process could name any number of runs.
+const MOST_RUNS: usize = 64;
 
-/// The one that was last asked for comes last. An engine outlives its sessions, as tests take turns.
-static ENGINES: Mutex<Vec<Arc<Engine>>> = Mutex::new(Vec::new());
+/// The one that was last asked for comes last. It outlives its sessions, as tests take turns.
+static RUNS: Mutex<Vec<Arc<SharedRun>>> = Mutex::new(Vec::new());
 
 /// The files of one run, and what it has learned so far. It holds no settings.
-pub(super) struct Engine {
+pub(super) struct SharedRun {
     pub store: Store,
     /// The run's folder.
     pub run: PathBuf,
@@ -42,22 +42,22 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Engine {
-    /// The engine of the folder and the run that `config` names.
+impl SharedRun {
+    /// That of the folder and the run that `config` names.
     pub fn of(config: &Config) -> Arc<Self> {
         let run = runs::folder(config.dir(), &config.run());
-        let mut engines = lock(&ENGINES);
-        let engine = match engines.iter().position(|engine| engine.run == run) {
-            Some(known) => engines.remove(known),
+        let mut all = lock(&RUNS);
+        let shared = match all.iter().position(|shared| shared.run == run) {
+            Some(known) => all.remove(known),
             None => Arc::new(Self::new(Store::new(config.dir()), run)),
         };
-        if engines.len() >= MOST_ENGINES
-            && let Some(idle) = engines.iter().position(|engine| Arc::strong_count(engine) == 1)
+        if all.len() >= MOST_RUNS
+            && let Some(idle) = all.iter().position(|shared| Arc::strong_count(shared) == 1)
         {
-            engines.remove(idle);
+            all.remove(idle);
         }
-        engines.push(Arc::clone(&engine));
-        engine
+        all.push(Arc::clone(&shared));
+        shared
     }
 
     fn new(store: Store, run: PathBuf) -> Self {

@@ -6,14 +6,15 @@ use std::time::{Duration, Instant};
 
 use locum_strategies::baseline::Use;
 use locum_strategies::decision::{Outcome, Rule};
-use serde_json::Value;
 
+use super::event::Element;
+use super::heals::Heals;
+use super::journal::Finding;
 use super::misses::Misses;
-use super::postponed::Postponed;
+use super::page::Capture;
 use super::scopes::Scopes;
+use super::screenshot::SceneScreenshot;
 use super::trial::Trial;
-use crate::capture::{Capture, SceneScreenshot};
-use crate::engine::journal::Finding;
 use locum_strategies::key::Key;
 use locum_strategies::page::scene::Typed;
 
@@ -22,19 +23,20 @@ const MOST_KEYS: usize = 20_000;
 
 #[derive(Default)]
 pub(super) struct SessionState {
-    pub paused: bool,
     /// The test that is using the browser, where the client names it with each command.
     pub caller: Option<String>,
     pub trial: Trial,
     pub scopes: Scopes,
     pub misses: Misses,
-    pub postponed: Postponed,
+    pub heals: Heals,
+    /// The keys that have a baseline, once they were needed.
+    pub recorded: Option<Vec<Key>>,
     /// What the test has typed into fields that are not for passwords, the latest first.
     pub typed: Typed,
-    /// The keys that are being recorded, by the id of the element that each found, with the most that was done to it.
-    pub learning: HashMap<String, (Key, Use)>,
+    /// The keys that are being recorded, by the element that each found, with the most that was done to it.
+    pub learning: HashMap<Element, (Key, Use)>,
     /// The element that was last operated.
-    pub focused: Option<String>,
+    pub focused: Option<Element>,
     keys: HashMap<Key, History>,
     /// The latest refusal, until the test does anything that could change the page.
     pub refusal: Option<RecentRefusal>,
@@ -67,7 +69,7 @@ pub(super) struct History {
     /// Whether it missed in `record` mode.
     pub missed_recording: bool,
     /// The matches that were recorded or checked for drift: the root, the name digest, and whether they were several, and hidden.
-    pub examined: Vec<(Value, String, bool, bool)>,
+    pub examined: Vec<(Option<Element>, String, bool, bool)>,
     /// How often it has missed since it last matched.
     pub misses_since_match: usize,
     /// The refusals that are in the journal, in the order in which they were made.

@@ -1,8 +1,8 @@
 //! What a browser tells whoever watches the run, when it closes.
 
+use super::journal::Status;
 use super::participant::printable;
 use super::state::History;
-use crate::engine::journal::Status;
 use locum_strategies::key::Key;
 
 /// The report has the rest.

@@ -2,16 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use http::Method;
 use locum_strategies::decision::Outcome;
 use locum_strategies::locator::Locator;
-use serde_json::Value;
 
+use super::event::{Element, Event};
+use super::journal::Finding;
+use super::journal::guess::{ElementUse, Guess};
 use super::ordering::Preference;
-use super::uses::operated_elements;
-use crate::drivers::webdriver::wire::{Answer, Command, ELEMENT, SHADOW_ROOT};
-use crate::engine::journal::Finding;
-use crate::engine::journal::guess::{ElementUse, Guess};
 use locum_strategies::key::Key;
 
 /// One test of a repair, so far.
@@ -40,32 +37,20 @@ pub(super) struct Observation {
 struct OpenGuess {
     key: Key,
     guess: Guess,
-    /// The ids of its elements, and of those that were found in them.
-    elements: HashSet<String>,
+    /// Its elements, and those that were found in them.
+    elements: HashSet<Element>,
     /// Whether the page has changed since the element was operated, once a find has shown that.
     page_reacted: Option<bool>,
     is_on_disk: bool,
 }
 
-/// The ids of the elements and shadow roots anywhere in a value.
-fn ids(value: &Value) -> Vec<&str> {
-    match value {
-        Value::Array(items) => items.iter().flat_map(ids).collect(),
-        Value::Object(fields) => match fields.get(ELEMENT).or_else(|| fields.get(SHADOW_ROOT)) {
-            Some(id) => id.as_str().into_iter().collect(),
-            None => fields.values().flat_map(ids).collect(),
-        },
-        _ => Vec::new(),
-    }
-}
-
 impl OpenGuess {
-    fn add(&mut self, elements: &[Value]) {
-        self.elements.extend(elements.iter().flat_map(ids).map(str::to_owned));
+    fn add(&mut self, elements: &[Element]) {
+        self.elements.extend(elements.iter().cloned());
     }
 
-    fn holds(&self, ids: &[&str]) -> bool {
-        ids.iter().any(|id| self.elements.contains(*id))
+    fn holds(&self, elements: &[Element]) -> bool {
+        elements.iter().any(|element| self.elements.contains(element))
     }
 }
 
@@ -79,12 +64,12 @@ impl Trial {
     }
 
     /// The guess that this test already has for a key. Only after a drift does it replace what the driver `found`.
-    pub fn standing_guess(&self, key: &Key, found: &[Value]) -> Option<&Locator> {
+    pub fn standing_guess(&self, key: &Key, found: &[Element]) -> Option<&Locator> {
         let guess = &self.guesses.iter().find(|open| open.key == *key)?.guess;
         (found.is_empty() || guess.finding.outcome == Outcome::Drifted).then_some(&guess.locator)
     }
 
-    pub fn give(&mut self, key: Key, locator: Locator, finding: Finding, elements: &[Value]) {
+    pub fn give(&mut self, key: Key, locator: Locator, finding: Finding, elements: &[Element]) {
         let guess = Guess { locator, finding, used: ElementUse::Found, checked_after: None };
         let mut open =
             OpenGuess { key, guess, elements: HashSet::new(), page_reacted: None, is_on_disk: false };
@@ -92,7 +77,7 @@ impl Trial {
         self.guesses.push(open);
     }
 
-    pub fn given_again(&mut self, key: &Key, elements: &[Value]) {
+    pub fn given_again(&mut self, key: &Key, elements: &[Element]) {
         self.guesses.iter_mut().filter(|open| open.key == *key).for_each(|open| open.add(elements));
     }
 
@@ -101,50 +86,34 @@ impl Trial {
     }
 
     /// Notes a find under `root` that got no guess. A miss checks something only if its locator is known to work.
-    pub fn answered(&mut self, key: &Key, root: &Value, found: &[Value], has_matched: bool) {
+    pub fn answered(&mut self, key: &Key, root: &[Element], found: &[Element], has_matched: bool) {
         if !found.is_empty() {
             self.answered.insert(key.clone());
         }
-        let root = ids(root);
-        self.guesses.iter_mut().filter(|open| open.holds(&root)).for_each(|open| open.add(found));
+
+        self.guesses.iter_mut().filter(|open| open.holds(root)).for_each(|open| open.add(found));
         if has_matched || self.was_answered(key) {
-            self.looked_at(&[root, found.iter().flat_map(ids).collect()].concat(), ElementUse::Found);
+            self.looked_at(&[root, found].concat(), ElementUse::Found);
         }
     }
 
-    /// Notes any command but a find.
-    pub fn follow(&mut self, command: Command<'_>, route: &[&str], answer: &Answer) {
-        if self.guesses.is_empty() || !answer.is_success() {
-            return;
-        }
-        self.used(&operated_elements(command), ElementUse::Operated);
-        let value = || answer.value::<Value>().unwrap_or_default();
-        match (command.method == Method::GET, route) {
-            // Clients read attributes, and ask whether an element is shown, with scripts of their own.
-            (false, ["execute", _]) => match (&ids(&command.body["args"])[..], value()) {
-                ([], _) | (_, Value::Null) => {}
-                (elements, Value::String(_)) => self.looked_at(elements, ElementUse::Read),
-                (elements, _) => self.looked_at(elements, ElementUse::Found),
-            },
-            (true, ["element", host, "shadow"]) => {
-                self.guesses
-                    .iter_mut()
-                    .filter(|open| open.holds(&[host]))
-                    .for_each(|open| open.add(&[value()]));
+    pub fn follow(&mut self, event: &Event) {
+        match event {
+            Event::Operated(element) => self.used(std::slice::from_ref(element), ElementUse::Operated),
+            Event::Read(elements) => self.looked_at(elements, ElementUse::Read),
+            Event::Inspected(elements) => self.looked_at(elements, ElementUse::Found),
+            Event::ReadPage => self.checked(),
+            Event::EnteredShadow { host, root } => {
+                for open in self.guesses.iter_mut().filter(|open| open.elements.contains(host)) {
+                    open.elements.insert(root.clone());
+                }
             }
-            (true, ["element", id, "text" | "attribute" | "property", ..]) => {
-                self.looked_at(&[id], ElementUse::Read)
-            }
-            (true, ["element", id, "displayed" | "enabled" | "selected" | "css", ..]) => {
-                self.looked_at(&[id], ElementUse::Found);
-            }
-            (true, ["url" | "title" | "source"] | ["alert", "text"] | ["cookie", ..]) => self.checked(),
             _ => {}
         }
     }
 
     /// A look at a guess is no check: one guess does not vouch for another.
-    fn looked_at(&mut self, elements: &[&str], how: ElementUse) {
+    fn looked_at(&mut self, elements: &[Element], how: ElementUse) {
         if self.guesses.iter().any(|open| open.holds(elements)) {
             self.used(elements, how);
         } else {
@@ -152,7 +121,7 @@ impl Trial {
         }
     }
 
-    fn used(&mut self, elements: &[&str], how: ElementUse) {
+    fn used(&mut self, elements: &[Element], how: ElementUse) {
         for open in self.guesses.iter_mut().filter(|open| open.holds(elements) && open.guess.used < how) {
             (open.guess.used, open.is_on_disk) = (how, false);
         }

@@ -1,14 +1,24 @@
-//! Work that is done off the test's path, in order.
+//! Work that is done off the test's path.
 
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, OnceLock, mpsc};
 
 use tokio::sync::Semaphore;
 
+use super::fault::Fault;
+
 /// Each job holds a scene and a screenshot, so a test that runs ahead must wait.
 const MOST_WAITING: usize = 8;
 
 type Job = Box<dyn FnOnce() + Send>;
+
+/// Starts work that would block the async runtime.
+pub(super) fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> impl Future<Output = Result<T, Fault>> {
+    let task = tokio::task::spawn_blocking(work);
+    async { task.await.map_err(|_| Fault::Bug) }
+}
 
 /// A thread that starts with its first job, and ends with its owner.
 pub(super) struct Worker {

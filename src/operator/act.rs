@@ -8,7 +8,7 @@ use super::browser::{Browser, WINDOW};
 use super::look::id_of;
 use super::step::{Action, Target};
 use super::variables::Variables;
-use crate::drivers::webdriver::wire::Fault;
+use crate::engine::Fault;
 use crate::screen::keyboard::typing;
 use crate::screen::pointer::{self, Pointer};
 

@@ -11,7 +11,8 @@ use url::Url;
 
 use crate::Config;
 use crate::drivers::webdriver::proxy::{Upstream, start_headless};
-use crate::drivers::webdriver::wire::{Answer, Command, Fault, Wire};
+use crate::drivers::webdriver::wire::{Answer, Command, Wire};
+use crate::engine::Fault;
 use crate::screen::ScreenCommands;
 
 /// The size of the window, here and in the tests that are written.
@@ -98,7 +99,7 @@ impl Browser {
         function: &'static str,
         arguments: Value,
     ) -> Result<T, Fault> {
-        let functions = concat!(include_str!("../capture/web/state.js"), include_str!("page.js"));
+        let functions = concat!(include_str!("../drivers/scripts/state.js"), include_str!("page.js"));
         self.wire().execute(&format!("{functions}return {function}(...arguments)"), arguments).await
     }
 

@@ -10,7 +10,7 @@ use super::control::{Control, Place};
 use super::look::{View, id_of};
 use super::step::{Action, Check, Step};
 use super::variables::has_variable;
-use crate::drivers::webdriver::wire::Fault;
+use crate::engine::Fault;
 
 /// How many changes are tried in the replay.
 const MOST_CHANGES: usize = 6;

@@ -1,7 +1,7 @@
 //! Why an operation gave no test.
 
 use crate::drivers::webdriver::proxy::StartError;
-use crate::drivers::webdriver::wire::Fault;
+use crate::engine::Fault;
 use crate::language_model::ModelError;
 
 /// Why an operation gave no test. A page's words in it are on one line each.

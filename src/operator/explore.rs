@@ -74,7 +74,7 @@ impl<'a> Explorer<'a> {
         loop {
             let view = match self.look().await {
                 Err(OperateError::Driver(fault))
-                    if self.is_patient() && (fault.is_passing() || fault.is("javascript error")) =>
+                    if self.is_patient() && (fault.is_transient() || fault.is("javascript error")) =>
                 {
                     continue;
                 }
@@ -383,7 +383,7 @@ impl<'a> Explorer<'a> {
                 Place::Screen(_) => Some(Aim { rect: control.rect, scrolled: false }),
                 _ => self.browser.call("aim", json!([element])).await?,
             };
-            Ok::<_, crate::drivers::webdriver::wire::Fault>(aim.map(|aim| (element, target, aim)))
+            Ok::<_, crate::engine::Fault>(aim.map(|aim| (element, target, aim)))
         };
         aimed.await.or_else(|fault| if fault.is_missing_element() { Ok(None) } else { Err(fault.into()) })
     }

@@ -12,15 +12,17 @@ use locum_strategies::page::text::{squash, words};
 use locum_strategies::suggest::new_locators;
 use serde_json::{Value, json};
 
+use super::Operation;
 use super::browser::{Browser, PageState};
 use super::control::{Control, Kind, Place};
 use super::masking::{Masking, PublicText};
 use super::step::Target;
-use super::{Operation, painted};
-use crate::capture::{
-    Capture, ChosenNodes, FindRequest, IfChanged, Resolution, SceneScreenshot, Surface, Web,
+use crate::drivers::webdriver::page::Web;
+use crate::drivers::webdriver::references::reference;
+use crate::drivers::webdriver::wire::ELEMENT;
+use crate::engine::{
+    Capture, ChosenNodes, Extent, Fault, FindRequest, IfChanged, Page, Resolution, SceneScreenshot,
 };
-use crate::drivers::webdriver::wire::{ELEMENT, Fault};
 
 /// The most controls of one page that are described. A longer page is a list of data.
 const MOST_CONTROLS: usize = 3000;
@@ -63,19 +65,20 @@ pub(super) struct View {
 }
 
 fn whole_page() -> FindRequest {
-    let (locator, root) = (Locator::css("*"), Value::Null);
+    let (locator, root) = (Locator::css("*"), None);
     FindRequest { locator, plural: false, root, keyed: false, counts_places: false, test_ids: Vec::new() }
 }
 
 impl View {
     pub async fn of(operation: &Operation, browser: &Browser, state: PageState) -> Result<Self, Fault> {
         let settings = operation.config.settings();
-        let mut capture =
-            Web::default().capture(browser, &whole_page(), &[], &settings.redact.selectors).await?;
+        let web = Web::default();
+        let page = web.on(browser);
+        let mut capture = page.capture(&whole_page(), &[], &settings.redact.selectors).await?;
         let reach: Vec<u8> = browser.call("reach", json!([])).await?;
         let masking = operation.masking(&capture.secrets);
         masking.scene(Arc::make_mut(&mut capture.scene));
-        let screenshot = SceneScreenshot::take(browser, &capture).await?.screen();
+        let screenshot = SceneScreenshot::take(&page, Extent::Viewport, &capture).await?.screen();
 
         let scene = Arc::clone(&capture.scene);
         let describer = Describer::new(&scene, settings);
@@ -93,10 +96,8 @@ impl View {
         let canvases = in_reach().map(|node| &scene.nodes[node]).filter(|node| node.tag == "canvas");
         let canvases = canvases.filter_map(|canvas| canvas.rect.intersection(scene.viewport)).collect();
         let (painted, painted_secrets) = Default::default();
-        let mut view =
-            Self { state, controls, painted, canvases, painted_secrets, masking, screenshot, capture };
-        painted::add_to(&mut view, operation);
-        Ok(view)
+        Ok(Self { state, controls, painted, canvases, painted_secrets, masking, screenshot, capture }
+            .with_painted(operation))
     }
 
     /// Marks the controls that an earlier view did not have in that place.
@@ -148,15 +149,16 @@ impl View {
             capture: &self.capture,
             nodes: &[node],
             suggestions: &suggestions,
-            is_heal: false,
+            row: None,
+            pin: None,
             if_changed: IfChanged::Proceed,
         };
-        let Resolution::Found { mut elements, suggestion: Some(locator) } =
-            Web::default().resolve(browser, &whole_page(), chosen).await?
+        let Resolution::Found { elements, suggestion: Some(locator), .. } =
+            Web::default().on(browser).resolve(&whole_page(), chosen).await?
         else {
             return Ok(None);
         };
-        let element = elements.pop().unwrap_or_default();
+        let element = elements.last().map(reference).unwrap_or_default();
         let computed = async |what| {
             browser
                 .wire()

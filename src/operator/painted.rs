@@ -20,10 +20,14 @@ const SURE: f32 = 0.5;
 /// A phrase and its box, in the viewport.
 type Phrase = (String, Rect);
 
-pub(super) fn add_to(view: &mut View, operation: &Operation) {
-    view.canvases.retain(|canvas| canvas.width.min(canvas.height) >= SMALLEST_CANVAS);
-    if let Err(error) = look(view, operation) {
-        tracing::debug!("the operator has only the tree: {error}");
+impl View {
+    pub(super) fn with_painted(mut self, operation: &Operation) -> Self {
+        let view = &mut self;
+        view.canvases.retain(|canvas| canvas.width.min(canvas.height) >= SMALLEST_CANVAS);
+        if let Err(error) = look(view, operation) {
+            tracing::debug!("the operator has only the tree: {error}");
+        }
+        self
     }
 }
 

@@ -7,7 +7,7 @@ use super::browser::{Browser, PATIENCE, POLL, PageState};
 use super::checks::{holds, is_shown};
 use super::step::{Action, Check, Reached, Step};
 use super::{OperateError, Operation};
-use crate::drivers::webdriver::wire::Fault;
+use crate::engine::Fault;
 
 /// Gives what the test is to assert. At least one of the checks failed before the last action, and holds after it.
 pub(super) async fn replay(

@@ -6,8 +6,9 @@ use locum_strategies::page::geometry::Rect;
 use locum_strategies::vision::ReadError;
 use thirtyfour::error::WebDriverError;
 
-use crate::capture::ScreenshotError;
-use crate::drivers::webdriver::wire::{Answer, Fault};
+use crate::drivers::webdriver::screenshot::ScreenshotError;
+use crate::drivers::webdriver::wire::Answer;
+use crate::engine::Fault;
 
 /// A message lists no more matches than this.
 const MOST_LISTED: usize = 10;
@@ -94,7 +95,7 @@ impl ScreenError {
 impl From<Fault> for ScreenError {
     fn from(fault: Fault) -> Self {
         match fault {
-            Fault::Driver { code, message } => Self::Driver { code, message },
+            Fault::Driver { code, message, .. } => Self::Driver { code, message },
             other => Self::Driver { code: "unknown error".into(), message: other.to_string() },
         }
     }

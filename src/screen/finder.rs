@@ -14,7 +14,9 @@ use super::pointer::{self, Pointer};
 use super::search::ScreenSearch;
 use super::selector::{self, Using};
 use super::{ScreenError, keyboard};
-use crate::capture::{DriverKind, EncodedPageImage, PageImage, Viewport};
+use crate::drivers::webdriver::kind::DriverKind;
+use crate::drivers::webdriver::page_image::{EncodedPageImage, PageImage};
+use crate::drivers::webdriver::viewport::Viewport;
 use crate::drivers::webdriver::wire::Wire;
 use crate::{Config, files};
 

@@ -9,8 +9,8 @@ use locum_strategies::vision::{self, Control, Detector, Memory, ReadError, Readi
 use super::search::{ScreenSearch, Side, Sought, Target};
 use super::{ScreenError, captions};
 use crate::Config;
-use crate::capture::PageImage;
 use crate::detection::Detection;
+use crate::drivers::webdriver::page_image::PageImage;
 
 /// The pixel ratios that a picture is taken to come from, when its own is not given.
 const USUAL_RATIOS: [f32; 5] = [1.0, 1.25, 1.5, 2.0, 3.0];

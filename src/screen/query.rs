@@ -16,7 +16,8 @@ use super::ScreenError;
 use super::finder::{Finder, FoundMatch, Pick};
 use super::search::{ScreenSearch, Side, Target};
 use crate::Config;
-use crate::drivers::webdriver::wire::{Answer, Fault, Wire};
+use crate::drivers::webdriver::wire::{Answer, Wire};
+use crate::engine::Fault;
 
 /// Adds [`on_screen`](Self::on_screen) to a driver, wrapped or not, and to its elements.
 pub trait ScreenQueryable {
@@ -275,11 +276,10 @@ impl Wire for SessionHandle {
             | Inner::NoSuchFrame(refusal)
             | Inner::NoSuchWindow(refusal)
             | Inner::StaleElementReference(refusal)
-            | Inner::UnexpectedAlertOpen(refusal) => Err(Fault::Driver {
-                code: refusal.value.error.unwrap_or(refusal.error),
-                message: refusal.value.message,
-            }),
-            other => Err(Fault::Driver { code: "unknown error".into(), message: other.to_string() }),
+            | Inner::UnexpectedAlertOpen(refusal) => {
+                Err(Fault::of_driver(&refusal.value.error.unwrap_or(refusal.error), &refusal.value.message))
+            }
+            other => Err(Fault::of_driver("unknown error", &other.to_string())),
         }
     }
 }

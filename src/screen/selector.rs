@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::ScreenError;
 use super::search::{ScreenSearch, Side, Target};
-use crate::capture::from_base64;
+use crate::drivers::webdriver::screenshot::from_base64;
 
 /// The locator strategies that locum answers itself.
 #[derive(Clone, Copy, PartialEq)]

@@ -3,36 +3,33 @@
 use locum_strategies::page::geometry::Rect;
 use locum_strategies::page::native::Layout;
 use locum_strategies::page::scene::Tree;
-use serde_json::Value;
 
-use crate::drivers::webdriver::wire::{ELEMENT, Fault, Wire};
+use crate::drivers::webdriver::wire::Wire;
+use crate::engine::{Element, Fault};
 
 /// Each member of a list takes a command.
 const MOST_MATCHES: usize = 200;
 
-fn path(element: &Value, question: &str) -> String {
-    format!("element/{}/{question}", element[ELEMENT].as_str().unwrap_or_default())
+fn path(element: &Element, question: &str) -> String {
+    format!("element/{}/{question}", element.id)
 }
 
-pub(super) async fn rect(wire: &dyn Wire, element: &Value) -> Result<Rect, Fault> {
+pub(super) async fn rect(wire: &dyn Wire, element: &Element) -> Result<Rect, Fault> {
     wire.get(&path(element, "rect")).await
 }
 
 /// An element's attribute. It is empty where the element has none.
-pub(super) async fn attribute(wire: &dyn Wire, element: &Value, name: &str) -> Result<String, Fault> {
+pub(super) async fn attribute(wire: &dyn Wire, element: &Element, name: &str) -> Result<String, Fault> {
     let value: Option<String> = wire.get(&path(element, &format!("attribute/{name}"))).await?;
     // UiAutomator2 has written a missing value as this word.
     Ok(value.filter(|value| value != "null").unwrap_or_default())
 }
 
-/// The view that a find searched under. Null is the whole screen.
-pub(super) async fn root(wire: &dyn Wire, layout: &Layout, root: &Value) -> Result<usize, Fault> {
-    if root.is_null() {
-        return Ok(0);
-    }
+/// The view that a find searched under.
+pub(super) async fn root(wire: &dyn Wire, layout: &Layout, root: Option<&Element>) -> Result<usize, Fault> {
+    let Some(root) = root else { return Ok(0) };
     // The same fault as when the driver sees that the parent has gone.
-    let gone =
-        || Fault::Driver { code: "stale element reference".into(), message: "the parent has moved".into() };
+    let gone = || Fault::of_driver("stale element reference", "the parent has moved");
     node(wire, layout, root, Tree::new(layout.scene()).elements()).await?.ok_or_else(gone)
 }
 
@@ -41,7 +38,7 @@ pub(super) async fn nodes(
     wire: &dyn Wire,
     layout: &Layout,
     root: usize,
-    matches: &[Value],
+    matches: &[Element],
 ) -> Result<Vec<usize>, Fault> {
     if matches.len() > MOST_MATCHES {
         return Err(Fault::Page(format!(
@@ -60,7 +57,7 @@ pub(super) async fn nodes(
 async fn node(
     wire: &dyn Wire,
     layout: &Layout,
-    element: &Value,
+    element: &Element,
     among: impl IntoIterator<Item = usize>,
 ) -> Result<Option<usize>, Fault> {
     let reported = rect(wire, element).await?;

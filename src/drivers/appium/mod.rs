@@ -6,7 +6,6 @@
 mod locate;
 mod resolve;
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use async_trait::async_trait;
@@ -15,17 +14,20 @@ use locum_strategies::locator::Locator;
 use locum_strategies::locator::native::is_followed;
 use locum_strategies::page::geometry::Rect;
 use locum_strategies::page::native::{Display, Layout, SourceError};
-use locum_strategies::page::scene::Secrets;
+
 use serde_json::{Value, json};
 
-use super::driver_kind::{DriverKind, capability_text};
-use super::{Capture, ChosenNodes, FindRequest, QuickCheck, Resolution, Surface, Web};
-use crate::drivers::webdriver::wire::{Command, Fault, Wire};
+use super::webdriver::kind::{DriverKind, capability_text};
+use super::webdriver::page::Web;
+use super::webdriver::references;
+use super::webdriver::screenshot::EncodedScreenshot;
+use super::webdriver::wire::{Command, Wire};
+use crate::engine::{
+    Capture, ChosenNodes, Element, EncodedImage, Extent, Fault, FindRequest, Page, QuickCheck, Resolution,
+};
 
 /// How each dialect tells of a secure field: an attribute, and its value.
 const SECURE: [(&str, &str); 2] = [("password", "true"), ("type", "XCUIElementTypeSecureTextField")];
-/// How many healed views are remembered.
-const MOST_HEALS: usize = 256;
 
 /// An Appium session, which may change between an app and its web views.
 pub(crate) struct Device {
@@ -47,8 +49,7 @@ struct State {
     actions: u64,
     /// The latest capture, and the root of its search.
     latest: Option<(Arc<Layout>, usize)>,
-    /// The element that each search of the whole screen was last healed to.
-    healed: HashMap<Locator, Value>,
+
     /// The test's implicit wait, while locum has it off.
     owed_wait: Option<u64>,
     /// Which of [`SECURE`] the driver last understood.
@@ -79,12 +80,12 @@ impl Device {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The surface of the present context, unless locum can do nothing for this find.
-    pub async fn surface(&self, wire: &dyn Wire, locator: &Locator) -> Option<&dyn Surface> {
+    /// The page of the present context, unless locum can do nothing for this find.
+    pub async fn page<'a>(&'a self, wire: &'a dyn Wire, locator: &Locator) -> Option<Box<dyn Page + 'a>> {
         if !self.is_native(wire).await {
-            return Some(&self.web_view);
+            return Some(Box::new(self.web_view.on(wire)));
         }
-        (is_followed(locator) && !self.state().is_foreign).then_some(self)
+        (is_followed(locator) && !self.state().is_foreign).then_some(Box::new(Screen { device: self, wire }))
     }
 
     async fn is_native(&self, wire: &dyn Wire) -> bool {
@@ -99,7 +100,7 @@ impl Device {
     pub async fn watch<'a>(&self, command: Command<'a>, wire: &dyn Wire) -> Option<&'a str> {
         // A heal that was cut short may have left the wait off.
         let _ = self.restore_wait(wire).await;
-        let route: Vec<&str> = command.path.split('/').collect();
+        let route = command.route();
         if command.method == Method::GET || matches!(route.last(), Some(&"element" | &"elements")) {
             return None;
         }
@@ -154,85 +155,64 @@ impl Device {
             Fault::Page(error.to_string())
         })
     }
+}
 
-    fn remember(&self, request: &FindRequest, chosen: &ChosenNodes<'_>, elements: &[Value]) {
-        let (true, [element]) = (chosen.is_heal, elements) else { return };
-        let mut state = self.state();
-        if state.healed.len() >= MOST_HEALS {
-            state.healed.clear();
-        }
-        if request.root.is_null() {
-            state.healed.insert(request.locator.clone(), element.clone());
-        }
-    }
+/// The screen that an app shows now.
+struct Screen<'a> {
+    device: &'a Device,
+    wire: &'a dyn Wire,
 }
 
 #[async_trait]
-impl Surface for Device {
+impl Page for Screen<'_> {
     fn is_slow(&self) -> bool {
         true
     }
 
-    async fn check(
-        &self,
-        wire: &dyn Wire,
-        request: &FindRequest,
-        matches: &[Value],
-    ) -> Result<QuickCheck, Fault> {
-        let mut check = QuickCheck { address: self.address.clone(), ..QuickCheck::default() };
-        let Some(matched) = matches.first().filter(|_| request.root.is_null()) else { return Ok(check) };
-        let healed = self.state().healed.remove(&request.locator);
-        if let Some(healed) = healed {
-            // A view of a screen that was left is stale, and has no box.
-            let boxes: [Option<Rect>; 2] =
-                [locate::rect(wire, &healed).await.ok(), locate::rect(wire, matched).await.ok()];
-            check.suspect = matches!(boxes, [Some(then), Some(now)] if then != now);
-        }
-        Ok(check)
+    async fn find(&self, request: &FindRequest) -> Result<Vec<Element>, Fault> {
+        references::find(self.wire, request.root.as_ref(), &request.locator, request.plural).await
+    }
+
+    async fn check(&self, _: &FindRequest, _: &[Element], _: Option<u64>) -> Result<QuickCheck, Fault> {
+        Ok(QuickCheck { address: self.device.address.clone(), ..QuickCheck::default() })
     }
 
     async fn capture(
         &self,
-        wire: &dyn Wire,
         request: &FindRequest,
-        matches: &[Value],
+        matches: &[Element],
         private: &[String],
     ) -> Result<Capture, Fault> {
-        let mut layout = self.layout(wire).await?;
-        let root = locate::root(wire, &layout, &request.root).await?;
-        let nodes = locate::nodes(wire, &layout, root, matches).await?;
+        let mut layout = self.device.layout(self.wire).await?;
+        let root = locate::root(self.wire, &layout, request.root.as_ref()).await?;
+        let nodes = locate::nodes(self.wire, &layout, root, matches).await?;
         let secrets = layout.conceal(private);
-        let (scene, mut state) = (layout.within(root), self.state());
+        let (scene, mut state) = (Arc::new(layout.within(root)), self.device.state());
         state.latest = Some((Arc::new(layout), root));
         let document = format!("screen {}", state.actions);
-        Ok(Capture {
-            scene: Arc::new(scene),
-            address: None,
-            window: None,
-            revision: document.clone(),
-            document,
-            nodes,
-            secrets,
-            has_scripts: false,
-            masked_by: Secrets::default(),
-        })
+        Ok(Capture { scene, revision: document.clone(), document, nodes, secrets, ..Capture::default() })
     }
 
-    async fn resolve(
-        &self,
-        wire: &dyn Wire,
-        request: &FindRequest,
-        chosen: ChosenNodes<'_>,
-    ) -> Result<Resolution, Fault> {
-        let Some((layout, root)) = self.state().latest.clone() else { return Ok(Resolution::Changed) };
-        self.suspend_wait(wire).await?;
+    async fn screenshot(&self, extent: Extent) -> Result<Box<dyn EncodedImage>, Fault> {
+        Ok(Box::new(EncodedScreenshot::take(self.wire, extent).await?))
+    }
+
+    async fn resolve(&self, request: &FindRequest, chosen: ChosenNodes<'_>) -> Result<Resolution, Fault> {
+        let Self { device, wire } = *self;
+        let Some((layout, root)) = device.state().latest.clone() else { return Ok(Resolution::Changed) };
+        device.suspend_wait(wire).await?;
         let resolution =
-            resolve::Resolver { device: self, wire, request, layout: &layout, root }.resolve(&chosen).await;
-        self.restore_wait(wire).await?;
-        if let Ok(Resolution::Found { elements, .. }) = &resolution {
-            self.remember(request, &chosen, elements);
-        }
+            resolve::Resolver { device, wire, request, layout: &layout, root }.resolve(&chosen).await;
+        device.restore_wait(wire).await?;
         resolution
+    }
+
+    /// Appium gives a view a new id at each find, so only its box tells. One of a screen that was left has none.
+    async fn is_another(&self, element: &Element, earlier: &[Element]) -> bool {
+        let [earlier] = earlier else { return false };
+        let boxes: [Option<Rect>; 2] =
+            [locate::rect(self.wire, earlier).await.ok(), locate::rect(self.wire, element).await.ok()];
+        matches!(boxes, [Some(then), Some(now)] if then != now)
     }
 }
 

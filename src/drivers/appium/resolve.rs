@@ -5,11 +5,11 @@
 use locum_strategies::locator::Locator;
 use locum_strategies::locator::native::{scrolling_like, scrolls};
 use locum_strategies::page::native::Layout;
-use serde_json::{Value, json};
 
 use super::{Device, locate};
-use crate::capture::{ChosenNodes, FindRequest, IfChanged, Resolution};
-use crate::drivers::webdriver::wire::{ELEMENT, Fault, Wire};
+use crate::drivers::webdriver::references;
+use crate::drivers::webdriver::wire::Wire;
+use crate::engine::{ChosenNodes, Element, Fault, FindRequest, IfChanged, Resolution};
 
 /// Suggestions already fit the page source, so a second is seldom needed.
 const MOST_TRIED: usize = 3;
@@ -25,8 +25,8 @@ pub(super) struct Resolver<'a> {
 
 impl Resolver<'_> {
     pub async fn resolve(&self, chosen: &ChosenNodes<'_>) -> Result<Resolution, Fault> {
-        let FindRequest { root, locator: old, .. } = self.request;
-        if chosen.is_heal && !scrolls(old) && !self.find(root, old).await?.is_empty() {
+        let (root, old) = (self.request.root.as_ref(), &self.request.locator);
+        if chosen.pin.is_some() && !scrolls(old) && !self.find(root, old).await?.is_empty() {
             return Ok(Resolution::Arrived);
         }
         let views: Vec<usize> = chosen.nodes.to_vec();
@@ -37,9 +37,9 @@ impl Resolver<'_> {
             .partition(|locator| locator.using == "xpath" && locator.value.starts_with('('));
         let scrolling = by_name.into_iter().filter_map(|plain| Some((plain, scrolling_like(old, plain)?)));
         for (suggestion, scrolling) in scrolling.take(MOST_TRIED).collect::<Vec<_>>() {
-            let elements = self.find_if_valid(&self.request.root, suggestion).await?;
+            let elements = self.find_if_valid(root, suggestion).await?;
             if self.are(&elements, &views).await? {
-                return Ok(Resolution::Found { elements, suggestion: Some(scrolling) });
+                return Ok(Resolution::Found { elements, suggestion: Some(scrolling), pinned: None });
             }
             if chosen.if_changed == IfChanged::GiveUp {
                 return Ok(Resolution::Changed);
@@ -52,39 +52,40 @@ impl Resolver<'_> {
         }
         let mut suggestion = by_place.first().copied();
         if let Some(path) = suggestion.filter(|_| self.root > 0) {
-            let found = self.find_if_valid(&self.request.root, path).await?;
+            let found = self.find_if_valid(root, path).await?;
             suggestion = self.are(&found, &views).await?.then_some(path);
         }
-        Ok(Resolution::Found { elements, suggestion: suggestion.and_then(|path| scrolling_like(old, path)) })
+        Ok(Resolution::Found {
+            elements,
+            suggestion: suggestion.and_then(|path| scrolling_like(old, path)),
+            pinned: None,
+        })
     }
 
-    async fn find(&self, root: &Value, locator: &Locator) -> Result<Vec<Value>, Fault> {
-        let path = root[ELEMENT]
-            .as_str()
-            .map_or_else(|| "elements".to_owned(), |id| format!("element/{id}/elements"));
-        self.wire.post(&path, &json!(locator)).await
+    async fn find(&self, root: Option<&Element>, locator: &Locator) -> Result<Vec<Element>, Fault> {
+        references::find(self.wire, root, locator, true).await
     }
 
     /// A driver may not know every strategy, and then the next suggestion is tried.
-    async fn find_if_valid(&self, root: &Value, locator: &Locator) -> Result<Vec<Value>, Fault> {
+    async fn find_if_valid(&self, root: Option<&Element>, locator: &Locator) -> Result<Vec<Element>, Fault> {
         match self.find(root, locator).await {
             Err(fault) if fault.is("invalid selector") => Ok(Vec::new()),
             found => found,
         }
     }
 
-    async fn find_by_place(&self, views: &[usize]) -> Result<Vec<Value>, Fault> {
+    async fn find_by_place(&self, views: &[usize]) -> Result<Vec<Element>, Fault> {
         let Some(&first) = views.first() else { return Ok(Vec::new()) };
         let (class, earlier) = self.layout.place(first);
         if views.len() == 1 {
-            return self.find(&Value::Null, &Locator::xpath(format!("(//{class})[{}]", earlier + 1))).await;
+            return self.find(None, &Locator::xpath(format!("(//{class})[{}]", earlier + 1))).await;
         }
-        let all = self.find(&Value::Null, &Locator::xpath(format!("//{class}"))).await?;
+        let all = self.find(None, &Locator::xpath(format!("//{class}"))).await?;
         Ok(views.iter().filter_map(|&view| all.get(self.layout.place(view).1).cloned()).collect())
     }
 
     /// Whether these elements stand where those views stood, and say what they said.
-    async fn are(&self, elements: &[Value], views: &[usize]) -> Result<bool, Fault> {
+    async fn are(&self, elements: &[Element], views: &[usize]) -> Result<bool, Fault> {
         if elements.len() != views.len() || views.is_empty() {
             return Ok(false);
         }

@@ -137,6 +137,7 @@ function capture(scope, found, limits, isTooDeep = false) {
     window: placement.shown[2] > 0 ? placement.outer : null,
     document: state.id,
     revision: captured.revision,
+    changes: captured.changes,
     nodes: nodes.includes(undefined) ? [] : nodes,
     secrets,
     has_scripts: document.querySelector("script,template") !== null,
@@ -181,7 +182,7 @@ function watch(root, id) {
     id,
     changes: 0,
     captured: null,
-    heals: new WeakMap(),
+    pins: new Map(),
     observer: new MutationObserver((records) => {
       state.changes += 1;
       const rewritten = state.captured?.rewritten;

@@ -3,9 +3,10 @@
  * On a page that was never captured it measures no box.
  * @param {FindRequest} request
  * @param {Element[] | number} found The first matches, or how many at most to find again.
+ * @param {number | null} pin Which pinned element to report on.
  * @returns {object | null} The fields of `QuickCheck`, unless the matches could not be found again.
  */
-function check(request, found) {
+function check(request, found, pin = null) {
   const matches = /** @type {Element[]} */ (
     typeof found === "number" ? matchesOf(request.locator, document).slice(0, found) : found
   );
@@ -39,15 +40,10 @@ function check(request, found) {
       if (`${[x, y, width, height]}` === `${captured.boxes[node]}`) seen.node = node;
     }
   }
-  const heal = state.heals.get(root)?.get(nameOf(request.locator));
-  const healed = heal?.elements[0];
-  if (heal && healed && first) {
-    heal.suspect ??= !heal.elements.includes(first);
-    seen.suspect = heal.suspect;
-  } else if (heal && heal.suspect === undefined && healed?.isConnected && root.contains(healed)) {
-    const whole = heal.changes < 0 || heal.changes === state.changes;
-    if (whole && heal.fingerprint === fingerprintOf(healed, request)) seen.healed = heal.elements;
-  }
+  seen.document = state.id;
+  const pinned = state.pins.get(pin);
+  if (pinned?.element.isConnected && root.contains(pinned.element))
+    seen.pinned = fingerprintOf(pinned, request, state);
   return seen;
 }
 
@@ -86,13 +82,4 @@ function titleOver(element) {
     if (heading) return heading.textContent ?? "";
   }
   return "";
-}
-
-/**
- * Half a surrogate pair is not Unicode.
- * @param {string} text
- * @returns {string}
- */
-function whole(text) {
-  return text.replace(/[\ud800-\udfff]/gu, "");
 }

@@ -4,29 +4,32 @@ function stateOf() {
 }
 
 /**
- * @param {Locator} locator
- * @returns {string}
+ * @param {Pinned} pinned
+ * @param {FindRequest} request
+ * @param {State} state
+ * @returns {object} A `Fingerprint`.
  */
-function nameOf(locator) {
-  return `${locator.using} ${locator.value}`;
+function fingerprintOf({ element, row }, { test_ids }, { changes }) {
+  const names = element.getAttributeNames().filter((name) => name === "id" || test_ids.includes(name));
+  const rest = [element.outerHTML.slice(0, 2000), row?.contains(element) && row.textContent?.slice(0, 2000)];
+  rest.push(...[":checked", ":disabled", ":invalid"].map((state) => element.matches(state)));
+  rest.push(`${element.getClientRects().length}`);
+  for (let up = element.parentElement; up; up = up.parentElement) rest.push(`${up.getAttribute("class")}`);
+  return {
+    route: location.pathname + location.hash,
+    keys: names.map((name) => whole(`${element.getAttribute(name)}`)),
+    rest: whole(rest.join()),
+    changes,
+  };
 }
 
 /**
- * What must stay the same for a heal to stand. A key follows its element through any change of state.
- * @param {Element} element
- * @param {FindRequest} request
+ * Half a surrogate pair is not Unicode.
+ * @param {string} text
  * @returns {string}
  */
-function fingerprintOf(element, { keyed, test_ids }) {
-  const parts = [location.pathname, location.hash];
-  const keys = element.getAttributeNames().filter((name) => name === "id" || test_ids.includes(name));
-  if (keyed && keys.length) return parts.concat(keys.map((name) => `${element.getAttribute(name)}`)).join();
-  const item = element.closest("tr,li,article,[role=row],[role=listitem]");
-  parts.push(element.outerHTML.slice(0, 2000), item?.textContent?.slice(0, 2000) ?? "");
-  parts.push(`${[":checked", ":disabled", ":invalid"].map((state) => element.matches(state))}`);
-  parts.push(`${element.getClientRects().length}`);
-  for (let up = element.parentElement; up; up = up.parentElement) parts.push(`${up.getAttribute("class")}`);
-  return parts.join();
+function whole(text) {
+  return text.replace(/[\ud800-\udfff]/gu, "");
 }
 
 /**

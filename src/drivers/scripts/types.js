@@ -5,11 +5,7 @@
  * @typedef {Element | ShadowRoot} Root
  * @typedef {{locator: Locator, root: Root | null, plural: boolean, keyed: boolean, counts_places: boolean, test_ids: string[]}} FindRequest
  *
- * @typedef {object} Heal
- * @property {Element[]} elements
- * @property {string} fingerprint
- * @property {number} changes
- * @property {boolean} [suspect] Set at the driver's first match of its own, which ends the heal's reuse.
+ * @typedef {{element: Element, row: Root | undefined}} Pinned
  *
  * @typedef {object} Captured The latest capture.
  * @property {string} revision
@@ -23,5 +19,5 @@
  * @property {number} changes
  * @property {MutationObserver} observer
  * @property {Captured | null} captured
- * @property {WeakMap<Root, Map<string, Heal>>} heals
+ * @property {Map<number | null, Pinned>} pins The elements that locum may ask about again.
  */

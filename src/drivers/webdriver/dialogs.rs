@@ -7,7 +7,9 @@ use async_trait::async_trait;
 use http::Method;
 use serde_json::{Value, json};
 
-use crate::drivers::webdriver::wire::{Answer, Fault, Wire};
+use super::kind::DriverKind;
+use crate::drivers::webdriver::wire::{Answer, Wire};
+use crate::engine::Fault;
 
 const CAPABILITY: &str = "unhandledPromptBehavior";
 const IGNORE: &str = "ignore";
@@ -42,8 +44,7 @@ fn behaviour(asked: &Value) -> Option<&str> {
 ///
 /// Over BiDi a driver closes them as they open, and Appium never does.
 fn is_left_alone(wanted: &Value) -> bool {
-    let is_appium = wanted.as_object().is_some_and(|all| all.keys().any(|name| name.starts_with("appium:")));
-    is_appium || wanted["webSocketUrl"] == true || wanted["locum:mode"] == "off"
+    DriverKind::of(wanted).is_appium || wanted["webSocketUrl"] == true || wanted["locum:mode"] == "off"
 }
 
 impl DialogHandler {

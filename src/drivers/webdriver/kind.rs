@@ -16,6 +16,9 @@ const DESKTOPS: [&str; 3] = ["mac", "win", "linux"];
 pub(crate) struct DriverKind {
     pub is_appium: bool,
     pub has_touch: bool,
+    pub is_firefox: bool,
+    /// Whether it is chromedriver, which passes commands on to DevTools.
+    pub is_chromium: bool,
     /// A device's pixels for one point, where its driver tells a plausible number.
     pub pixel_ratio: Option<f32>,
     has_browser: bool,
@@ -28,9 +31,17 @@ impl DriverKind {
         let is_phone = PHONES.contains(&platform.as_str());
         let is_desktop = DESKTOPS.iter().any(|name| platform.starts_with(name));
         let has_browser = has("browserName");
-        let is_appium = APPIUM_ONLY.into_iter().any(has) || is_phone && !has_browser;
-        let pixel_ratio = pixel_ratio(capabilities);
-        Self { is_appium, has_touch: is_phone || is_appium && !is_desktop, pixel_ratio, has_browser }
+        let is_prefixed =
+            capabilities.as_object().is_some_and(|all| all.keys().any(|name| name.starts_with("appium:")));
+        let is_appium = is_prefixed || APPIUM_ONLY.into_iter().any(has) || is_phone && !has_browser;
+        Self {
+            is_appium,
+            has_touch: is_phone || is_appium && !is_desktop,
+            is_firefox: has("moz:geckodriverVersion"),
+            is_chromium: capabilities.get("goog:chromeOptions").is_some(),
+            pixel_ratio: pixel_ratio(capabilities),
+            has_browser,
+        }
     }
 
     /// Whether the session is in an app's own views now, and not in a web page.
@@ -55,6 +66,6 @@ fn capability<'a>(capabilities: &'a Value, name: &str) -> Option<&'a Value> {
 }
 
 /// A capability that is a text. An empty one is not set.
-pub(super) fn capability_text<'a>(capabilities: &'a Value, name: &str) -> Option<&'a str> {
+pub(crate) fn capability_text<'a>(capabilities: &'a Value, name: &str) -> Option<&'a str> {
     capability(capabilities, name)?.as_str().filter(|text| !text.is_empty())
 }

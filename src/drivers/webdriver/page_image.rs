@@ -4,9 +4,11 @@ use image::RgbImage;
 use locum_strategies::page::geometry::Rect;
 use serde::Deserialize;
 
-use super::screenshot::{EncodedScreenshot, shows_only};
-use super::{DriverKind, ScreenshotError, Viewport};
+use super::kind::DriverKind;
+use super::screenshot::{EncodedScreenshot, ScreenshotError};
+use super::viewport::Viewport;
 use crate::drivers::webdriver::wire::Wire;
+use crate::engine::{Extent, shows_only};
 
 /// A [`PageImage`] that is yet to be decoded.
 pub(crate) struct EncodedPageImage {
@@ -31,7 +33,12 @@ impl EncodedPageImage {
             Viewport::of_page(wire).await?
         };
         let pixel_ratio = driver.pixel_ratio.filter(|_| is_app);
-        Ok(Self { screenshot: EncodedScreenshot::take(wire).await?, viewport, is_app, pixel_ratio })
+        Ok(Self {
+            screenshot: EncodedScreenshot::take(wire, Extent::Viewport).await?,
+            viewport,
+            is_app,
+            pixel_ratio,
+        })
     }
 
     pub fn decode(self) -> Result<PageImage, ScreenshotError> {

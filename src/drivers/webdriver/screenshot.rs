@@ -7,10 +7,8 @@ use http::Method;
 use image::RgbImage;
 use locum_strategies::vision::{ReadError, decode, flatten};
 
-use crate::drivers::webdriver::wire::{Answer, Fault, Wire};
-
-/// A screenshot may differ from the viewport by this part of its height, through rounding.
-const MISFIT: f32 = 0.02;
+use crate::drivers::webdriver::wire::{Answer, Wire};
+use crate::engine::{EncodedImage, Extent, Fault};
 
 /// Why the screen's pixels could not be had, or could not be placed on the page.
 #[derive(Debug, thiserror::Error)]
@@ -37,18 +35,18 @@ pub(crate) enum ScreenshotError {
     FrameScaled,
 }
 
-/// A screenshot as the driver sent it. Decoding takes some milliseconds, so it is left to another thread.
-pub(super) struct EncodedScreenshot(Answer);
+/// A screenshot as the driver sent it.
+pub(crate) struct EncodedScreenshot(Answer);
 
 impl EncodedScreenshot {
-    /// Takes the window's screenshot. That of an element would scroll the page.
-    pub async fn take(wire: &dyn Wire) -> Result<Self, Fault> {
-        wire.send(Method::GET, "screenshot", None).await.map(Self)
-    }
-
-    /// Firefox draws it aside. Chromium's would send the page a `resize` event, and take its scroll bars away.
-    pub async fn of_whole_page(wire: &dyn Wire) -> Result<Self, Fault> {
-        wire.send(Method::GET, "moz/screenshot/full", None).await.map(Self)
+    /// That of an element would scroll the page, so this is the window's.
+    pub async fn take(wire: &dyn Wire, extent: Extent) -> Result<Self, Fault> {
+        let path = match extent {
+            Extent::Viewport => "screenshot",
+            // Firefox draws it aside. Chromium's would send the page a `resize` event, and take its scroll bars away.
+            Extent::WholePage => "moz/screenshot/full",
+        };
+        wire.send(Method::GET, path, None).await.map(Self)
     }
 
     pub fn decode(&self) -> Result<RgbImage, ScreenshotError> {
@@ -57,13 +55,13 @@ impl EncodedScreenshot {
     }
 }
 
+impl EncodedImage for EncodedScreenshot {
+    fn pixels(&self) -> Option<RgbImage> {
+        self.decode().ok()
+    }
+}
+
 /// Some drivers and encoders break Base64 into lines.
 pub(crate) fn from_base64(text: &str) -> Result<Vec<u8>, base64::DecodeError> {
     BASE64_STANDARD.decode(text.split_ascii_whitespace().collect::<String>())
-}
-
-/// Whether an image shows a browser's viewport of this size, and no more. A phone's also shows its bars.
-pub(super) fn shows_only(image: &RgbImage, (width, height): (f32, f32)) -> bool {
-    let shown = image.height() as f32 * width / image.width() as f32;
-    (shown - height).abs() <= MISFIT * height + 1.0
 }

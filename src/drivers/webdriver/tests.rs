@@ -1,15 +1,24 @@
 //! Healing and searches of the screen take the same driver and the same screenshot in the same way.
 
 use std::io::Cursor;
+use std::sync::Arc;
 
+use async_trait::async_trait;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use http::Method;
 use image::{ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
+use locum_strategies::locator::Locator;
 use locum_strategies::page::geometry::Rect;
-use serde_json::json;
+use locum_strategies::page::scene::Scene;
+use serde_json::{Value, json};
 
-use super::*;
+use super::kind::DriverKind;
+use super::page::Web;
+use super::page_image::EncodedPageImage;
+use super::wire::Wire;
+use crate::drivers::appium::Device;
 use crate::drivers::webdriver::wire::Answer;
+use crate::engine::{Capture, Extent, Fault, SceneScreenshot};
 
 /// A driver without contexts, whose viewport is 200 by 100.
 struct Driver {
@@ -46,7 +55,9 @@ async fn images(screenshot: String) -> [Option<RgbImage>; 2] {
     let scene =
         Scene { screen_width: 200.0, viewport: Rect::new(0.0, 0.0, 200.0, 100.0), ..Scene::default() };
     let capture = Capture { scene: Arc::new(scene), window: Some((200.0, 100.0)), ..Capture::default() };
-    let healing = SceneScreenshot::take(&driver, &capture).await.expect("an answer");
+    let healing = SceneScreenshot::take(&Web::default().on(&driver), Extent::Viewport, &capture)
+        .await
+        .expect("an answer");
     let search = EncodedPageImage::take(&driver, DriverKind::of(&json!({}))).await.expect("an answer");
     [healing.screen().map(|screen| screen.image().clone()), search.decode().ok().map(|page| page.image)]
 }
@@ -88,7 +99,7 @@ async fn capabilities_tell_an_app_from_a_page() {
         let device = Device::of(&capabilities);
         let healed_as_app = match &device {
             Some(device) => {
-                device.surface(&driver, &Locator::new("id", "save")).await.is_some_and(Surface::is_slow)
+                device.page(&driver, &Locator::new("id", "save")).await.is_some_and(|page| page.is_slow())
             }
             None => false,
         };

@@ -1,4 +1,4 @@
-//! The adapter for thirtyfour: an HTTP client that stands between a driver and its own client.
+//! The way in for thirtyfour: an HTTP client that stands between a driver and its own client.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -11,10 +11,14 @@ use thirtyfour::error::{WebDriverError, WebDriverResult};
 use thirtyfour::session::http::{Body, HttpClient};
 use thirtyfour::{Capabilities, WebDriver};
 
+use super::session::Session;
+use super::wire::{PAUSE, RESUME};
 use crate::Config;
 use crate::drivers::webdriver::dialogs::{DialogHandler, MOST_IN_A_ROW};
-use crate::drivers::webdriver::wire::{Answer, Command, Fault, Wire, is_loopback};
-use crate::engine::{PAUSE, Participant, RESUME, Session};
+use crate::drivers::webdriver::wire::{Answer, Command, Wire};
+use crate::engine::Fault;
+use crate::engine::Participant;
+use crate::http_client::is_loopback;
 
 /// Gives a driver whose broken locators heal. It replaces the one passed in, and is used in the same way.
 ///
@@ -97,7 +101,12 @@ async fn adopt(
     let mut capabilities = serde_json::to_value(driver.capabilities())?;
     let dialogs = dialogs.and_then(|handler| handler.confirm(&mut capabilities));
     let shared = Arc::new(WrappedSession {
-        session: Participant::join(config).session(&capabilities, test_name(), dialogs.clone()),
+        session: Session::new(
+            &Participant::join(config),
+            &capabilities,
+            test_name().as_deref(),
+            dialogs.clone(),
+        ),
         dialogs,
         capabilities,
         address: driver

@@ -4,11 +4,11 @@ use locum_strategies::page::geometry::Rect;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::ScreenshotError;
+use super::screenshot::ScreenshotError;
 use crate::drivers::webdriver::wire::Wire;
 
-const MEASURE: &str = concat!(include_str!("web/viewport.js"), "return measure(...arguments)");
-const BACKDROP: &str = concat!(include_str!("web/backdrop.js"), "return backdrop(...arguments)");
+const MEASURE: &str = concat!(include_str!("../scripts/viewport.js"), "return measure(...arguments)");
+const BACKDROP: &str = concat!(include_str!("../scripts/backdrop.js"), "return backdrop(...arguments)");
 
 /// Where the current frame lies. "Page" coordinates are those of its elements' rects.
 #[derive(Clone, Copy, Debug)]

@@ -1,31 +1,29 @@
-//! WebDriver commands and answers, whichever adapter carries them.
+//! WebDriver commands and answers, whoever carries them.
 
-use std::net::IpAddr;
 use std::sync::LazyLock;
 
 use async_trait::async_trait;
 use bytes::Bytes;
 use http::Method;
 use regex::bytes::{Captures, Regex};
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::engine::test_name::without_parameters;
+use crate::engine::{Caller, Fault};
 
 /// The key of an element reference.
 pub(crate) const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
 /// The key of a shadow root reference.
 pub(crate) const SHADOW_ROOT: &str = "shadow-6066-11e4-a52e-4f735466cecf";
 
+/// The script that turns locum off for the steps that follow.
+pub(super) const PAUSE: &str = "locum:pause";
+/// The script that turns it on again.
+pub(super) const RESUME: &str = "locum:resume";
+
 /// The path of chromedriver's command that passes one on to DevTools.
 pub(crate) const DEVTOOLS: &str = "goog/cdp/execute";
-
-/// Whether a host's name or address is this machine's own.
-pub(crate) fn is_loopback(host: &str) -> bool {
-    let address = host.trim_start_matches('[').trim_end_matches(']').parse::<IpAddr>();
-    host == "localhost" || address.is_ok_and(|address| address.to_canonical().is_loopback())
-}
 
 /// Reads a browser's JSON. A page's text may hold half a surrogate pair, which JSON can spell and Rust cannot.
 pub(crate) fn parse_json<T: DeserializeOwned>(json: &[u8]) -> serde_json::Result<T> {
@@ -51,31 +49,15 @@ pub(crate) struct Command<'a> {
     pub caller: Option<&'a Caller>,
 }
 
-/// The test that sent a command, as the pytest plugin tells the proxy in a header.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Caller {
-    /// The name that its runner knows it by.
-    pub test: String,
-    /// The line of the test that was running, as `file:line`.
-    pub site: Option<String>,
-    /// Whether the test is over, and this is its clean-up.
-    #[serde(skip)]
-    pub is_teardown: bool,
-}
+impl<'a> Command<'a> {
+    pub fn route(&self) -> Vec<&'a str> {
+        self.path.split('/').collect()
+    }
 
-impl Caller {
-    pub const HEADER: &str = "locum-caller";
-
-    /// Reads the header's value, which is written like a URL's query.
-    pub fn parse(header: &[u8]) -> Option<Self> {
-        let field = |name| {
-            url::form_urlencoded::parse(header).find(|(key, _)| key == name).map(|(_, it)| it.into_owned())
-        };
-        Some(Self {
-            test: without_parameters(&field("test")?),
-            site: field("site"),
-            is_teardown: field("teardown").is_some(),
-        })
+    /// Whether it turns locum off, if it is one of the two scripts that turn it off and on.
+    pub fn pauses(&self) -> Option<bool> {
+        let script = self.body["script"].as_str().filter(|_| self.path.starts_with("execute/"))?.trim();
+        [PAUSE, RESUME].contains(&script).then_some(script == PAUSE)
     }
 }
 
@@ -124,40 +106,28 @@ impl Answer {
             return Ok(parse_json::<Envelope<T>>(&self.body)?.value);
         }
         let ErrorBody { error, message } = parse_json::<Envelope<ErrorBody>>(&self.body)?.value;
-        Err(Fault::Driver { code: error, message })
+        Err(Fault::of_driver(&error, &message))
     }
 }
 
-/// Why a command of locum's own came to nothing.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Fault {
-    /// The cause must hold no credentials.
-    #[error("the driver could not be reached: {0}")]
-    Transport(String),
-    #[error("the driver answered \"{code}\": {}", message.lines().next().unwrap_or_default())]
-    Driver { code: String, message: String },
-    #[error("the driver's answer could not be read: {0}")]
-    Unreadable(String),
-    /// The page is past a limit, or gets in the way.
-    #[error("{0}")]
-    Page(String),
-    #[error("the browser went to another page")]
-    Navigated,
-    #[error("the page has opened a dialog")]
-    Dialog,
-    #[error("locum panicked, which is a bug")]
-    Bug,
-    #[error(transparent)]
-    Files(#[from] crate::Error),
-}
+/// The codes that only say that the page has moved on.
+const TRANSIENT: [&str; 6] = [
+    "detached shadow root",
+    "no such element",
+    "no such frame",
+    "no such window",
+    "stale element reference",
+    "unexpected alert open",
+];
 
 impl Fault {
-    /// Whether it only means that the page moved on while locum was looking.
-    pub fn is_passing(&self) -> bool {
-        let codes = ["detached shadow root", "no such frame", "no such window", "unexpected alert open"];
-        matches!(self, Self::Navigated | Self::Dialog)
-            || self.is_missing_element()
-            || codes.iter().any(|code| self.is(code))
+    /// `code` is one of WebDriver's.
+    pub fn of_driver(code: &str, message: &str) -> Self {
+        Self::Driver {
+            code: code.to_owned(),
+            message: message.to_owned(),
+            is_transient: TRANSIENT.contains(&code),
+        }
     }
 
     /// Whether an element is not in the page, or no longer.

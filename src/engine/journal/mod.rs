@@ -19,8 +19,8 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use status::{Offer, Status};
 
+use super::event::Caller;
 use crate::Error;
-use crate::drivers::webdriver::wire::Caller;
 use crate::files::{self, Versioned};
 use locum_strategies::key::Key;
 

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::error::RunError;
 use super::signal::Signal;
-use super::tally::Tally;
+use super::tally::{Tally, Undecided};
 use crate::engine::journal::results::{self, TestOutcome};
 use crate::engine::journal::{self, Event, JournalEntry, runs};
 use crate::{Error, files};
@@ -12,31 +13,6 @@ use locum_strategies::key::Key;
 
 /// How far below a named folder its shards are looked for.
 const SHARD_DEPTH: usize = 3;
-
-/// Why a run, or a signal in it, could not be had.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum RunError {
-    #[error(transparent)]
-    Stored(#[from] Error),
-    #[error("{0} holds no run; name a locum folder such as .locum, or a folder of them")]
-    NoRun(PathBuf),
-    #[error("{0} holds no run named {1:?}; `locum runs` lists them")]
-    NoSuchRun(PathBuf, String),
-    #[error("the run has no signal {0:?}; `locum report` lists its ids")]
-    UnknownId(String),
-    #[error("more than one signal's id starts with {0:?}; give more of it")]
-    AmbiguousId(String),
-    #[error("signal {0} has no saved scene; raise runs.scenes_megabytes and run the tests again")]
-    NoCase(String),
-}
-
-/// A miss on which locum could not decide.
-#[derive(Debug, Default)]
-pub(crate) struct Undecided {
-    pub cause: String,
-    /// The named tests that met it.
-    pub tests: BTreeSet<String>,
-}
 
 /// All that the journals of one run say.
 #[derive(Debug, Default)]

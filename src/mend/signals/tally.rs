@@ -8,11 +8,18 @@ use locum_strategies::decision::Outcome;
 use locum_strategies::locator::Locator;
 
 use super::DecidedBy;
-use super::run::Undecided;
 use super::signal::Signal;
-use crate::drivers::webdriver::wire::Caller;
+use crate::engine::Caller;
 use crate::engine::journal::{Event, Finding};
 use locum_strategies::key::Key;
+
+/// A miss on which locum could not decide.
+#[derive(Debug, Default)]
+pub(crate) struct Undecided {
+    pub cause: String,
+    /// The named tests that met it.
+    pub tests: BTreeSet<String>,
+}
 
 /// What has happened to one key so far.
 #[derive(Default)]

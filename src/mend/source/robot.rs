@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::forms::By;
 use super::lexer::{Kind, Token};
-use super::site::{Site, SourceFile, Value};
+use super::site::{Cell, Site, SourceFile, Value};
 use super::{Language, Wanted};
 
 /// The prefixes, without case or spaces.
@@ -44,17 +44,6 @@ static SYNTAX: LazyLock<Option<Syntax>> = LazyLock::new(|| {
         special: Regex::new(r"\\|[$@&%]\{|\| |  ").ok()?,
     })
 });
-
-/// One locator.
-#[derive(Debug)]
-pub(super) struct Cell {
-    /// Its kind with the text that names it, such as `css:`. A bare id, name or text has none.
-    prefix: Option<(By, String)>,
-    /// What SeleniumLibrary may send for it.
-    pub wires: Vec<Locator>,
-    /// A bare word in a variable may have other uses.
-    pub is_surely_a_locator: bool,
-}
 
 /// The cells of a file that are locators.
 pub(super) fn sites(file: &Rc<SourceFile>, wanted: &Wanted<'_>) -> Vec<Rc<Site>> {

@@ -9,7 +9,6 @@ use locum_strategies::locator::Locator;
 use super::forms::{By, Form};
 use super::lexer::Token;
 use super::quoted::Quoted;
-use super::robot::Cell;
 use super::scan::{Built, Head};
 use super::{Language, literal};
 use crate::mend::signals::{Place, Respelling};
@@ -250,4 +249,15 @@ pub(crate) fn successors(suggestion: &Locator) -> impl Iterator<Item = Locator> 
             .filter_map(move |language| by.wires(by.short_form(suggestion)?, language).into_iter().next())
     };
     [By::Id, By::Name, By::Class, By::TestId].into_iter().flat_map(sent).chain([suggestion.clone()])
+}
+
+/// One locator in a Robot Framework file.
+#[derive(Debug)]
+pub(super) struct Cell {
+    /// Its kind with the text that names it, such as `css:`. A bare id, name or text has none.
+    pub prefix: Option<(By, String)>,
+    /// What SeleniumLibrary may send for it.
+    pub wires: Vec<Locator>,
+    /// A bare word in a variable may have other uses.
+    pub is_surely_a_locator: bool,
 }

@@ -16,7 +16,7 @@ Json = dict[str, Any]
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
 PRODUCT = [
-    ROOT / f"src/capture/web/{name}.js" for name in ("state", "viewport", "shadow", "styled", "capture", "scripts")
+    ROOT / f"src/drivers/scripts/{name}.js" for name in ("state", "viewport", "shadow", "styled", "capture", "scripts")
 ]
 SCRIPTS = "".join(file.read_text() for file in [*PRODUCT, HERE / "thaw.js", HERE / "look.js", HERE / "damage.js"])
 TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-qa", "data-cy"]

@@ -7,30 +7,20 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::drivers::webdriver::wire::{DEVTOOLS, Fault, Wire};
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum SelectedFrame {
-    Top,
-    Inner,
-    Unknown,
-}
+use crate::drivers::webdriver::frame::SelectedFrame;
+use crate::drivers::webdriver::wire::{DEVTOOLS, Wire};
+use crate::engine::Fault;
 
 #[derive(Default)]
 pub(super) struct DevTools {
     /// Whether the driver has the command. A grid may not pass it on.
     works: AtomicBool,
-    /// Whether the session is known to be outside any frame.
-    is_at_top: AtomicBool,
+    pub frame: SelectedFrame,
 }
 
 impl DevTools {
-    pub fn of(capabilities: &Value) -> Self {
-        Self { works: capabilities.get("goog:chromeOptions").is_some().into(), is_at_top: false.into() }
-    }
-
-    pub fn set_frame(&self, frame: SelectedFrame) {
-        self.is_at_top.store(frame == SelectedFrame::Top, Relaxed);
+    pub fn new(works: bool, frame: SelectedFrame) -> Self {
+        Self { works: works.into(), frame }
     }
 
     /// The answer to a command of the DevTools protocol, unless the browser has none to give.
@@ -51,7 +41,7 @@ impl DevTools {
 
     /// The command that runs a script, unless it must be run in the usual way.
     pub fn script_command(&self, script: &str, arguments: &Value) -> Option<Value> {
-        (self.works.load(Relaxed) && self.is_at_top.load(Relaxed)).then(|| {
+        (self.works.load(Relaxed) && self.frame.is_top()).then(|| {
             // JSON is a JavaScript literal, so its texts stay text.
             let expression = format!("(function () {{{script}}})(...{arguments})");
             json!({ "cmd": "Runtime.evaluate", "params": { "expression": expression, "returnByValue": true } })
@@ -70,7 +60,7 @@ impl DevTools {
             }
             Err(fault @ (Fault::Transport(_) | Fault::Dialog)) => Err(fault),
             Err(fault) => {
-                self.works.store(fault.is_passing(), Relaxed);
+                self.works.store(fault.is_transient(), Relaxed);
                 Ok(None)
             }
         }

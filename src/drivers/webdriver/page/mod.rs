@@ -1,4 +1,4 @@
-//! Scenes from a document, through a few scripts.
+//! A document as the engine's [`Page`], through a few scripts.
 
 mod devtools;
 mod script_files;
@@ -6,23 +6,30 @@ mod script_files;
 use std::hash::{BuildHasher, RandomState};
 
 use async_trait::async_trait;
-use locum_strategies::locator::named_in_styles;
+use locum_strategies::locator::{Locator, named_in_styles};
 use locum_strategies::page::scene::{MAX_DEPTH, MAX_NODES};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use self::devtools::{DevTools, SelectedFrame};
+use self::devtools::DevTools;
 use self::script_files::ScriptFiles;
-use super::{Capture, ChosenNodes, FindRequest, QuickCheck, Resolution, Scripts, Surface};
-use crate::drivers::webdriver::wire::{Fault, Wire};
+use super::frame::SelectedFrame;
+use super::kind::DriverKind;
+use super::references::{self, elements_in, reference, references};
+use super::screenshot::EncodedScreenshot;
+use super::wire::Wire;
+use crate::engine::{
+    Capture, ChosenNodes, Element, EncodedImage, Extent, Fault, FindRequest, Fingerprint, IfChanged, Page,
+    QuickCheck, Resolution, Scripts,
+};
 
 /// The function `$name`, from the file of that name, as the body of a WebDriver script, after any files that it needs.
 macro_rules! script {
     ($name:literal $(, $needed:literal)*) => {
         concat!(
-            include_str!("state.js"),
-            $(include_str!($needed),)*
-            include_str!(concat!($name, ".js")),
+            include_str!("../../scripts/state.js"),
+            $(include_str!(concat!("../../scripts/", $needed)),)*
+            include_str!(concat!("../../scripts/", $name, ".js")),
             "return ",
             $name,
             "(...arguments)"
@@ -33,7 +40,7 @@ macro_rules! script {
 /// The driver looks each element of a script's arguments up, so a script is given only a few.
 const MOST_CHECKED: usize = 8;
 
-/// A browser's page, or a web view.
+/// What is known of a browser, or a web view, from one find to the next.
 #[derive(Default)]
 pub(crate) struct Web {
     devtools: DevTools,
@@ -42,26 +49,38 @@ pub(crate) struct Web {
 }
 
 impl Web {
-    pub fn new(capabilities: &Value) -> Self {
-        let is_firefox = capabilities.get("moz:geckodriverVersion").is_some();
-        Self { devtools: DevTools::of(capabilities), is_firefox, ..Self::default() }
+    pub fn new(kind: DriverKind, frame: SelectedFrame) -> Self {
+        Self {
+            devtools: DevTools::new(kind.is_chromium, frame),
+            is_firefox: kind.is_firefox,
+            ..Self::default()
+        }
+    }
+
+    /// The document that it shows now.
+    pub fn on<'a>(&'a self, wire: &'a dyn Wire) -> impl Page + 'a {
+        WebPage { web: self, wire }
     }
 
     /// The DevTools command that checks a find if it matches. It needs nothing of the driver's answer.
     pub fn check_of_a_match(&self, request: &FindRequest) -> Option<Value> {
         let arguments = json!([argument(request), if request.plural { MOST_CHECKED } else { 1 }]);
-        request.root.is_null().then(|| self.devtools.script_command(script!("check"), &arguments))?
+        request.root.is_none().then(|| self.devtools.script_command(script!("check"), &arguments))?
     }
+}
 
-    /// Notes that the test has selected a frame. The next check finds out which.
-    pub fn changed_frame(&self) {
-        self.devtools.set_frame(SelectedFrame::Unknown);
-    }
+struct WebPage<'a> {
+    web: &'a Web,
+    wire: &'a dyn Wire,
+}
 
-    /// Notes that the test has opened an address, which selects the top frame.
-    pub fn navigated(&self) {
-        self.devtools.set_frame(SelectedFrame::Top);
-    }
+/// What `resolve.js` gives.
+#[derive(Deserialize)]
+#[serde(tag = "is", rename_all = "snake_case")]
+enum Resolved {
+    Found { elements: Value, suggestion: Option<Locator>, pinned: Option<Fingerprint> },
+    Changed,
+    Arrived,
 }
 
 #[derive(Deserialize)]
@@ -80,58 +99,64 @@ fn random_name() -> String {
 
 fn argument(request: &FindRequest) -> Value {
     let FindRequest { locator, root, plural, keyed, counts_places, test_ids } = request;
-    json!({ "locator": locator, "root": root, "plural": plural, "keyed": keyed, "counts_places": counts_places, "test_ids": test_ids })
+    json!({ "locator": locator, "root": root.as_ref().map(reference), "plural": plural, "keyed": keyed, "counts_places": counts_places, "test_ids": test_ids })
 }
 
 #[async_trait]
-impl Surface for Web {
+impl Page for WebPage<'_> {
     fn pictures_whole_pages(&self) -> bool {
-        self.is_firefox
+        self.web.is_firefox
+    }
+
+    async fn find(&self, request: &FindRequest) -> Result<Vec<Element>, Fault> {
+        references::find(self.wire, request.root.as_ref(), &request.locator, request.plural).await
+    }
+
+    async fn screenshot(&self, extent: Extent) -> Result<Box<dyn EncodedImage>, Fault> {
+        Ok(Box::new(EncodedScreenshot::take(self.wire, extent).await?))
     }
 
     async fn check(
         &self,
-        wire: &dyn Wire,
         request: &FindRequest,
-        matches: &[Value],
+        matches: &[Element],
+        pin: Option<u64>,
     ) -> Result<QuickCheck, Fault> {
         let first = &matches[..matches.len().min(MOST_CHECKED)];
         if !first.is_empty()
-            && let Some(command) = self.check_of_a_match(request)
-            && let Some(check) = self.devtools.execute(wire, &command).await?
+            && let Some(command) = self.web.check_of_a_match(request)
+            && let Some(check) = self.web.devtools.execute(self.wire, &command).await?
         {
             return Ok(check);
         }
-        let mut check: QuickCheck =
-            match wire.execute(script!("check"), json!([argument(request), first])).await {
-                // The match has already been replaced, and it still counts as one.
-                Err(fault) if fault.is("stale element reference") && !first.is_empty() => {
-                    let request = FindRequest { root: Value::Null, ..request.clone() };
-                    wire.execute(script!("check"), json!([argument(&request), []])).await?
-                }
-                check => check?,
-            };
-        self.devtools.set_frame(if check.frame.is_some() {
-            SelectedFrame::Inner
-        } else {
-            SelectedFrame::Top
-        });
+        let mut check: QuickCheck = match self
+            .wire
+            .execute(script!("check"), json!([argument(request), references(first), pin]))
+            .await
+        {
+            // The match has already been replaced, and it still counts as one.
+            Err(fault) if fault.is("stale element reference") && !first.is_empty() => {
+                let request = FindRequest { root: None, ..request.clone() };
+                self.wire.execute(script!("check"), json!([argument(&request), []])).await?
+            }
+            check => check?,
+        };
+        self.web.devtools.frame.set_top(check.frame.is_none());
         // A frame of another origin may not read the window's address.
         if check.address.is_empty() {
-            check.address = wire.get("url").await?;
+            check.address = self.wire.get("url").await?;
         }
         Ok(check)
     }
 
-    async fn shows(&self, wire: &dyn Wire, document: &str) -> Result<bool, Fault> {
-        wire.execute(script!("shows"), json!([document])).await
+    async fn shows(&self, document: &str) -> Result<bool, Fault> {
+        self.wire.execute(script!("shows"), json!([document])).await
     }
 
     async fn capture(
         &self,
-        wire: &dyn Wire,
         request: &FindRequest,
-        matches: &[Value],
+        matches: &[Element],
         private: &[String],
     ) -> Result<Capture, Fault> {
         let names = if matches.is_empty() { named_in_styles(&request.locator) } else { Vec::new() };
@@ -141,13 +166,14 @@ impl Surface for Web {
         let matches = if matches.len() > MOST_CHECKED {
             json!({ "locator": request.locator, "count": matches.len() })
         } else {
-            json!(matches)
+            references(matches)
         };
         // One string crosses the driver much faster than the objects in it.
-        let text: String = wire
+        let text: String = self
+            .wire
             .execute(
                 script!("capture", "viewport.js", "shadow.js", "styled.js"),
-                json!([request.root, matches, limits]),
+                json!([request.root.as_ref().map(reference), matches, limits]),
             )
             .await?;
         let cause = match serde_json::from_str(&text)? {
@@ -165,28 +191,31 @@ impl Surface for Web {
         Err(Fault::Page(cause))
     }
 
-    async fn scripts(&self, wire: &dyn Wire) -> Result<Scripts, Fault> {
+    async fn scripts(&self) -> Result<Scripts, Fault> {
         #[derive(Deserialize)]
         struct InDocument {
             inline: String,
             has_files: bool,
         }
-        let InDocument { inline, has_files } = wire.execute(script!("scripts"), json!([])).await?;
+        let InDocument { inline, has_files } = self.wire.execute(script!("scripts"), json!([])).await?;
         let mut texts = vec![inline.into()];
-        let is_all = !has_files || self.script_files.read(&self.devtools, wire, &mut texts).await?;
+        let is_all =
+            !has_files || self.web.script_files.read(&self.web.devtools, self.wire, &mut texts).await?;
         Ok(Scripts { texts, is_all })
     }
 
-    async fn resolve(
-        &self,
-        wire: &dyn Wire,
-        request: &FindRequest,
-        chosen: ChosenNodes<'_>,
-    ) -> Result<Resolution, Fault> {
-        let ChosenNodes { capture, nodes, suggestions, is_heal, if_changed } = chosen;
+    async fn resolve(&self, request: &FindRequest, chosen: ChosenNodes<'_>) -> Result<Resolution, Fault> {
+        let ChosenNodes { capture, nodes, suggestions, row, pin, if_changed } = chosen;
         let chosen = json!({
-            "revision": capture.revision, "nodes": nodes, "suggestions": suggestions, "is_heal": is_heal, "if_changed": if_changed,
+            "revision": capture.revision, "nodes": nodes, "suggestions": suggestions, "row": row, "pin": pin,
+            "must_be_unchanged": if_changed == IfChanged::GiveUp,
         });
-        wire.execute(script!("resolve"), json!([argument(request), chosen])).await
+        Ok(match self.wire.execute(script!("resolve"), json!([argument(request), chosen])).await? {
+            Resolved::Found { elements, suggestion, pinned } => {
+                Resolution::Found { elements: elements_in(&elements), suggestion, pinned }
+            }
+            Resolved::Changed => Resolution::Changed,
+            Resolved::Arrived => Resolution::Arrived,
+        })
     }
 }

@@ -7,7 +7,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::devtools::DevTools;
-use crate::drivers::webdriver::wire::{Fault, Wire};
+use crate::drivers::webdriver::wire::Wire;
+use crate::engine::Fault;
 
 /// Several times what a large application loads. Past it, the scripts count as unread.
 const MOST_BYTES: usize = 200_000_000;

@@ -14,7 +14,8 @@ use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::body::{Body, Incoming};
 use url::Url;
 
-use crate::drivers::webdriver::wire::{Answer, is_loopback};
+use crate::drivers::webdriver::wire::Answer;
+use crate::http_client::is_loopback;
 
 /// How long a refused body is read and thrown away. Most clients read no answer until theirs is sent.
 const DRAIN: Duration = Duration::from_secs(5);

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::drivers::webdriver::wire::{Fault, Wire};
+use crate::drivers::webdriver::wire::Wire;
+use crate::engine::Fault;
 
 /// Starts the driver's browser with no window, and gives the session's id and capabilities.
 pub(crate) async fn start_headless(wire: &dyn Wire) -> Result<(String, Value), Fault> {

@@ -3,6 +3,7 @@
 //! It carries commands to the [middleware](crate::engine), and holds no rule of healing.
 
 mod bidi;
+mod caller;
 mod driver;
 mod group;
 mod guard;

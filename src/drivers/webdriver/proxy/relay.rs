@@ -17,17 +17,18 @@ use hyper_util::rt::TokioIo;
 use serde_json::Value;
 use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 
-use super::bidi;
 use super::guard::Guard;
 use super::route::Route;
 use super::sessions::Sessions;
 use super::uploads::{self, Uploads};
 use super::upstream::{JSON, SessionWire, Upstream, shared_headers};
+use super::{bidi, caller};
 use crate::drivers::webdriver::dialogs::MOST_IN_A_ROW;
-use crate::drivers::webdriver::wire::{Answer, Caller, Command, Wire};
+use crate::drivers::webdriver::wire::{Answer, Command, Wire};
+use crate::engine::Caller;
 use crate::http_client::cause;
 
-/// A larger body is an upload, which the middleware has no use for.
+/// A larger body is an upload, which the engine has no use for.
 const LARGEST_COMMAND: usize = 4_000_000;
 
 /// Browsers and Selenium's clients give up after about as many.
@@ -95,9 +96,9 @@ impl Relay {
             head.headers.get(UPGRADE).is_some_and(|to| to.as_bytes().eq_ignore_ascii_case(b"websocket"));
         let as_sent = head.headers.clone();
         keep_end_to_end(&mut head.headers);
-        // The middleware has to read the answers.
+        // The engine has to read the answers.
         head.headers.remove("accept-encoding");
-        let caller = head.headers.remove(Caller::HEADER).and_then(|header| Caller::parse(header.as_bytes()));
+        let caller = head.headers.remove(caller::HEADER).and_then(|header| caller::parse(header.as_bytes()));
         if let Some(client) = head.extensions.remove::<OnUpgrade>().filter(|_| is_websocket) {
             return match head.uri.path().strip_prefix(bidi::ROUTE) {
                 Some(id) => self.bidi(id, &head, client).await,

@@ -11,8 +11,9 @@ use serde_json::{Map, Value};
 use super::bidi::BidiSession;
 use super::upstream::Upstream;
 use crate::drivers::webdriver::dialogs::DialogHandler;
+use crate::drivers::webdriver::session::Session;
 use crate::drivers::webdriver::wire::Answer;
-use crate::engine::{Participant, Session};
+use crate::engine::Participant;
 
 /// What to do about a suite whose browser does not go through locum.
 pub(crate) const UNSEEN_BROWSER: &str = "if the suite starts a browser that locum did not see, give its client the address in \
@@ -96,7 +97,7 @@ impl Sessions {
             self.has_bidi.store(true, Ordering::Relaxed);
         }
         self.has_opened.store(true, Ordering::Relaxed);
-        let session = Arc::new(self.participant.session(&Value::Object(capabilities), None, dialogs));
+        let session = Arc::new(Session::new(&self.participant, &Value::Object(capabilities), None, dialogs));
         let dropped = {
             let mut open = self.lock();
             let replaced = open.insert(

@@ -14,7 +14,9 @@ use serde_json::Value;
 use url::{Position, Url};
 
 use super::StartError;
-use crate::drivers::webdriver::wire::{Answer, Fault, Wire, is_loopback};
+use crate::drivers::webdriver::wire::{Answer, Wire};
+use crate::engine::Fault;
+use crate::http_client::is_loopback;
 use crate::http_client::{cause, client_for};
 
 pub(super) const JSON: &str = "application/json; charset=utf-8";

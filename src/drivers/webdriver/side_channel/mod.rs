@@ -16,7 +16,10 @@ use tokio::sync::Mutex;
 
 use self::page::Page;
 use self::socket::Socket;
-use crate::drivers::webdriver::wire::{Answer, Command, DEVTOOLS, Fault, Wire, is_loopback};
+use super::frame::SelectedFrame;
+use crate::drivers::webdriver::wire::{Answer, Command, DEVTOOLS, Wire};
+use crate::engine::Fault;
+use crate::http_client::is_loopback;
 
 const LONGEST_CONNECT: Duration = Duration::from_secs(5);
 /// A find that takes longer has waited, for an element or a page, and what was seen beside it is out of date.
@@ -35,7 +38,7 @@ struct State {
     address: Option<String>,
     /// That of the current window.
     socket: Option<Socket>,
-    is_at_top: bool,
+    frame: SelectedFrame,
     /// Whether the driver has given an element id that DevTools' ids can be read from.
     shares_ids: bool,
     early: Option<EarlyCommand>,
@@ -51,7 +54,7 @@ struct EarlyCommand {
 }
 
 impl SideChannel {
-    pub fn of(capabilities: &Value, closes_dialogs: bool) -> Self {
+    pub fn of(capabilities: &Value, closes_dialogs: bool, frame: SelectedFrame) -> Self {
         // Behind a Selenium grid, "localhost" is the node.
         let is_on_grid = capabilities.get("se:cdp").is_some();
         let address = ["goog:chromeOptions", "ms:edgeOptions"]
@@ -62,7 +65,7 @@ impl SideChannel {
             });
         Self {
             closes_dialogs,
-            state: Mutex::new(State { address: address.map(str::to_owned), ..State::default() }),
+            state: Mutex::new(State { address: address.map(str::to_owned), frame, ..State::default() }),
         }
     }
 
@@ -73,7 +76,7 @@ impl SideChannel {
     /// Whether a command of locum's own would now go to a driver that closes dialogs.
     pub async fn may_close_dialog(&self) -> bool {
         let state = self.state.lock().await;
-        self.closes_dialogs && !(state.socket.is_some() && state.is_at_top && state.shares_ids)
+        self.closes_dialogs && !(state.socket.is_some() && state.frame.is_top() && state.shares_ids)
     }
 
     /// The driver's error, if a command of locum's own has closed a dialog since this was last called.
@@ -122,18 +125,14 @@ impl SideChannel {
         }
     }
 
-    /// Follows the window and the frame that a test's command selects.
+    /// Follows the window that a test's command selects, and the elements that it gets.
     pub async fn follow(&self, command: Command<'_>, answer: &Answer) {
         if command.method == Method::GET {
             return;
         }
         let mut state = self.state.lock().await;
         match command.path {
-            "window" => (state.socket, state.early, state.is_at_top) = (None, None, answer.is_success()),
-            "url" | "refresh" | "back" | "forward" => state.is_at_top = answer.is_success(),
-            "frame" | "frame/parent" => {
-                state.is_at_top = answer.is_success() && command.body.get("id").is_some_and(Value::is_null);
-            }
+            "window" => (state.socket, state.early) = (None, None),
             path if path.ends_with("element") || path.ends_with("elements") => state.learn_from(answer),
             _ => {}
         }
@@ -148,7 +147,8 @@ impl SideChannel {
 impl State {
     fn learn_from(&mut self, answer: &Answer) {
         if let (Some(frame), Some(socket)) = (values::frame_in(&answer.body), &self.socket) {
-            (self.shares_ids, self.is_at_top) = (true, frame == socket.target);
+            self.shares_ids = true;
+            self.frame.set_top(frame == socket.target);
         }
     }
 
@@ -170,7 +170,7 @@ impl State {
                 let result = page.call(body["cmd"].as_str().unwrap_or_default(), &body["params"]).await?;
                 result.map(Some).ok_or(Fault::Navigated)
             }
-            "execute/sync" if self.is_at_top && self.shares_ids => {
+            "execute/sync" if self.frame.is_top() && self.shares_ids => {
                 page.execute(body["script"].as_str().unwrap_or_default(), &body["args"]).await
             }
             _ => Ok(None),

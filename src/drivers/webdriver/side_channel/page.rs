@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::socket::Socket;
 use super::values::{from_serialised, literal};
-use crate::drivers::webdriver::wire::{Fault, Wire};
+use crate::drivers::webdriver::wire::Wire;
+use crate::engine::Fault;
 
 /// How often a wait asks the driver for a dialog that opened before the socket did.
 const DIALOG_POLL: Duration = Duration::from_millis(500);
@@ -21,10 +22,6 @@ const STALE: &str = "stale element reference";
 pub(super) struct Page<'a> {
     pub socket: &'a mut Socket,
     pub driver: &'a dyn Wire,
-}
-
-fn fault(code: &str, message: &str) -> Fault {
-    Fault::Driver { code: code.to_owned(), message: message.to_owned() }
 }
 
 impl Page<'_> {
@@ -68,7 +65,7 @@ impl Page<'_> {
             let resolved =
                 self.call("DOM.resolveNode", &json!({ "backendNodeId": node, "objectGroup": GROUP })).await?;
             objects
-                .push(json!({ "objectId": resolved.ok_or_else(|| fault(STALE, ""))?["object"]["objectId"] }));
+                .push(json!({ "objectId": resolved.ok_or_else(|| Fault::of_driver(STALE, ""))?["object"]["objectId"] }));
         }
         let run = format!("(function () {{{script}}})(...{arguments})");
         let (method, mut parameters) = match objects.first() {
@@ -88,7 +85,7 @@ impl Page<'_> {
         self.socket.post("Runtime.releaseObjectGroup", &json!({ "objectGroup": GROUP })).await?;
         if let Some(thrown) = answer.pointer("/exceptionDetails/exception") {
             let code = if thrown["value"] == STALE { STALE } else { "javascript error" };
-            return Err(fault(code, thrown["description"].as_str().unwrap_or_default()));
+            return Err(Fault::of_driver(code, thrown["description"].as_str().unwrap_or_default()));
         }
         let serialised = answer.pointer_mut("/result/deepSerializedValue").map(Value::take);
         Ok(serialised.and_then(|serialised| from_serialised(serialised, &self.socket.target)))

@@ -1,22 +1,30 @@
 //! A DevTools socket to one page. It has no task of its own: events are read while an answer is awaited.
 
 use futures_util::{FutureExt, SinkExt, StreamExt};
+use reqwest::Upgraded;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::net::TcpStream;
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use url::Url;
 
-use crate::drivers::webdriver::wire::{Fault, parse_json};
+use crate::drivers::webdriver::wire::parse_json;
+use crate::engine::Fault;
 use crate::http_client::client_for;
 
 /// Above the scene of the largest page that is captured, and any screenshot.
 const LARGEST_MESSAGE: usize = 256_000_000;
+/// The key only guards against caches on the way, and there is none on this machine.
+const UPGRADE: [(&str, &str); 4] = [
+    ("connection", "Upgrade"),
+    ("upgrade", "websocket"),
+    ("sec-websocket-version", "13"),
+    ("sec-websocket-key", "bG9jdW0gbG9jdW0gbG9jdQ=="),
+];
 
 pub(super) struct Socket {
-    stream: WebSocketStream<TcpStream>,
+    stream: WebSocketStream<Upgraded>,
     /// The page's id, which is also the id of its top frame.
     pub target: String,
     /// The session that commands go to. Without one, they go to the browser.
@@ -41,27 +49,26 @@ fn broken(cause: impl std::fmt::Display) -> Fault {
     Fault::Transport(format!("the browser's DevTools socket failed: {cause}"))
 }
 
-/// The address of the browser's own socket, whose path is a secret.
-async fn browser_socket(address: &str) -> Result<String, Fault> {
-    let url = Url::parse(&format!("http://{address}/json/version")).map_err(broken)?;
-    let answer = client_for(&url).build().map_err(broken)?.get(url).send().await.map_err(broken)?;
+/// Opens the browser's own socket, whose path is a secret.
+async fn connect(address: &str) -> Result<Upgraded, Fault> {
+    let mut url = Url::parse(&format!("http://{address}/json/version")).map_err(broken)?;
+    let client = client_for(&url).build().map_err(broken)?;
+    let answer = client.get(url.clone()).send().await.map_err(broken)?;
     let version: Value = serde_json::from_slice(&answer.bytes().await.map_err(broken)?)?;
-    version["webSocketDebuggerUrl"]
-        .as_str()
-        .map(str::to_owned)
-        .ok_or_else(|| broken("the browser names none"))
+    let named = version["webSocketDebuggerUrl"].as_str().ok_or_else(|| broken("the browser names none"))?;
+    url.set_path(Url::parse(named).map_err(broken)?.path());
+    let request =
+        UPGRADE.into_iter().fold(client.get(url), |request, (name, value)| request.header(name, value));
+    request.send().await.map_err(broken)?.upgrade().await.map_err(broken)
 }
 
 impl Socket {
     /// `address` is the browser's `HOST:PORT`, and `window` the driver's handle.
     pub async fn open(address: &str, window: String) -> Result<Self, Fault> {
-        let url = browser_socket(address).await?;
-        let tcp = TcpStream::connect(address).await.map_err(broken)?;
-        tcp.set_nodelay(true).map_err(broken)?;
         let limit = Some(LARGEST_MESSAGE);
         let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
-        let (stream, _) =
-            tokio_tungstenite::client_async_with_config(url, tcp, Some(config)).await.map_err(broken)?;
+        let stream =
+            WebSocketStream::from_raw_socket(connect(address).await?, Role::Client, Some(config)).await;
         let mut socket = Self {
             stream,
             target: window,

@@ -34,6 +34,11 @@ impl<'a> Describer<'a> {
         Self { tree: Tree::new(scene), settings, steps: vec![OnceCell::new(); scene.nodes.len()] }
     }
 
+    /// The row of a table or a list that an element is, or is in.
+    pub fn row_of(&self, node: usize) -> Option<usize> {
+        std::iter::once(node).chain(self.tree.ancestors(node)).find(|&up| self.tree.is_record(up))
+    }
+
     /// The description of one element.
     pub fn describe(&self, node: usize) -> ElementDescription {
         let (tree, element) = (&self.tree, self.tree.node(node));

@@ -57,11 +57,6 @@ impl Tree<'_> {
         self.row_kind(node).is_some()
     }
 
-    /// The row that an element is, or is in.
-    pub fn row_of(&self, node: usize) -> Option<usize> {
-        std::iter::once(node).chain(self.ancestors(node)).find(|&up| self.is_record(up))
-    }
-
     /// Whether an element is a dialog.
     pub(crate) fn is_dialog(&self, node: usize) -> bool {
         let element = self.node(node);
