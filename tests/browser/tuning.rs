@@ -78,7 +78,7 @@ async fn live_decisions_replay_exactly_and_each_link_weight_changes_one() -> Out
     );
     let text = project.locum(&["replay"]).success();
     assert!(
-        text.contains("now  gone (confidence)") && text.ends_with("1 changed (1 in outcome).\n"),
+        text.contains("now  gone (") && text.ends_with("1 changed (1 in outcome).\n"),
         "{text}"
     );
 

@@ -12,7 +12,7 @@ function stateOf() {
 function fingerprintOf({ element, row }, { test_ids }, { changes }) {
   const names = element.getAttributeNames().filter((name) => name === "id" || test_ids.includes(name));
   const rest = [element.outerHTML.slice(0, 2000), row?.contains(element) && row.textContent?.slice(0, 2000)];
-  rest.push(...[":checked", ":disabled", ":invalid"].map((state) => element.matches(state)));
+  rest.push(...[":checked", ":disabled", ":invalid"].map((state) => `${element.matches(state)}`));
   rest.push(`${element.getClientRects().length}`);
   for (let up = element.parentElement; up; up = up.parentElement) rest.push(`${up.getAttribute("class")}`);
   return {
