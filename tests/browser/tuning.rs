@@ -77,10 +77,7 @@ async fn live_decisions_replay_exactly_and_each_link_weight_changes_one() -> Out
         format!("[[overrides]]\nlocator = '#far'\ngate.confidence = {}", lever.split(' ').next().unwrap()),
     );
     let text = project.locum(&["replay"]).success();
-    assert!(
-        text.contains("now  gone (") && text.ends_with("1 changed (1 in outcome).\n"),
-        "{text}"
-    );
+    assert!(text.contains("now  gone (") && text.ends_with("1 changed (1 in outcome).\n"), "{text}");
 
     let twins = json(project, &["explain", &id("#doubled")]);
     assert_eq!(twins["decision"]["outcome"], "ambiguous");
