@@ -98,6 +98,9 @@ impl Aligned {
     }
 }
 
+/// A branch of a locator and one of its steps, by index.
+type BranchStep = (usize, usize);
+
 /// The recorded element, or one member of a recorded list, that candidates are judged against.
 pub(crate) struct Subject<'a> {
     page: &'a PreparedScene<'a>,
@@ -116,7 +119,7 @@ pub(crate) struct Subject<'a> {
     words: Vec<Term>,
     names: Vec<Term>,
     /// What the first steps of a branch lead to.
-    reached: RefCell<HashMap<(usize, usize), Rc<[usize]>>>,
+    reached: RefCell<HashMap<BranchStep, Rc<[usize]>>>,
 }
 
 impl<'a> Subject<'a> {

@@ -212,8 +212,8 @@ impl Subject<'_> {
             && !(0..live.nodes.len()).any(says_key)
         {
             one.doubts.raise(Doubt::UnknownRecord, !one.keeps_key);
-        } else if !(one.keeps_key && had_others)
-            && !(depth == 1 && one.label.is_some_and(|shared| shared > 0.3))
+        } else if !((one.keeps_key && had_others)
+            || (depth == 1 && one.label.is_some_and(|shared| shared > 0.3)))
         {
             let key = self.variant.element.owner.last().cloned().unwrap_or_default();
             one.veto(Rule::Owner, &format!("it is not in the row or card of \"{key}\""));
