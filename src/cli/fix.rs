@@ -1,6 +1,7 @@
 //! `locum fix`
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::process::ExitCode;
 
 use console::style;
@@ -9,15 +10,18 @@ use locum_strategies::suggest::Grade;
 use super::CommandResult;
 use super::signals::{RunArgs, SourceArgs, print};
 use crate::Config;
+use crate::engine::journal::stacks::Frame;
 use crate::engine::store::Store;
 use crate::mend::fix::{Change, Plan, Skipped, Weak};
 use crate::mend::signals::Signal;
+use crate::mend::source::relative;
 use crate::text::{counted, visible};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   locum fix
   locum fix --write
+  locum fix --write 3fa9 --at tests/pages.py:12
   locum fix 3fa9 --source tests --from artifacts/locum")]
 pub(super) struct Args {
     /// Fix only these signals' locators [default: every heal]
@@ -29,10 +33,26 @@ pub(super) struct Args {
     /// Take weak suggestions too, such as paths of positions; a signal that is named needs no such flag
     #[arg(long)]
     weak: bool,
+    /// Write at this line too, though locum is unsure of it or it did not run; may be repeated
+    #[arg(long, value_name = "FILE:LINE", requires = "ids", value_parser = approval)]
+    at: Vec<String>,
     #[command(flatten)]
     run_args: RunArgs,
     #[command(flatten)]
     source_args: SourceArgs,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0} does not hold the locator of a signal that was named; `locum fix` lists the places that may")]
+struct UnknownPlace(String);
+
+/// A place, spelled as reports spell it.
+fn approval(text: &str) -> Result<String, &'static str> {
+    let Frame { file, line } =
+        Frame::parse(text).ok_or("write it as FILE:LINE, such as tests/pages.py:12")?;
+    let paths = Path::new(&file).canonicalize().ok().zip(Path::new(".").canonicalize().ok());
+    let (path, here) = paths.ok_or("there is no such file")?;
+    Ok(format!("{}:{line}", relative(&path, &here)))
 }
 
 pub(super) fn run(args: &Args) -> CommandResult {
@@ -40,9 +60,12 @@ pub(super) fn run(args: &Args) -> CommandResult {
     let run = args.run_args.read(&config)?;
     let named = args.ids.iter().map(|id| run.signal(id)).collect::<Result<Vec<_>, _>>()?;
     let store = Store::new(config.dir());
-    let sources = args.source_args.run(&config, &run.signals)?;
+    let sources = args.source_args.read(&config, &run)?;
     let weak = if args.weak || !named.is_empty() { Weak::Write } else { Weak::Skip };
-    let plan = Plan::new(&run, &named, weak, &sources, &store)?;
+    let plan = Plan::approving(&args.at, &run, &named, weak, &sources, &store)?;
+    if let Some(place) = plan.unused_approval(&args.at) {
+        return Err(UnknownPlace(place.clone()).into());
+    }
     print_diff(&plan)?;
     for Change { locator, suggestion, place } in &plan.changes {
         let grade = Grade::of(locator, suggestion).to_string();
@@ -74,23 +97,29 @@ pub(super) fn run(args: &Args) -> CommandResult {
     } else {
         eprintln!("This would fix {extent}. Add --write to apply it.");
     }
-    if !by_hand.is_empty() {
-        eprintln!("\nLeft for you to do by hand:");
+    list("Left for you to do by hand", by_hand);
+    list("Left as they are", plan.idle.iter().filter(|it| mendable.contains(it.locator)).collect());
+    Ok(ExitCode::SUCCESS)
+}
+
+fn list(title: &str, skipped: Vec<&Skipped<'_>>) {
+    if !skipped.is_empty() {
+        eprintln!("\n{title}:");
     }
-    for Skipped { locator, place, reason } in by_hand {
+    for Skipped { locator, place, reason } in skipped {
         let place = place.as_ref().map(|place| format!(" at {place}")).unwrap_or_default();
         eprintln!("{}", visible(&format!("  skipped {locator}{place}: {reason}")));
     }
-    Ok(ExitCode::SUCCESS)
 }
 
 pub(super) fn print_diff(plan: &Plan<'_>) -> std::io::Result<()> {
     print(|out| {
-        let diff: String = plan.patches.iter().map(|patch| patch.diff()).collect();
-        diff.split_inclusive('\n').try_for_each(|line| match line.as_bytes() {
-            [b'+', ..] => write!(out, "{}", style(line).green()),
-            [b'-', ..] => write!(out, "{}", style(line).red()),
-            _ => out.write_all(line.as_bytes()),
+        let diff: Vec<u8> = plan.patches.iter().flat_map(|patch| patch.diff()).collect();
+        // A line that is not UTF-8 goes out as it is, so that the diff still applies.
+        diff.split_inclusive(|&byte| byte == b'\n').try_for_each(|line| match (line, str::from_utf8(line)) {
+            ([b'+', ..], Ok(text)) => write!(out, "{}", style(text).green()),
+            ([b'-', ..], Ok(text)) => write!(out, "{}", style(text).red()),
+            _ => out.write_all(line),
         })
     })
 }

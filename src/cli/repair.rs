@@ -101,8 +101,7 @@ impl Args {
         rounds.record_confirmed(&folder)?;
 
         let mut run = own_run(&config, &name)?;
-        let sources = self.source_args.run(&config, &run.signals)?;
-        sources.attach_places(&mut run.signals);
+        let sources = self.source_args.annotate(&config, &mut run)?;
         let plan = Plan::new(&run, &[], Weak::Skip, &sources, &store)?;
         let lists = Lists::new(&run, &rounds, &plan);
         super::fix::print_diff(&plan)?;

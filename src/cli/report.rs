@@ -46,7 +46,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> CommandResult {
     let config = Config::load()?;
     let mut run = RunArgs { from: args.dirs, run: args.run }.read(&config)?;
-    args.source_args.run(&config, &run.signals)?.attach_places(&mut run.signals);
+    args.source_args.annotate(&config, &mut run)?;
     let store = Store::new(config.dir());
     let colours = if args.output.is_none() { report::Colours::of_stdout() } else { report::Colours::Off };
     let report = Report { grouping: args.by, ..report_of(&run, &config) };

@@ -35,11 +35,10 @@ enum ReviewInput {
 
 pub(super) fn run(args: &Args) -> CommandResult {
     let config = Config::load()?;
-    let run = args.run_args.read(&config)?;
+    let mut run = args.run_args.read(&config)?;
+    args.source_args.annotate(&config, &mut run)?;
     let (flags, mut signals) = (run.flags(), run.signals);
-    signals.retain(|signal| signal.verdict.is_none());
-    args.source_args.run(&config, &signals)?.attach_places(&mut signals);
-    signals.retain(|signal| !signal.is_fixed);
+    signals.retain(|signal| signal.verdict.is_none() && !signal.is_fixed);
     signals.sort_by_key(|signal| std::cmp::Reverse(signal.status()));
     let term = Term::stdout();
     let (mut accepted, mut rejected) = (0, 0);

@@ -16,7 +16,7 @@ use crate::drivers::webdriver::stand_in::StandIns;
 use crate::engine::journal::results::{self, TestOutcome};
 use crate::engine::without_secrets;
 use crate::mend::repair::TestName;
-use crate::mend::runners::{CargoCommand, PytestPlugin, RawLog, ResultSources, TestResults};
+use crate::mend::runners::{CargoCommand, Hooks, RawLog, ResultSources, TestResults};
 use crate::text::visible;
 
 /// How often the results so far are read.
@@ -83,7 +83,7 @@ impl Suite {
             log.path().to_owned(),
             &self.junit,
         );
-        let plugin = PytestPlugin::hand_to(&mut command, &sources.plugin)?;
+        let plugin = Hooks::hand_to(&mut command, &sources.plugin)?;
         plugin.ask_for_parameters(&mut command)?;
         only.iter().try_for_each(|tests| plugin.select(&mut command, tests))?;
         let stand_ins = StandIns::hand_to(&mut command);

@@ -18,7 +18,7 @@ use crate::drivers::webdriver::stand_in::StandIns;
 use crate::engine::journal::results::{self, TestOutcome};
 use crate::engine::journal::{self, runs};
 use crate::engine::store::{NewKeys, Store};
-use crate::mend::runners::PytestPlugin;
+use crate::mend::runners::Hooks;
 use crate::mend::signals::{Run, RunError};
 use crate::text::counted;
 
@@ -110,13 +110,13 @@ async fn tell_of_no_finds(config: &Config) -> Infallible {
     std::future::pending().await
 }
 
-fn hand_over_plugin(command: &mut Command, config: &Config) -> Option<PytestPlugin> {
+fn hand_over_plugin(command: &mut Command, config: &Config) -> Option<Hooks> {
     if config.settings().mode == Mode::Off {
         return None;
     }
     let results = results::folder(&runs::folder(config.dir(), &config.run()));
-    let warn = |error: &_| print_notice(format_args!("warning: pytest gets no plugin: {error}"));
-    PytestPlugin::hand_to(command, &results).inspect_err(warn).ok()
+    let warn = |error: &_| print_notice(format_args!("warning: the tests get no hooks: {error}"));
+    Hooks::hand_to(command, &results).inspect_err(warn).ok()
 }
 
 fn report(config: &Config, why_no_finds: &str) -> Result<(), Box<dyn std::error::Error>> {
@@ -143,7 +143,7 @@ fn report(config: &Config, why_no_finds: &str) -> Result<(), Box<dyn std::error:
             config.dir().join("baselines").display()
         ));
     }
-    super::signals::SourceArgs::default().run(config, &run.signals)?.attach_places(&mut run.signals);
+    super::signals::SourceArgs::default().annotate(config, &mut run)?;
     let (text, colours) = (crate::report::Format::Text, crate::report::Colours::of_stdout());
     Ok(super::signals::print(|out| {
         super::signals::report_of(&run, config).write(text, &store, colours, out)

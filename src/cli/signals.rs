@@ -1,13 +1,13 @@
 //! What the commands that work on a run's signals have in common.
 
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::engine::store::Store;
-use crate::mend::fix::prune;
+use crate::mend::fix::{annotate, prune};
 use crate::mend::review;
-use crate::mend::signals::{Run, RunError, Signal};
-use crate::mend::source::Sources;
+use crate::mend::signals::{Run, RunError};
+use crate::mend::source::TestFiles;
 use crate::report::{Grouping, NotReached, Report};
 use crate::text::{counted, visible};
 use crate::{Config, Error};
@@ -64,10 +64,16 @@ pub(super) struct SourceArgs {
 }
 
 impl SourceArgs {
-    pub fn run(&self, config: &Config, signals: &[Signal]) -> io::Result<Sources> {
-        let project = config.file().and_then(Path::parent).filter(|folder| !folder.as_os_str().is_empty());
-        let project = [project.unwrap_or(Path::new(".")).to_owned()];
-        Sources::search(if self.source.is_empty() { &project } else { &self.source }, signals)
+    /// Reads the tests, and tells each signal of a run where it is written.
+    pub fn annotate(&self, config: &Config, run: &mut Run) -> io::Result<TestFiles> {
+        let files = self.read(config, run)?;
+        annotate(run, &files, &Store::new(config.dir()));
+        Ok(files)
+    }
+
+    pub fn read(&self, config: &Config, run: &Run) -> io::Result<TestFiles> {
+        let project = [config.project().to_owned()];
+        TestFiles::read(if self.source.is_empty() { &project } else { &self.source }, run)
     }
 }
 

@@ -116,6 +116,14 @@ impl Config {
         self.file.as_deref()
     }
 
+    /// The folder of `locum.toml`, or else the working directory.
+    pub(crate) fn project(&self) -> &Path {
+        self.file()
+            .and_then(Path::parent)
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."))
+    }
+
     /// The name of the profile in force.
     pub(crate) fn profile(&self) -> Option<&str> {
         self.profile.as_deref()

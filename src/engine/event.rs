@@ -4,6 +4,8 @@ use locum_strategies::locator::{Locator, counts_places, is_key_alone};
 use locum_strategies::settings::Attributes;
 use serde::{Deserialize, Serialize};
 
+use super::journal::stacks::Frame;
+
 /// An element or a shadow root that the test can hold.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Element {
@@ -34,6 +36,17 @@ pub(crate) struct Caller {
     pub is_teardown: bool,
 }
 
+/// Where a find's call stack is to be had.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum CallStack {
+    #[default]
+    Unknown,
+    /// The client sent it, innermost frame first.
+    Sent(Vec<Frame>),
+    /// The test runs in this process, and awaits the find.
+    InProcess,
+}
+
 /// What a test looks for.
 #[derive(Clone, Debug)]
 pub(crate) struct FindRequest {
@@ -48,12 +61,14 @@ pub(crate) struct FindRequest {
     pub counts_places: bool,
     /// The attributes that exist for tests.
     pub test_ids: Vec<String>,
+    pub stack: CallStack,
 }
 
 impl FindRequest {
     pub fn new(locator: Locator, plural: bool, root: Option<Element>, attributes: &Attributes) -> Self {
         let (keyed, counts_places) = (is_key_alone(&locator, attributes), counts_places(&locator));
-        Self { locator, plural, root, keyed, counts_places, test_ids: attributes.test_ids.clone() }
+        let (test_ids, stack) = (attributes.test_ids.clone(), CallStack::Unknown);
+        Self { locator, plural, root, keyed, counts_places, test_ids, stack }
     }
 }
 

@@ -6,6 +6,7 @@ use locum_strategies::key::Key;
 use locum_strategies::locator::Locator;
 
 use super::asker::Asker;
+use super::call_stack::NotedStacks;
 use super::event::{Caller, Element, FindRequest, Verdict};
 use super::fault::Fault;
 use super::journal::Event;
@@ -22,6 +23,7 @@ pub(super) struct Misses {
     pub last: Option<(Key, Option<Caller>)>,
     /// The keys that a fault kept from being decided, and that are in the journal.
     undecided: HashSet<Key>,
+    stacks: NotedStacks,
 }
 
 /// A locator that holds a secret has no key.
@@ -45,6 +47,10 @@ impl Misses {
         verdict: &Result<Verdict, Fault>,
     ) {
         let found = verdict.as_ref().map_or(matches, |verdict| verdict.elements(matches));
+        if let Some(key) = &self.current {
+            let is_broken = matches!(verdict, Ok(Verdict::Give(_) | Verdict::Refuse(_)));
+            self.stacks.note(asker.participant, key, &request.stack, is_broken);
+        }
         // A find with no key and no fault is one that locum was told to leave alone.
         let unkeyed = || verdict.as_ref().err().and_then(|_| on_unknown_page(asker, &request.locator));
         let missed = self.current.take().or_else(unkeyed).filter(|_| found.is_empty());

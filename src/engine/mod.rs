@@ -4,6 +4,7 @@
 //! answers a find with a [`Verdict`], and knows nothing of any protocol.
 
 mod asker;
+mod call_stack;
 mod decide;
 mod event;
 mod fault;
@@ -37,7 +38,8 @@ mod trial;
 mod uses;
 mod worker;
 
-pub(crate) use event::{Caller, Element, Event, FindRequest, Verdict};
+pub(crate) use call_stack::MOST_FRAMES;
+pub(crate) use event::{CallStack, Caller, Element, Event, FindRequest, Verdict};
 pub(crate) use fault::Fault;
 pub(crate) use page::{
     Capture, ChosenNodes, EncodedImage, Extent, Fingerprint, IfChanged, Page, QuickCheck, Resolution, Scripts,

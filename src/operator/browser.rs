@@ -12,7 +12,7 @@ use url::Url;
 use crate::Config;
 use crate::drivers::webdriver::proxy::{Upstream, start_headless};
 use crate::drivers::webdriver::wire::{Answer, Command, Wire};
-use crate::engine::Fault;
+use crate::engine::{CallStack, Fault};
 use crate::screen::ScreenCommands;
 
 /// The size of the window, here and in the tests that are written.
@@ -58,7 +58,13 @@ impl Wire for Session {
 #[async_trait]
 impl Wire for Browser {
     async fn send(&self, method: Method, path: &str, body: Option<&Value>) -> Result<Answer, Fault> {
-        let command = Command { method: &method, path, body: body.unwrap_or(&Value::Null), caller: None };
+        let command = Command {
+            method: &method,
+            path,
+            body: body.unwrap_or(&Value::Null),
+            caller: None,
+            stack: &CallStack::Unknown,
+        };
         match self.screen.answer(command, &self.session).await {
             Some(answer) => Ok(answer),
             None => self.session.send(method, path, body).await,

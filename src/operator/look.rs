@@ -66,7 +66,15 @@ pub(super) struct View {
 
 fn whole_page() -> FindRequest {
     let (locator, root) = (Locator::css("*"), None);
-    FindRequest { locator, plural: false, root, keyed: false, counts_places: false, test_ids: Vec::new() }
+    FindRequest {
+        locator,
+        plural: false,
+        root,
+        keyed: false,
+        counts_places: false,
+        test_ids: Vec::new(),
+        stack: Default::default(),
+    }
 }
 
 impl View {

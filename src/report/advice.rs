@@ -4,12 +4,17 @@ use locum_strategies::suggest::Grade;
 
 use super::Report;
 use crate::engine::journal::Status;
-use crate::mend::signals::{Signal, Verdict};
+use crate::mend::signals::{Signal, Verdict, Writing};
 
 /// A sentence or two, with commands in backticks. It holds no page text.
 pub(super) fn advice(report: &Report<'_>, signal: &Signal) -> String {
     let (id, flag) = (&signal.id, report.run.flags());
-    let fix = format!("`locum fix --write {id}{flag}`");
+    let command = format!("`locum fix --write {id}{flag}`");
+    let fix = match signal.writing {
+        Writing::Ready => format!("run {command}"),
+        Writing::AfterOthers => format!("accept the other signals of its place, and run {command}"),
+        Writing::ByHand => format!("edit the test by hand (`locum fix {id}{flag}` says why)"),
+    };
     match (signal.status(), signal.verdict) {
         _ if signal.is_fixed => "Nothing: the sources have the new locator already.".to_owned(),
         (Status::Drifted, Some(Verdict::Accepted)) => "Nothing: you accepted what it now matches.".to_owned(),
@@ -17,7 +22,7 @@ pub(super) fn advice(report: &Report<'_>, signal: &Signal) -> String {
             "You rejected this element. Write a new locator, or mend the application.".to_owned()
         }
         (Status::Drifted, _) => format!(
-            "If the test means the recorded element, run {fix}. If it means the new match, run `locum accept {id}{flag}`."
+            "If the test means the recorded element, {fix}. If it means the new match, run `locum accept {id}{flag}`."
         ),
         _ if report.run.passed_without(signal) => {
             "Its tests passed without the element. If they check that it is \
@@ -42,8 +47,9 @@ pub(super) fn advice(report: &Report<'_>, signal: &Signal) -> String {
         }
         _ if signal.sources.is_empty() => "Put the new locator in your test by hand.".to_owned(),
         _ if signal.grade() == Some(Grade::Weak) => {
-            format!("The new locator is weak, and may break again. Write a better one, or run {fix}.")
+            format!("The new locator is weak, and may break again. Write a better one, or {fix}.")
         }
-        _ => format!("Run {fix} to put the new locator in the test."),
+        _ if signal.writing != Writing::Ready => format!("To use the new locator, {fix}."),
+        _ => format!("Run {command} to put the new locator in the test."),
     }
 }

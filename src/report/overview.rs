@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::Report;
 use crate::engine::journal::Status;
 use crate::engine::journal::results::TestOutcome;
-use crate::mend::signals::{Run, Signal, Verdict};
+use crate::mend::signals::{Run, Signal, Verdict, Writing};
 use crate::text::counted;
 
 /// A note lists no more locators.
@@ -199,12 +199,17 @@ fn headline(run: &Run, failed: usize, healed: usize, other_failures: usize) -> S
 
 fn next(report: &Report<'_>) -> Option<Next> {
     let (run, flag) = (report.run, report.run.flags());
-    let suite = if run.tests.values().any(Option::is_some) { "pytest" } else { "YOUR-TEST-COMMAND" };
+    let is_pytest = run.tests.iter().any(|(test, outcome)| outcome.is_some() && test.contains("::"));
+    let suite = if is_pytest { "pytest" } else { "YOUR-TEST-COMMAND" };
     let open =
         || run.signals.iter().filter(|signal| !signal.is_fixed && signal.verdict != Some(Verdict::Rejected));
     let needs_a_guess = |signal: &Signal| signal.status() == Status::Proposed && !run.passed_without(signal);
-    let is_writable =
-        |signal: &Signal| signal.suggestion.is_some() && signal.decided_by.is_some() && !signal.suspect;
+    let is_writable = |signal: &Signal| {
+        signal.suggestion.is_some()
+            && signal.decided_by.is_some()
+            && !signal.suspect
+            && signal.writing == Writing::Ready
+    };
     let (command, purpose) = if run.folders.is_empty() {
         (
             format!("LOCUM_MODE=record locum run -- {suite}"),
@@ -225,6 +230,8 @@ fn next(report: &Report<'_>) -> Option<Next> {
         (format!("locum fix --write{flag}"), "It puts the new locators in your tests.")
     } else if open().any(|signal| needs_a_guess(signal) || (signal.suspect && signal.verdict.is_none())) {
         (format!("locum review{flag}"), "It asks you, for each one, whether it is the right element.")
+    } else if open().any(|signal| signal.suggestion.is_some() && signal.decided_by.is_some()) {
+        (format!("locum fix{flag}"), "It says which locators you must change by hand, and why.")
     } else if let Some(signal) = open().find(|signal| !run.passed_without(signal)) {
         (format!("locum explain {}{flag}", signal.id), "It shows every candidate, and what ruled it out.")
     } else if run.signals.iter().any(|signal| signal.is_fixed) {

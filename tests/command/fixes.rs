@@ -56,18 +56,12 @@ fn a_drift_is_fixed_when_it_is_named_and_nothing_else_is() {
 #[test]
 fn an_unsure_place_is_named_and_the_sure_ones_are_fixed() {
     let project = project_with(&[healed("/", "#a", "#b"), healed("/", "#built", "#c")]);
-    project.write("tests/a.rs", "By::Css(\"#a\");\nclick(\"#a\");");
-    project.write("tests/Old.java", b"/* caf\xe9 */ By.id(\"a\")");
+    project.write("tests/a.rs", "By::Css(\"#a\");\nnote(\"#a\");");
     let said = project.locum(&["fix", "--write"]).failure(0);
-    for expected in [
-        "#a at tests/a.rs:2: the text is not",
-        "Old.java:1: the file is not UTF-8",
-        "#built: it was not found",
-    ] {
+    for expected in ["#a at tests/a.rs:2: this place may not be", "#built: it was not found"] {
         assert!(said.contains(expected), "{said}");
     }
-    assert_eq!(project.read("tests/a.rs"), "By::Css(\"#b\");\nclick(\"#a\");");
-    assert_eq!(project.files("tests/Old.java").into_values().next().unwrap(), b"/* caf\xe9 */ By.id(\"a\")");
+    assert_eq!(project.read("tests/a.rs"), "By::Css(\"#b\");\nnote(\"#a\");");
 }
 
 #[cfg(unix)]

@@ -7,6 +7,8 @@ pub mod mock;
 
 mod detect;
 mod dialogs;
+mod fix_forms;
+mod fix_places;
 mod fixes;
 mod misses;
 mod overview;

@@ -147,7 +147,8 @@ impl Session {
     }
 
     fn request(&self, command: Command<'_>) -> Option<FindRequest> {
-        find_request(command, &self.engine.settings().attributes)
+        let request = find_request(command, &self.engine.settings().attributes)?;
+        Some(FindRequest { stack: command.stack.clone(), ..request })
     }
 
     async fn ask_engine(

@@ -16,8 +16,7 @@ use super::wire::{PAUSE, RESUME};
 use crate::Config;
 use crate::drivers::webdriver::dialogs::{DialogHandler, MOST_IN_A_ROW};
 use crate::drivers::webdriver::wire::{Answer, Command, Wire};
-use crate::engine::Fault;
-use crate::engine::Participant;
+use crate::engine::{CallStack, Fault, Participant};
 use crate::http_client::is_loopback;
 
 /// Gives a driver whose broken locators heal. It replaces the one passed in, and is used in the same way.
@@ -190,7 +189,13 @@ impl HttpClient for Client {
             Body::Json(body) => body,
             Body::Empty => &Value::Null,
         };
-        let command = Command { method: &method, path: path.trim_start_matches('/'), body, caller: None };
+        let command = Command {
+            method: &method,
+            path: path.trim_start_matches('/'),
+            body,
+            caller: None,
+            stack: &CallStack::InProcess,
+        };
         let wire = ClientWire { client: self, headers: request.headers().clone() };
         // On the runtime that a drop borrows, the inner client may hang.
         if !self.is_dropping

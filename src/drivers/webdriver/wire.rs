@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::engine::{Caller, Fault};
+use crate::engine::{CallStack, Caller, Fault};
 
 /// The key of an element reference.
 pub(crate) const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
@@ -47,6 +47,7 @@ pub(crate) struct Command<'a> {
     pub body: &'a Value,
     /// Where in the suite it came from, if the client says.
     pub caller: Option<&'a Caller>,
+    pub stack: &'a CallStack,
 }
 
 impl<'a> Command<'a> {

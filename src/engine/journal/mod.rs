@@ -4,6 +4,7 @@ pub(crate) mod guess;
 pub(crate) mod results;
 pub(crate) mod runs;
 pub(crate) mod saved;
+pub(crate) mod stacks;
 mod status;
 mod stored_settings;
 

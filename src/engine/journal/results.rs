@@ -1,4 +1,4 @@
-//! How each test of a run ended, as the pytest plugin writes it.
+//! How each test of a run ended, as the hooks of pytest and unittest write it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -6,12 +6,22 @@ use locum_strategies::baseline::Baseline;
 use locum_strategies::locator::Locator;
 use locum_strategies::settings::Attributes;
 
-use super::Plan;
 use crate::Error;
 use crate::engine::store::Store;
 use crate::mend::review::live_variant;
-use crate::mend::signals::{RunError, Signal};
+use crate::mend::signals::{Run, RunError, Signal};
 use locum_strategies::key::Key;
+
+/// What becomes of the locators of a run.
+pub(super) struct Renames<'a> {
+    pub run: &'a Run,
+    /// Every key that has a baseline.
+    pub recorded: Vec<Key>,
+    /// What clients will send in place of each key's locator.
+    pub keys: BTreeMap<&'a Key, BTreeSet<Locator>>,
+    /// The replaced locators that are still written somewhere.
+    pub staying: BTreeSet<&'a Locator>,
+}
 
 /// The baselines of the fixed locators, and of those that are found under them.
 pub(super) struct Moves {
@@ -20,14 +30,18 @@ pub(super) struct Moves {
 }
 
 impl Moves {
-    pub fn new(plan: &Plan<'_>, store: &Store) -> Result<Self, Error> {
+    pub fn new(plan: &Renames<'_>, store: &Store) -> Result<Self, Error> {
         let signals: BTreeMap<&Key, &Signal> =
             plan.run.signals.iter().map(|signal| (&signal.key, signal)).collect();
         let keys: BTreeSet<&Key> = plan.recorded.iter().chain(signals.keys().copied()).collect();
         let mut moves = Self { arriving: Vec::new(), leaving: BTreeSet::new() };
+        let mut by_locator: BTreeMap<&Locator, BTreeSet<Locator>> = BTreeMap::new();
+        for (key, new) in &plan.keys {
+            by_locator.entry(&key.locator).or_default().extend(new.iter().cloned());
+        }
         for key in keys {
             let (same, renamed): (Vec<_>, Vec<_>) =
-                renamed(key, plan).into_iter().partition(|new| new == key);
+                renamed(key, plan, &by_locator).into_iter().partition(|new| new == key);
             for new in renamed {
                 let healed = signals.get(key).filter(|_| new.locator != key.locator);
                 let baseline = match healed {
@@ -67,11 +81,16 @@ impl Moves {
 }
 
 /// The keys that take a key's place once the sources are fixed.
-fn renamed(key: &Key, plan: &Plan<'_>) -> Vec<Key> {
-    let choices =
-        |old: &Locator| plan.renames.get(old).cloned().unwrap_or_else(|| BTreeSet::from([old.clone()]));
-    let mut keys: Vec<Key> =
-        choices(&key.locator).into_iter().map(|locator| Key { locator, ..key.clone() }).collect();
+fn renamed(key: &Key, plan: &Renames<'_>, by_locator: &BTreeMap<&Locator, BTreeSet<Locator>>) -> Vec<Key> {
+    let with_old = |old: &Locator, new: Option<&BTreeSet<Locator>>| -> BTreeSet<Locator> {
+        let stays = new.is_none() || plan.staying.contains(old);
+        new.into_iter().flatten().chain(stays.then_some(old)).cloned().collect()
+    };
+    let choices = |old: &Locator| with_old(old, by_locator.get(old));
+    // A key that this run did not reach follows its locator, if that is written nowhere else.
+    let followed = by_locator.get(&key.locator).filter(|_| !plan.staying.contains(&key.locator));
+    let own = with_old(&key.locator, plan.keys.get(key).or(followed));
+    let mut keys: Vec<Key> = own.into_iter().map(|locator| Key { locator, ..key.clone() }).collect();
     for (depth, parent) in key.scope.iter().enumerate() {
         let under = |(mut key, parent): (Key, Locator)| {
             key.scope[depth] = parent;

@@ -2,111 +2,170 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use locum_strategies::key::Key;
 use locum_strategies::locator::Locator;
 
-use super::uses::{Pair, Uses};
-use super::{Change, Patch, Skipped};
+use super::obstacle::Obstacle;
+use super::patch::Patch;
+use super::search::{Mend, Search, Served};
+use super::uses::{Consent, Uses};
 use crate::mend::signals::Place;
-use crate::mend::source::{Rewrite, Site, Sources};
+use crate::mend::source::{Certainty, Node, Site, Sources};
 
-/// The parts of a [`Plan`](super::Plan), while they are gathered.
-pub(super) struct Planner<'a, 'b> {
-    uses: Uses<'a, 'b>,
-    sources: &'b Sources,
-    /// The places that have been rewritten. One that builds locators is reached by each of them.
-    rewritten: BTreeSet<Place>,
-    pub patches: BTreeMap<String, Patch>,
-    pub changes: Vec<Change<'a>>,
-    pub skipped: Vec<Skipped<'a>>,
-    pub already_fixed: Vec<&'a Locator>,
-    pub renames: BTreeMap<&'a Locator, BTreeSet<Locator>>,
+/// A line that a person has approved, as `file:line`.
+pub(crate) type Approval = String;
+
+/// A locator, or one place where it is written, that is left as it is.
+pub(crate) struct Skipped<'a> {
+    pub locator: &'a Locator,
+    pub place: Option<Place>,
+    pub reason: String,
 }
 
-impl<'a: 'b, 'b> Planner<'a, 'b> {
-    pub fn new(uses: Uses<'a, 'b>, sources: &'b Sources) -> Self {
-        let (rewritten, patches, changes, skipped, already_fixed, renames) = Default::default();
-        Self { uses, sources, rewritten, patches, changes, skipped, already_fixed, renames }
+/// One locator that a plan replaces, at one place.
+#[derive(PartialEq)]
+pub(crate) struct Change<'a> {
+    pub locator: &'a Locator,
+    pub suggestion: Locator,
+    pub place: Place,
+}
+
+/// The parts of a plan.
+#[derive(Default)]
+pub(super) struct Parts<'a> {
+    pub patches: BTreeMap<String, Patch<'a>>,
+    pub changes: Vec<Change<'a>>,
+    pub skipped: Vec<Skipped<'a>>,
+    pub idle: Vec<Skipped<'a>>,
+    pub already_fixed: Vec<&'a Locator>,
+    /// The places of the sites that were approved.
+    pub approved: BTreeSet<Approval>,
+    /// What clients will send in place of each key's locator.
+    pub renames: BTreeMap<&'a Key, BTreeSet<Locator>>,
+    /// The replaced locators that are still written somewhere.
+    pub staying: BTreeSet<&'a Locator>,
+}
+
+pub(super) struct Planner<'a, 'b, 'c> {
+    search: Search<'a, 'b, 'c>,
+    approvals: &'c [Approval],
+    /// The expressions that have been rewritten.
+    rewritten: BTreeSet<Node<'a>>,
+    parts: Parts<'a>,
+}
+
+impl<'a: 'b, 'b, 'c> Planner<'a, 'b, 'c> {
+    pub fn new(
+        uses: &'c Uses<'a, 'b>,
+        sources: &'c Sources<'a>,
+        consent: Consent<'a, 'c>,
+        approvals: &'c [Approval],
+    ) -> Self {
+        let search = Search { uses, sources, consent, is_approved: false };
+        Self { search, approvals, rewritten: BTreeSet::new(), parts: Parts::default() }
+    }
+
+    fn is_approved(&self, site: &Site<'a>) -> bool {
+        site.places().iter().any(|place| self.approvals.contains(&place.to_string()))
+    }
+
+    fn is_rewritten(&self, site: &Site<'a>) -> bool {
+        site.expressions().iter().any(|expression| self.rewritten.contains(expression))
     }
 
     pub fn add(&mut self, locator: &'a Locator) {
-        let sites = self.sources.of(locator);
-        let suggestion = match self.uses.replacement(locator) {
-            _ if self
-                .uses
-                .suggestions(locator)
-                .any(|suggestion| self.sources.is_fixed(locator, suggestion)) =>
-            {
-                return self.already_fixed.push(locator);
+        let (search, sites) = (self.search, self.search.sources.of(locator));
+        let is_approved = sites.iter().any(|site| self.is_approved(site));
+        if !is_approved && search.is_fixed(locator) {
+            return self.parts.already_fixed.push(locator);
+        }
+        let is_source = |site: &Site<'a>| site.certainty <= Certainty::Unsure && search.is_broken(site);
+        if !is_approved && !sites.iter().any(is_source) {
+            let targets = search.targets(locator, None);
+            let missing =
+                targets.map(|all| all.first().map(|first| Obstacle::NotFound(first.suggestion.clone())));
+            missing.unwrap_or_else(Some).into_iter().for_each(|obstacle| self.skip(locator, None, &obstacle));
+        }
+        for site in sites.iter() {
+            let is_approved = self.is_approved(site);
+            self.parts.approved.extend(site.places().iter().filter(|_| is_approved).map(Place::to_string));
+            let is_wanted = is_approved || is_source(site) || site.certainty == Certainty::Idle;
+            if !is_wanted || self.is_rewritten(site) {
+                continue;
             }
-            Ok((_, suggestion)) if sites.is_empty() => {
-                return self.skip(
-                    locator,
-                    None,
-                    format!("it was not found in the sources; change it to {suggestion}"),
-                );
-            }
-            Ok((_, suggestion)) => suggestion,
-            Err(reason) => return self.skip(locator, None, reason),
-        };
-        let change = [(locator, suggestion)];
-        for site in sites {
-            let calls = self.sources.new_arguments(site, locator, suggestion);
-            if !calls.is_empty() {
-                for (call, rewrite) in calls {
-                    self.settle(call, change[0], rewrite.map(|rewrite| (rewrite, change.to_vec())));
+            match (Search { is_approved, ..search }).mend(locator, site) {
+                Ok(mend) if mend.served.iter().any(|served| self.is_rewritten(&served.site)) => {
+                    self.skip(locator, Some(site), &Obstacle::Overlap);
                 }
-            } else if !self.rewritten.contains(&site.place()) {
-                let rewrite = self.served(site, change[0]).and_then(|all| Ok((site.rewrite(&all)?, all)));
-                self.settle(site, change[0], rewrite);
+                Ok(mend) => self.take(mend),
+                Err(_) if site.certainty == Certainty::Idle && !is_approved => {
+                    self.skip(locator, Some(site), &Obstacle::Idle)
+                }
+                Err(obstacle) => self.skip(locator, Some(site), &obstacle),
+            }
+        }
+        search.uses.forget_targets();
+    }
+
+    fn take(&mut self, Mend { rewrite, served }: Mend<'a>) {
+        self.rewritten.insert(rewrite.expression);
+        for (file, edit) in rewrite.edits {
+            self.parts.patches.entry(file.name.clone()).or_insert_with(|| Patch::new(file)).edits.push(edit);
+        }
+        let first = self.parts.changes.len();
+        for Served { signal, wire, suggestion, .. } in served {
+            self.parts.renames.entry(&signal.key).or_default().insert(wire);
+            let change =
+                Change { locator: &signal.key.locator, suggestion, place: rewrite.expression.place() };
+            if !self.parts.changes[first..].contains(&change) {
+                self.parts.changes.push(change);
             }
         }
     }
 
-    /// Every locator that a site gives, with its suggestion. A change of the site changes them all.
-    fn served(&self, site: &Site, change: Pair<'a>) -> Result<Vec<Pair<'a>>, String> {
-        if let Some(other) = site.wires().iter().find(|&wire| wire != change.0 && self.uses.has(wire)) {
-            return Err(format!("it may also be the source of {other}"));
+    fn skip(&mut self, locator: &'a Locator, site: Option<&Site<'a>>, obstacle: &Obstacle) {
+        let Search { uses, .. } = self.search;
+        let approved =
+            site.and_then(|site| (Search { is_approved: true, ..self.search }).mend(locator, site).ok());
+        let signal = approved.iter().flat_map(|mend| &mend.served).next().map(|served| served.signal);
+        let place = approved
+            .as_ref()
+            .map(|mend| mend.rewrite.expression.place())
+            .filter(|_| *obstacle != Obstacle::Overlap);
+        let suggestion = uses.signals(locator).find_map(|signal| signal.suggestion.as_ref());
+        let mut reason = obstacle.to_string();
+        if let Some(suggestion) = suggestion.filter(|_| obstacle.is_of_place()) {
+            reason += &format!("; the suggestion is {suggestion}");
         }
-        let all = self.uses.locators().filter(|_| site.is_built());
-        let others = all.filter(|&other| other != change.0 && self.sources.builds(site, other));
-        let replaced = |other| {
-            self.uses
-                .replacement(other)
-                .map_err(|reason| format!("this place also builds {other}, and {reason}"))
-        };
-        std::iter::once(Ok(change)).chain(others.map(replaced)).collect()
-    }
-
-    fn settle(
-        &mut self,
-        site: &Site,
-        (locator, suggestion): Pair<'a>,
-        rewrite: Result<(Rewrite, Vec<Pair<'a>>), String>,
-    ) {
-        let place = site.place();
-        let (rewrite, served) = match rewrite {
-            Ok(rewrite) => rewrite,
-            Err(reason) => {
-                self.renames.entry(locator).or_default().insert(locator.clone());
-                return self.skip(locator, Some(place), format!("{reason}; the suggestion is {suggestion}"));
-            }
-        };
-        if self.rewritten.insert(place.clone()) {
-            let patch = self.patches.entry(site.file.name.clone()).or_insert_with(|| Patch::new(&site.file));
-            patch.edits.extend(rewrite.edits);
+        if let Some((signal, at)) = signal.zip(place.as_ref()).and_then(|(signal, place)| {
+            Some((signal, shlex::try_quote(&place.to_string()).ok()?.into_owned()))
+        }) {
+            reason += &format!(
+                "; `locum fix --write {} --at {at}{}` writes it all the same",
+                signal.id,
+                uses.run.flags()
+            );
         }
-        for ((locator, suggestion), wire) in served.into_iter().zip(rewrite.wires) {
-            // A locator that was not asked for stays as it is in its other places.
-            let stays = !self.uses.is_chosen(locator) && self.sources.of(locator).len() > 1;
-            self.renames
-                .entry(locator)
-                .or_default()
-                .extend(stays.then(|| locator.clone()).into_iter().chain([wire]));
-            self.changes.push(Change { locator, suggestion, place: place.clone() });
+        let place = place.or_else(|| site.filter(|_| obstacle.is_of_place())?.places().into_iter().next());
+        let list = if *obstacle == Obstacle::Idle { &mut self.parts.idle } else { &mut self.parts.skipped };
+        let mut own = list.iter().rev().take_while(|other| other.locator == locator);
+        if !own.any(|other| other.place == place && other.reason == reason) {
+            list.push(Skipped { locator, place, reason });
         }
     }
 
-    fn skip(&mut self, locator: &'a Locator, place: Option<Place>, reason: String) {
-        self.skipped.push(Skipped { locator, place, reason });
+    pub fn finish(mut self) -> Parts<'a> {
+        let (sources, mut skipped) = (self.search.sources, std::mem::take(&mut self.parts.skipped));
+        let replaced: BTreeSet<_> = self.parts.renames.keys().map(|key| &key.locator).collect();
+        let stays = |locator: &&Locator| {
+            sources.of(locator).iter().any(|site| site.may_be_used() && !self.is_rewritten(site))
+                || sources.is_in_other_file(locator)
+        };
+        let staying: BTreeSet<_> = replaced.iter().copied().filter(stays).collect();
+        // A template's change may have mended a locator that could not be mended by itself.
+        let is_left = |site: &Site<'a>| site.certainty <= Certainty::Unsure && !self.is_rewritten(site);
+        let is_open = |locator| !replaced.contains(locator) || sources.of(locator).iter().any(is_left);
+        skipped.retain(|skipped| is_open(skipped.locator));
+        Parts { staying, skipped, ..self.parts }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::target::Target;
 use crate::Error;
 use crate::engine::journal::results::TestOutcome;
 use crate::engine::store::Store;
@@ -20,11 +21,17 @@ pub(crate) struct Unused {
 pub(crate) fn unused(run: &Run, store: &Store) -> Result<Unused, Error> {
     // `locum fix` may have moved baselines to these since the run.
     let suggestions = run.signals.iter().filter_map(|signal| signal.suggestion.as_ref());
-    let coming: HashSet<_> = suggestions.flat_map(successors).collect();
+    let mut coming: HashSet<_> = suggestions.flat_map(successors).collect();
+    let all = store.keys()?;
+    // It may also have written a locator of another kind.
+    let stored: HashSet<&Key> = all.iter().map(|(key, _)| key).collect();
+    for signal in run.signals.iter().filter(|signal| !stored.contains(&signal.key)) {
+        let target = signal.suggestion.as_ref().map(|suggestion| Target::new(signal, suggestion));
+        coming.extend(target.iter().flat_map(Target::alternatives).flat_map(successors));
+    }
     let is_used = |key: &Key| {
         run.used.contains_key(key) || key.scope.iter().chain([&key.locator]).any(|one| coming.contains(one))
     };
-    let all = store.keys()?;
     let total = all.len();
     let mut keys: Vec<Key> = all.into_iter().map(|(key, _)| key).filter(|key| !is_used(key)).collect();
     keys.sort();

@@ -1,31 +1,46 @@
-//! Whether a locator may be replaced.
-//!
-//! Nothing says which place in the sources a find came from, so every use of a locator must agree.
+//! Whether a locator may be replaced at one place. Every use that the place may serve must agree.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
 use locum_strategies::decision::Outcome;
+use locum_strategies::key::Key;
 use locum_strategies::locator::Locator;
 use locum_strategies::suggest::Weakness;
 
-use super::Weak;
-use crate::mend::signals::Verdict;
-use crate::mend::signals::{Run, Signal};
-use locum_strategies::key::Key;
+use super::obstacle::Obstacle;
+use super::target::Target;
+use crate::mend::signals::{Run, Signal, Verdict};
+use crate::mend::source::Known;
 
-/// A locator, and the suggestion that replaces it.
-pub(super) type Pair<'a> = (&'a Locator, &'a Locator);
+/// Whether a plan writes suggestions that are graded weak.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Weak {
+    Skip,
+    Write,
+}
+
+/// What a person has said, or is taken to say.
+#[derive(Clone, Copy)]
+pub(super) struct Consent<'a, 'b> {
+    pub weak: Weak,
+    /// Whether a signal was named on the command line.
+    pub is_named: &'b dyn Fn(&Signal) -> bool,
+    /// The offer of a signal that is to count as accepted, to see what a fix would then do.
+    pub assumed: &'b dyn Fn(&'a Signal) -> Option<&'a Locator>,
+}
 
 /// Every key in which each locator has meant an element, in this run or when it was recorded.
 pub(super) struct Uses<'a, 'b> {
-    run: &'a Run,
+    pub run: &'a Run,
     keys: BTreeMap<&'b Locator, BTreeMap<&'b Key, Option<&'a Signal>>>,
-    named: BTreeMap<&'a str, &'a Locator>,
-    weak: Weak,
+    pub known: Known<'b>,
+    targets: RefCell<HashMap<(&'a Key, &'a Locator), Rc<Target<'a>>>>,
 }
 
 impl<'a: 'b, 'b> Uses<'a, 'b> {
-    pub fn new(run: &'a Run, recorded: &'b [(Key, bool)], named: &[&'a Signal], weak: Weak) -> Self {
+    pub fn new(run: &'a Run, recorded: &'b [(Key, bool)]) -> Self {
         let recorded = recorded.iter().filter(|(_, has_element)| *has_element).map(|(key, _)| (key, None));
         let matched = run.used.iter().filter(|(_, matched)| **matched).map(|(key, _)| (key, None));
         let signalled = run.signals.iter().map(|signal| (&signal.key, Some(signal)));
@@ -33,82 +48,68 @@ impl<'a: 'b, 'b> Uses<'a, 'b> {
         for (key, signal) in recorded.chain(matched).chain(signalled) {
             keys.entry(&key.locator).or_default().insert(key, signal);
         }
-        Self {
-            run,
-            keys,
-            named: named.iter().map(|signal| (&*signal.id, &signal.key.locator)).collect(),
-            weak,
-        }
+        Self { run, known: keys.keys().copied().collect(), keys, targets: RefCell::default() }
     }
 
-    pub fn has(&self, locator: &Locator) -> bool {
-        self.keys.contains_key(locator)
+    pub fn of(&self, locator: &Locator) -> impl Iterator<Item = (&'b Key, Option<&'a Signal>)> {
+        self.keys.get(locator).into_iter().flatten().map(|(key, signal)| (*key, *signal))
     }
 
-    pub fn locators(&self) -> impl Iterator<Item = &'b Locator> {
-        self.keys.keys().copied()
+    pub fn signals(&self, locator: &Locator) -> impl Iterator<Item = &'a Signal> {
+        self.of(locator).filter_map(|(_, signal)| signal)
     }
 
-    /// What its signals suggest.
-    pub fn suggestions(&self, locator: &Locator) -> impl Iterator<Item = &'a Locator> {
-        let signals = self.keys.get(locator).into_iter().flat_map(BTreeMap::values).flatten();
-        signals.filter_map(|signal| signal.suggestion.as_ref())
+    pub fn has_signal(&self, key: &Key) -> bool {
+        self.keys.get(&key.locator).and_then(|keys| keys.get(key)).is_some_and(Option::is_some)
     }
 
-    /// Whether the fix was asked for this locator.
-    pub fn is_chosen(&self, locator: &Locator) -> bool {
-        self.named.is_empty() || self.named.values().any(|&named| named == locator)
+    pub fn target(&self, signal: &'a Signal, suggestion: &'a Locator) -> Rc<Target<'a>> {
+        let mut targets = self.targets.borrow_mut();
+        Rc::clone(
+            targets
+                .entry((&signal.key, suggestion))
+                .or_insert_with(|| Rc::new(Target::new(signal, suggestion))),
+        )
     }
 
-    /// The locator that serves all of this one's uses, or why there is none.
-    pub fn replacement(&self, locator: &Locator) -> Result<Pair<'a>, String> {
-        let mut suggestions = BTreeMap::new();
-        for (key, signal) in self.keys.get(locator).into_iter().flatten() {
-            suggestions.insert(self.of_use(key, *signal)?, *signal);
-        }
-        let &[(suggestion, Some(signal))] = Vec::from_iter(suggestions.clone()).as_slice() else {
-            let listed: Vec<_> = suggestions.keys().take(3).map(ToString::to_string).collect();
-            return Err(format!("its uses need different locators, such as {}", listed.join(" and ")));
-        };
-        match Weakness::of(locator, suggestion).filter(|_| self.weak == Weak::Skip) {
-            Some(weakness) => Err(format!(
-                "its suggestion {suggestion} is weak, as {weakness}; write a better one, or run `locum fix --write {}{}`",
-                signal.id,
-                self.run.flags()
-            )),
-            None => Ok((&signal.key.locator, suggestion)),
-        }
+    /// Lets go of the saved pages, which are large.
+    pub fn forget_targets(&self) {
+        self.targets.borrow_mut().clear();
     }
 
-    fn of_use(&self, key: &Key, signal: Option<&'a Signal>) -> Result<&'a Locator, String> {
+    /// What one use is to find from now on, or why it must stay as it is.
+    pub fn target_of(
+        &self,
+        key: &Key,
+        signal: Option<&'a Signal>,
+        consent: Consent<'a, '_>,
+    ) -> Result<Rc<Target<'a>>, Obstacle> {
         let page = key.location();
         let drifted = signal.is_some_and(|signal| signal.outcome == Outcome::Drifted);
         if self.run.used.get(key) == Some(&true) && !drifted {
-            return Err(format!("it still works on {page}"));
+            return Err(Obstacle::StillWorks(page));
         }
-        let Some(signal) = signal else {
-            return Err(format!(
-                "it is also recorded on {page}, where this run did not heal it; \
-                 run the whole suite, and `locum prune` if no test uses it there"
-            ));
-        };
-        let (Signal { id, outcome, verdict, .. }, flags) = (signal, self.run.flags());
-        if outcome.is_refusal() && signal.decided_by.is_none() {
-            Err(format!("it was not healed on {page}: {}", signal.reason))
+        let signal = signal.ok_or_else(|| Obstacle::NotReached(page.clone()))?;
+        let Signal { id, outcome, verdict, .. } = signal;
+        let (assumed, command) = ((consent.assumed)(signal), format!("{id}{}", self.run.flags()));
+        let is_decided = signal.decided_by.is_some() || assumed.is_some();
+        if outcome.is_refusal() && !is_decided {
+            return Err(Obstacle::NotHealed(page, signal.reason.clone()));
         } else if *verdict == Some(Verdict::Rejected) {
-            Err(format!("its heal on {page} was rejected"))
+            return Err(Obstacle::Rejected(page));
         } else if drifted && *verdict == Some(Verdict::Accepted) {
-            Err(format!("what it now matches on {page} was accepted"))
-        } else if drifted && signal.decided_by.is_none() && !self.named.contains_key(&**id) {
-            Err(format!("it drifted on {page}; `locum fix {id}{flags}` points it at its old element"))
-        } else if signal.suspect && verdict.is_none() {
-            Err(format!(
-                "its heal on {page} is suspect; if the heal was right, run `locum accept {id}{flags}` first"
-            ))
+            return Err(Obstacle::DriftAccepted(page));
+        } else if drifted && !is_decided && !(consent.is_named)(signal) {
+            return Err(Obstacle::Drifted(page, command));
+        } else if signal.suspect && verdict.is_none() && assumed.is_none() {
+            return Err(Obstacle::Suspect(page, command));
         } else if let Some(other) = signal.other_suggestions.first() {
-            Err(format!("its heals on {page} suggested different locators, such as {other}"))
-        } else {
-            signal.suggestion.as_ref().ok_or_else(|| format!("no locator singles its element out on {page}"))
+            return Err(Obstacle::HealsDiffer(page, other.clone()));
+        }
+        let suggestion = assumed.or(signal.suggestion.as_ref()).ok_or(Obstacle::NoLocator(page))?;
+        match Weakness::of(&key.locator, suggestion).filter(|_| consent.weak == Weak::Skip) {
+            Some(weakness) => Err(Obstacle::Weak(suggestion.clone(), weakness, command)),
+            None => Ok(self.target(signal, suggestion)),
         }
     }
 }

@@ -17,5 +17,5 @@ def tox_before_run_commands(tox_env: Any) -> None:
     for name, value in os.environ.items():
         if name.startswith("LOCUM_") or name == "SE_MANAGER_PATH":
             given.setdefault(name, value)
-    # pytest finds its own plugin beside this one.
+    # Python finds the other hooks beside this one.
     given["PYTHONPATH"] = os.pathsep.join(filter(None, [given.get("PYTHONPATH"), str(Path(__file__).parent)]))

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-use super::PytestPlugin;
+use super::Hooks;
 use crate::{Error, files};
 
 /// The output as the runner writes it, in a temporary file that only this user can read.
@@ -30,7 +30,7 @@ impl RawLog {
     pub fn store(
         &self,
         path: &Path,
-        plugin: &PytestPlugin,
+        plugin: &Hooks,
         scrub: impl FnOnce(&str) -> String,
     ) -> Result<(), Error> {
         let raw = std::fs::read(self.path()).map_err(Error::file(self.path()))?;

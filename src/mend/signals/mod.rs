@@ -14,5 +14,5 @@ pub(crate) use error::RunError;
 pub(crate) use place::Place;
 pub(crate) use run::Run;
 pub(crate) use signal::Signal;
-pub(crate) use spelling::Respelling;
+pub(crate) use spelling::{Respelling, Writing};
 pub(crate) use verdict::Verdict;

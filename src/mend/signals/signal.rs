@@ -8,7 +8,7 @@ use locum_strategies::locator::Locator;
 use locum_strategies::suggest::{Grade, causes};
 use serde::Serialize;
 
-use super::{DecidedBy, Place, Respelling, RunError, Verdict};
+use super::{DecidedBy, Place, Respelling, RunError, Verdict, Writing};
 use crate::engine::journal::saved::SavedCase;
 use crate::engine::journal::{Offer, ProposedLocator, Status};
 use locum_strategies::key::Key;
@@ -52,6 +52,8 @@ pub(crate) struct Signal {
     /// The code to write there for its suggestion and for each proposal, where locum knows the form.
     #[serde(skip)]
     pub respellings: BTreeMap<Locator, Respelling>,
+    #[serde(skip)]
+    pub writing: Writing,
     /// Whether the sources have its suggestion, and no longer its locator.
     #[serde(skip)]
     pub is_fixed: bool,

@@ -6,3 +6,13 @@ pub(crate) struct Respelling {
     pub old: String,
     pub new: String,
 }
+
+/// Whether `locum fix` can write what a signal offers, once that is accepted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Writing {
+    #[default]
+    Ready,
+    /// Its place serves other signals too, and those need a verdict first.
+    AfterOthers,
+    ByHand,
+}

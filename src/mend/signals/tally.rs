@@ -173,6 +173,7 @@ impl Tally {
             sources: Vec::new(),
             written: None,
             respellings: BTreeMap::new(),
+            writing: Default::default(),
             is_fixed: false,
             is_strict: finding.is_strict,
             case: shards.get(shard).cloned().zip(finding.case),

@@ -2,7 +2,7 @@
 
 use locum_strategies::locator::{Locator, css_identifier};
 
-use super::Language;
+use super::language::Language;
 
 /// A kind of locator, as clients offer it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,8 @@ pub(super) enum By {
     Predicate,
     ClassChain,
     UiAutomator,
+    /// An id, a name or a text with no prefix, of which Robot Framework makes an XPath.
+    Bare,
 }
 
 /// A syntax that names a kind of locator.
@@ -33,8 +35,18 @@ pub(super) enum Form {
     PythonConstant,
     /// `find_element("id", "buy")`
     PythonString,
+    /// `find_element_by_id("buy")`
+    PythonMethod,
     /// `By.id("buy")`
     JavaCall,
+    /// `$x("//a")` and `byId("buy")`, each of which needs an import of its own
+    Selenide,
+    /// `By.Id("buy")` and `[FindsBy(How = How.Id, Using = "buy")]`
+    DotNet,
+    /// `find_element(id: "buy")` and `find_element(:id, "buy")`
+    Ruby,
+    /// `id:buy`
+    Robot,
     /// `@FindBy(id = "buy")`
     JavaAnnotation,
     /// `@FindBy(how = How.ID, using = "buy")`
@@ -51,7 +63,7 @@ pub(super) enum Form {
 
 impl By {
     /// In the order of each form's names.
-    const ALL: [Self; 13] = [
+    pub const ALL: [Self; 13] = [
         Self::Css,
         Self::XPath,
         Self::Id,
@@ -80,22 +92,65 @@ impl By {
     /// The value with which it means the same as a CSS suggestion, so that `By::Id` can stay `By::Id`.
     pub fn short_form(self, suggestion: &Locator) -> Option<&str> {
         let is_plain = |value: &&str| {
-            value.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter))
+            !value.is_empty() && value.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter))
         };
         self.inside(suggestion).filter(is_plain)
     }
 
-    /// The value for which a client sends this locator, if it does for any.
-    pub fn value_of(self, sent: &Locator, language: Language) -> Option<String> {
-        let values = [Some(sent.value.clone()), self.inside(sent).map(|escaped| escaped.replace('\\', ""))];
-        values.into_iter().flatten().find(|value| self.wires(value, language).contains(sent))
+    /// The kind that WebdriverIO takes a string for, unless it has a syntax of its own for that.
+    pub fn of_wdio(value: &str) -> Option<Self> {
+        let is_path = ["/", "(", "./", "../", "*/"].iter().any(|start| value.starts_with(start));
+        (!value.starts_with("aria/")).then_some(if is_path { Self::XPath } else { Self::Css })
+    }
+
+    /// What a place of this kind takes, in words.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Css => "a CSS selector",
+            Self::XPath => "an XPath",
+            Self::Id | Self::Bare => "an id",
+            Self::Name => "a name",
+            Self::Class => "a class",
+            Self::Tag => "a tag",
+            Self::Link | Self::PartialLink => "a link's text",
+            Self::TestId => "a test id",
+            Self::Accessibility => "an accessibility id",
+            Self::Predicate => "a predicate",
+            Self::ClassChain => "a class chain",
+            Self::UiAutomator => "a UiSelector",
+        }
+    }
+
+    /// Each kind and value for which some client may send this locator.
+    pub fn values(sent: &Locator) -> Vec<(Self, String)> {
+        let mut all: Vec<_> =
+            Self::of_strategy(&sent.using).map(|by| (by, sent.value.clone())).into_iter().collect();
+        for by in [Self::Id, Self::Name, Self::Class, Self::TestId, Self::Tag] {
+            let Some(inside) = by.inside(sent) else { continue };
+            let spaced = (by == Self::Class).then(|| inside.replace('.', " "));
+            let values = [inside.to_owned(), unescaped(inside)].into_iter().chain(spaced);
+            all.extend(values.map(|value| (by, value)));
+        }
+        // Each keyword of Robot makes its own XPath of a bare value, and all of them start so.
+        let bare = sent.value.split_once("(@id=").and_then(|(_, rest)| {
+            let (id, rest) = rest.split_once(" or @name=")?;
+            id.strip_prefix(['"', '\''])?.strip_suffix(['"', '\'']).filter(|_| rest.starts_with(id))
+        });
+        all.extend(bare.map(|value| (Self::Bare, value.to_owned())));
+        all.dedup();
+        all
     }
 
     /// What stands for its value in a CSS selector that has its shape.
     fn inside(self, locator: &Locator) -> Option<&str> {
         let css = Some(locator.value.trim_start_matches('*')).filter(|_| locator.using == "css selector")?;
         let attribute = |name: &str| {
-            let quoted = css.strip_prefix('[')?.strip_prefix(name)?.strip_prefix('=')?.strip_suffix(']')?;
+            let quoted = css
+                .strip_prefix('[')?
+                .strip_prefix(name)?
+                .trim_start()
+                .strip_prefix('=')?
+                .strip_suffix(']')?;
             quoted.strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])
         };
         match self {
@@ -103,6 +158,7 @@ impl By {
             Self::Name => attribute("name"),
             Self::Class => css.strip_prefix('.'),
             Self::TestId => attribute("data-testid"),
+            Self::Tag => Some(css),
             _ => None,
         }
     }
@@ -113,9 +169,15 @@ impl By {
             (Language::Rust | Language::Python, Self::Id) => Some(format!("[id=\"{value}\"]")),
             (Language::Rust | Language::Python, Self::Name) => Some(format!("[name=\"{value}\"]")),
             (Language::Rust | Language::Python, Self::Class) => Some(format!(".{value}")),
-            (Language::Java, Self::Id) => Some(format!("#{}", java_escape(value))),
+            (Language::Java | Language::CSharp | Language::Ruby, Self::Id) => {
+                Some(format!("#{}", escape(value)))
+            }
+            (Language::CSharp, Self::Name) => Some(format!("*[name =\"{}\"]", escape(value))),
+            (Language::Ruby, Self::Name) => Some(format!("*[name='{}']", escape(value))),
             (Language::Java, Self::Name) => Some(format!("*[name='{}']", value.replace('\'', "\\'"))),
-            (Language::Java, Self::Class) => Some(format!(".{}", java_escape(value))),
+            (Language::Java | Language::CSharp | Language::Ruby, Self::Class) => {
+                Some(format!(".{}", escape(value)))
+            }
             (Language::JavaScript, Self::Id) => Some(format!("*[id=\"{}\"]", css_identifier(value))),
             (Language::JavaScript, Self::Name) => Some(format!("*[name=\"{}\"]", css_identifier(value))),
             (Language::JavaScript, Self::Class) => {
@@ -134,7 +196,7 @@ impl By {
 }
 
 impl Form {
-    /// Its name for each of [`By::ALL`], or nothing where it has none.
+    /// Its name for each of [`By::ALL`], or nothing where it has none. Second names follow in the same order.
     fn names(self) -> impl Iterator<Item = (By, &'static str)> {
         let names = match self {
             Self::RustCall => "Css,XPath,Id,Name,ClassName,Tag,LinkText,PartialLinkText,Testid",
@@ -155,13 +217,24 @@ impl Form {
                 "css,xpath,id,name,className,tagName,linkText,partialLinkText"
             }
             Self::Wdio => "$,$",
+            Self::PythonMethod => {
+                "css_selector,xpath,id,name,class_name,tag_name,link_text,partial_link_text"
+            }
+            Self::Selenide => {
+                "$,$x,byId,byName,byClassName,byTagName,byLinkText,byPartialLinkText,,,,,,byCssSelector,byXpath"
+            }
+            Self::DotNet => "CssSelector,XPath,Id,Name,ClassName,TagName,LinkText,PartialLinkText",
+            Self::Ruby => {
+                "css,xpath,id,name,class,tag_name,link_text,partial_link_text,,,,,,,,,,class_name,,link"
+            }
+            Self::Robot => "css,xpath,id,name,class,tag,link,partial link",
             Self::JavaHow => "CSS,XPATH,ID,NAME,CLASS_NAME,TAG_NAME,LINK_TEXT,PARTIAL_LINK_TEXT",
             Self::AndroidAnnotation => ",xpath,id,,className,tagName,,,,accessibility,,,uiAutomator",
             Self::IosAnnotation => {
                 ",xpath,id,,className,tagName,,,,accessibility,iOSNsPredicate,iOSClassChain"
             }
         };
-        By::ALL.into_iter().zip(names.split(',')).filter(|(_, name)| !name.is_empty())
+        By::ALL.into_iter().cycle().zip(names.split(',')).filter(|(_, name)| !name.is_empty())
     }
 
     pub fn kind(self, name: &str) -> Option<By> {
@@ -173,8 +246,8 @@ impl Form {
     }
 }
 
-/// Selenium for Java escapes more than CSS needs, hyphens too.
-fn java_escape(value: &str) -> String {
+/// Selenium for Java, .NET and Ruby escapes more than CSS needs, hyphens too.
+fn escape(value: &str) -> String {
     let spell = |(at, letter): (usize, char)| match letter {
         '0'..='9' if at == 0 => format!("\\3{letter} "),
         _ if letter.is_ascii_whitespace() || (letter.is_ascii_punctuation() && letter != '_') => {
@@ -183,4 +256,52 @@ fn java_escape(value: &str) -> String {
         _ => letter.to_string(),
     };
     value.char_indices().map(spell).collect()
+}
+
+/// A name of CSS without its escapes.
+fn unescaped(name: &str) -> String {
+    let (mut plain, mut letters) = (String::new(), name.chars());
+    while let Some(letter) = letters.next() {
+        // A leading digit is written by its code, as `\32 `.
+        if let ('\\', [b'3', digit @ b'0'..=b'9', b' ', ..]) = (letter, letters.as_str().as_bytes()) {
+            plain.push(char::from(*digit));
+            letters.nth(2);
+        } else {
+            plain.extend(if letter == '\\' { letters.next() } else { Some(letter) });
+        }
+    }
+    plain
+}
+
+/// The kind that a text of Robot Framework names, and the length of its prefix. An XPath needs none.
+pub(super) fn split_prefix(text: &str) -> Option<(By, usize)> {
+    if text.trim_start_matches('(').starts_with("//") {
+        return Some((By::XPath, 0));
+    }
+    let (prefix, value) = text.split_once([':', '='])?;
+    Some((Form::Robot.kind(&prefix.trim_end().to_lowercase())?, text.len() - value.trim_start().len()))
+}
+
+/// The same selector with the other kind of quotes, if it has only one kind.
+pub(super) fn with_other_quotes(selector: &str) -> Option<String> {
+    match (selector.contains('"'), selector.contains('\'')) {
+        _ if selector.contains('\\') => None,
+        (true, false) => Some(selector.replace('"', "'")),
+        (false, true) => Some(selector.replace('\'', "\"")),
+        _ => None,
+    }
+}
+
+/// Every locator that a client may send once a suggestion has been written into a source.
+pub(crate) fn successors(suggestion: &Locator) -> Vec<Locator> {
+    let sent = |by: By| {
+        let of_client = move |client| by.wires(by.short_form(suggestion)?, client).into_iter().next();
+        Language::CLIENTS.into_iter().filter_map(of_client)
+    };
+    let requoted = with_other_quotes(&suggestion.value).map(|value| Locator::new(&suggestion.using, value));
+    let short = [By::Id, By::Name, By::Class, By::TestId].into_iter().flat_map(sent);
+    let tag = By::Tag.short_form(suggestion).map(|tag| Locator::new("tag name", tag));
+    let mut all: Vec<_> = [suggestion.clone()].into_iter().chain(requoted).chain(short).chain(tag).collect();
+    all.dedup();
+    all
 }

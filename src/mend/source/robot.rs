@@ -1,131 +1,194 @@
-//! Locators in the files of Robot Framework, as its SeleniumLibrary reads them.
+//! From a file of Robot Framework to [our tree](super::tree).
 
-use std::rc::Rc;
+use std::ops::Range;
 use std::sync::LazyLock;
 
-use locum_strategies::locator::Locator;
 use regex::Regex;
 
-use super::forms::By;
-use super::lexer::{Kind, Token};
-use super::site::{Cell, Site, SourceFile, Value};
-use super::{Language, Wanted};
+use super::forms::split_prefix;
+use super::language::Language;
+use super::tree::{Draft, Kind};
 
-/// The prefixes, without case or spaces.
-const PREFIXES: [(&str, By); 8] = [
-    ("css", By::Css),
-    ("xpath", By::XPath),
-    ("id", By::Id),
-    ("name", By::Name),
-    ("class", By::Class),
-    ("tag", By::Tag),
-    ("link", By::Link),
-    ("partiallink", By::PartialLink),
-];
+type Cell = Range<usize>;
 
-struct Syntax {
-    /// Between two cells, or two locators of a chain.
-    separator: Regex,
-    /// SeleniumLibrary's keywords whose first argument is a locator.
-    keyword: Regex,
-    escape: Regex,
-    /// What a cell cannot hold as it is.
-    special: Regex,
+/// The most cells of a set-up that are read.
+const MOST_CELLS: usize = 64;
+
+/// What stands between two cells.
+static SEPARATOR: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r"(?:^|\s+)\|(?:\s+|$)|\s*\t\s*|\s{2,}|\s*$").ok());
+
+pub(super) fn parse(code: &str) -> Draft {
+    let (reader, mut section) = (Reader { code }, String::new());
+    let mut drafts: Vec<Draft> = Vec::new();
+    for (is_indented, cells) in reader.rows() {
+        let Some((first, rest)) = cells.split_first() else { continue };
+        let span = reader.span(&cells);
+        if code[first.clone()].trim_start_matches('\u{feff}').starts_with('*') {
+            section = normal(code[first.clone()].trim_matches(['*', '\u{feff}']));
+        } else if section.starts_with("variable") {
+            let value = match rest {
+                [only] if code[first.clone()].starts_with('$') => reader.value(only.clone()),
+                _ => Draft::new(Kind::List, span.clone(), reader.arguments(rest)),
+            };
+            drafts.push(Draft::new(Kind::Declare, span, vec![reader.variable(first.clone()), value]));
+        } else if section.starts_with("setting") || section.starts_with("comment") {
+            let runs_a_keyword =
+                ["setup", "teardown"].iter().any(|end| normal(&code[first.clone()]).ends_with(end));
+            drafts.extend(
+                reader.step(rest).into_iter().filter(|_| runs_a_keyword && section.starts_with("setting")),
+            );
+        } else if !is_indented {
+            let function = Draft::new(Kind::Function, span, reader.step(rest));
+            drafts.push(function.named(&normal(&code[first.clone()]), first.start));
+        } else if let Some(function) = drafts.last_mut().filter(|last| last.kind == Kind::Function) {
+            function.span.end = span.end;
+            function.children.extend(reader.step(&cells));
+        } else {
+            drafts.extend(reader.step(&cells));
+        }
+    }
+    Draft::new(Kind::Block, 0..code.len(), drafts)
 }
 
-static SYNTAX: LazyLock<Option<Syntax>> = LazyLock::new(|| {
-    Some(Syntax {
-        separator: Regex::new(r"(?:^|\s+)\|(?:\s+|$)|\s*\t\s*|\s{2,}| >> |\s*$").ok()?,
-        keyword: Regex::new(
-            r"(?i)^(?:SeleniumLibrary\.)?(?:(?:Double )?Click (?:Element|Button|Link|Image)|Input (?:Text|Password)|Clear Element Text|Element .*|Wait Until (?:Element .*|Page .* Element)|Page Should .* (?:Element|Button|Link|Checkbox|Textfield|List)|(?:Un)?select (?:Checkbox|From List .*|Frame)|Checkbox Should .*|Text(?:field|area) .*|List .*|Get (?:Text|Value|Element .*|WebElements?|Selected List .*)|Choose File|Mouse .*|Press Keys|Scroll Element Into View|Submit Form)$",
-        )
-        .ok()?,
-        escape: Regex::new(r"\\(?:x20|(.))").ok()?,
-        special: Regex::new(r"\\|[$@&%]\{|\| |  ").ok()?,
-    })
-});
-
-/// The cells of a file that are locators.
-pub(super) fn sites(file: &Rc<SourceFile>, wanted: &Wanted<'_>) -> Vec<Rc<Site>> {
-    let Some(syntax) = SYNTAX.as_ref() else { return Vec::new() };
-    let (mut sites, mut line_start) = (Vec::new(), 0);
-    for (index, line) in file.code.split_inclusive('\n').enumerate() {
-        let (mut start, mut before) = (0, "");
-        for separator in syntax.separator.find_iter(line) {
-            let source = &line[start..separator.start()];
-            if source.starts_with('#') || source.ends_with("Documentation]") || source == "Documentation" {
-                break;
-            }
-            if let Some(cell) = Cell::read(source, before, wanted, syntax) {
-                let token = Token {
-                    source,
-                    start: line_start + start,
-                    line: index + 1,
-                    kind: Kind::Other,
-                    quoted: None,
-                };
-                sites.push(Site::new(file, &token, Value::Cell(cell)));
-            }
-            (start, before) = (separator.end(), source);
-        }
-        line_start += line.len();
-    }
-    sites
+/// A name as Robot compares it.
+fn normal(name: &str) -> String {
+    name.to_lowercase().replace([' ', '_'], "")
 }
 
-impl Cell {
-    fn read(source: &str, before: &str, wanted: &Wanted<'_>, syntax: &Syntax) -> Option<Self> {
-        let text = syntax.escape.replace_all(source, |found: &regex::Captures<'_>| {
-            found.get(1).map_or(" ", |it| it.as_str()).to_owned()
-        });
-        if let Some((by, value)) = split(&text) {
-            let prefix = Some((by, text[..text.len() - value.len()].to_owned()));
-            return Some(Self {
-                prefix,
-                wires: by.wires(value, Language::Python),
-                is_surely_a_locator: true,
-            });
+struct Reader<'a> {
+    code: &'a str,
+}
+
+impl Reader<'_> {
+    /// The cells of each row, with those of the lines that continue it, and whether it is indented.
+    fn rows(&self) -> Vec<(bool, Vec<Cell>)> {
+        let (mut rows, mut offset) = (Vec::<(bool, Vec<Cell>)>::new(), 0);
+        for line in self.code.split_inclusive('\n') {
+            let (mut cells, mut start) = (Vec::new(), 0);
+            for separator in SEPARATOR.iter().flat_map(|pattern| pattern.find_iter(line)) {
+                cells.push(offset + start..offset + separator.start());
+                start = separator.end();
+            }
+            let is_indented =
+                line.strip_prefix('|').map_or(line, str::trim_start).starts_with([' ', '\t', '|']);
+            let text = |cell: &Cell| &self.code[cell.clone()];
+            let cells = cells.into_iter().take_while(|cell| !text(cell).starts_with('#'));
+            let cells: Vec<Cell> = cells.filter(|cell| !["", "|"].contains(&text(cell))).collect();
+            // Two bars in a row share the space between them.
+            let cells: Vec<Cell> = cells
+                .into_iter()
+                .map(|cell| cell.end - text(&cell).trim_start_matches("| ").len()..cell.end)
+                .collect();
+            match (cells.split_first(), rows.last_mut()) {
+                (Some((first, rest)), Some((_, row))) if text(first) == "..." => row.extend_from_slice(rest),
+                (Some(_), _) => rows.push((is_indented, cells)),
+                (None, _) => {}
+            }
+            offset += line.len();
         }
-        let is_surely_a_locator = syntax.keyword.is_match(before);
-        if text.is_empty() || !(is_surely_a_locator || before.starts_with("${")) {
-            return None;
-        }
-        // Each keyword makes its own XPath of a bare value, and all of them start so.
-        let quote = if text.contains('\'') { '"' } else { '\'' };
-        let keys = format!("(@id={quote}{text}{quote} or @name={quote}{text}{quote}");
-        let sent =
-            wanted.iter().filter(|(value, _)| value.contains(&keys)).flat_map(|(_, locators)| locators);
-        let wires: Vec<Locator> = sent.copied().cloned().collect();
-        (!wires.is_empty()).then_some(Self { prefix: None, wires, is_surely_a_locator })
+        rows
     }
 
-    /// The cell for a suggestion, and what will be sent for it.
-    pub fn written(&self, suggestion: &Locator) -> Result<(String, Locator), String> {
-        let unfit = || format!("a locator by {} cannot be written in this form", suggestion.using);
-        let (old, prefix) = self.prefix.clone().unwrap_or_else(|| (By::Id, "id:".to_owned()));
-        let (by, value) = match old.short_form(suggestion) {
-            Some(value) => (old, value),
-            None => (By::of_strategy(&suggestion.using).ok_or_else(unfit)?, suggestion.value.as_str()),
+    fn span(&self, cells: &[Cell]) -> Range<usize> {
+        cells.first().zip(cells.last()).map_or(0..0, |(first, last)| first.start..last.end)
+    }
+
+    fn step(&self, cells: &[Cell]) -> Vec<Draft> {
+        let is_target = |cell: &&Cell| {
+            let text = &self.code[(*cell).clone()];
+            text.starts_with(['$', '@', '&']) && text.trim_end_matches(['=', ' ']).ends_with('}')
         };
-        let (name, _) = PREFIXES.iter().find(|(_, known)| *known == by).ok_or_else(unfit)?;
-        let separator = if prefix.contains('=') { '=' } else { ':' };
-        let keeps_prefix = by == old && (!prefix.is_empty() || split(value) == Some((by, value)));
-        let prefix = if keeps_prefix { prefix } else { format!("{name}{separator}") };
-        let syntax = SYNTAX.as_ref().filter(|_| !value.contains(char::is_control) && !value.contains(" >> "));
-        let escaped = syntax.ok_or_else(unfit)?.special.replace_all(value, |found: &regex::Captures<'_>| {
-            if &found[0] == "  " { r" \x20".to_owned() } else { format!("\\{}", &found[0]) }
-        });
-        let wire = by.wires(value, Language::Python).into_iter().next().ok_or_else(unfit)?;
-        Ok((format!("{prefix}{escaped}"), wire))
+        let (targets, rest) = cells.split_at(cells.iter().take_while(is_target).count());
+        let Some((keyword, arguments)) = rest.split_first() else { return Vec::new() };
+        let (span, name) =
+            (self.span(cells), normal(self.code[keyword.clone()].rsplit('.').next().unwrap_or_default()));
+        let node = |kind, children| Draft::new(kind, span.clone(), children);
+        let value = match (name.as_str(), arguments) {
+            ("[documentation]" | "[tags]" | "comment", _) => return Vec::new(),
+            ("[setup]" | "[teardown]", _) => {
+                return self.step(arguments.get(..MOST_CELLS).unwrap_or(arguments));
+            }
+            ("[arguments]", _) => return arguments.iter().map(|cell| self.parameter(cell.clone())).collect(),
+            ("return" | "[return]", _) => node(Kind::Return, self.arguments(arguments)),
+            ("for", [target, _, values @ ..]) => {
+                let mut values = node(Kind::List, self.arguments(values));
+                let list = values.children.pop_if(|last| self.code[last.span.clone()].starts_with('@'));
+                node(
+                    Kind::Each,
+                    [self.variable(target.clone())].into_iter().chain(list).chain([values]).collect(),
+                )
+            }
+            ("setvariable", [only]) => self.value(only.clone()),
+            ("var", [target, value, ..]) => {
+                node(Kind::Declare, vec![self.variable(target.clone()), self.value(value.clone())])
+            }
+            ("settestvariable" | "setsuitevariable" | "setglobalvariable", [target, value]) => {
+                node(Kind::Assign, vec![self.variable(target.clone()), self.value(value.clone())])
+            }
+            _ => {
+                let children =
+                    [Draft::new(Kind::Other, 0..0, Vec::new())].into_iter().chain(self.arguments(arguments));
+                node(Kind::Call, children.collect()).named(&name, keyword.start)
+            }
+        };
+        let step = match targets {
+            [target] => node(Kind::Declare, vec![self.variable(target.clone()), value]),
+            _ => value,
+        };
+        // Any step may be in a branch, so none is sure to run before another.
+        vec![node(Kind::Block, vec![step])]
     }
-}
 
-/// The kind that a text names, and its value.
-fn split(text: &str) -> Option<(By, &str)> {
-    if text.trim_start_matches('(').starts_with("//") {
-        return Some((By::XPath, text));
+    /// `${name}`, or `${name}=default`.
+    fn parameter(&self, cell: Cell) -> Draft {
+        let end = self.code[cell.clone()].find("}=").map_or(cell.end, |at| cell.start + at + 1);
+        let default = (end + 1 < cell.end).then(|| self.value(end + 1..cell.end));
+        let kind = if self.code[cell.clone()].starts_with('$') { Kind::Parameter } else { Kind::Rest };
+        Draft { kind, children: default.into_iter().collect(), ..self.variable(cell.start..end) }
     }
-    let (prefix, value) = text.split_once([':', '='])?;
-    let prefix = prefix.to_lowercase().replace(' ', "");
-    PREFIXES.iter().find(|(name, _)| *name == prefix).map(|&(_, by)| (by, value.trim_start()))
+
+    /// `${name}`, `${name.key}` or `${name}[key]`.
+    fn variable(&self, cell: Cell) -> Draft {
+        let mut words = self.code[cell.clone()].split(['{', '}', '.', '[', ']']).skip(1);
+        let name = Draft::new(Kind::Name, cell.clone(), Vec::new())
+            .named(&normal(words.next().unwrap_or_default()), 0);
+        let key = words.find(|key| key.starts_with(char::is_alphanumeric));
+        key.map_or(name.clone(), |key| Draft::new(Kind::Member, cell, vec![name]).named(&normal(key), 0))
+    }
+
+    fn arguments(&self, cells: &[Cell]) -> Vec<Draft> {
+        let argument = |cell: &Cell| {
+            let text = &self.code[cell.clone()];
+            let is_name = |name: &&str| name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+            match text.split_once('=').map(|(name, _)| name).filter(is_name) {
+                Some(name) if split_prefix(text).is_none() => {
+                    let value = self.value(cell.start + name.len() + 1..cell.end);
+                    Draft::new(Kind::Named, cell.clone(), vec![value]).named(&normal(name), cell.start)
+                }
+                _ => self.value(cell.clone()),
+            }
+        };
+        cells.iter().map(argument).collect()
+    }
+
+    /// A cell, which may hold a chain of locators.
+    fn value(&self, cell: Cell) -> Draft {
+        let mut start = cell.start;
+        let link = |text: &str| {
+            let span = start..start + text.len();
+            start = span.end + " >> ".len();
+            let is_variable = text.get(1..2) == Some("{")
+                && text.starts_with(['$', '@', '&'])
+                && text.split_once('}').is_some_and(|(_, rest)| {
+                    rest.is_empty() || (rest.starts_with('[') && !rest.contains(['=', '@']))
+                });
+            if is_variable {
+                return self.variable(span);
+            }
+            Draft::text(self.code, span, Language::Robot, |hole| self.variable(hole))
+        };
+        let mut links: Vec<Draft> = self.code[cell.clone()].split(" >> ").map(link).collect();
+        if links.len() == 1 { links.swap_remove(0) } else { Draft::new(Kind::Either, cell, links) }
+    }
 }

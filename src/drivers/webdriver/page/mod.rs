@@ -98,7 +98,7 @@ fn random_name() -> String {
 }
 
 fn argument(request: &FindRequest) -> Value {
-    let FindRequest { locator, root, plural, keyed, counts_places, test_ids } = request;
+    let FindRequest { locator, root, plural, keyed, counts_places, test_ids, .. } = request;
     json!({ "locator": locator, "root": root.as_ref().map(reference), "plural": plural, "keyed": keyed, "counts_places": counts_places, "test_ids": test_ids })
 }
 

@@ -17,15 +17,15 @@ use hyper_util::rt::TokioIo;
 use serde_json::Value;
 use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 
+use super::bidi;
+use super::caller::Sender;
 use super::guard::Guard;
 use super::route::Route;
 use super::sessions::Sessions;
 use super::uploads::{self, Uploads};
 use super::upstream::{JSON, SessionWire, Upstream, shared_headers};
-use super::{bidi, caller};
 use crate::drivers::webdriver::dialogs::MOST_IN_A_ROW;
 use crate::drivers::webdriver::wire::{Answer, Command, Wire};
-use crate::engine::Caller;
 use crate::http_client::cause;
 
 /// A larger body is an upload, which the engine has no use for.
@@ -98,7 +98,7 @@ impl Relay {
         keep_end_to_end(&mut head.headers);
         // The engine has to read the answers.
         head.headers.remove("accept-encoding");
-        let caller = head.headers.remove(caller::HEADER).and_then(|header| caller::parse(header.as_bytes()));
+        let sender = Sender::take(&mut head.headers);
         if let Some(client) = head.extensions.remove::<OnUpgrade>().filter(|_| is_websocket) {
             return match head.uri.path().strip_prefix(bidi::ROUTE) {
                 Some(id) => self.bidi(id, &head, client).await,
@@ -119,14 +119,14 @@ impl Relay {
                 })
             }
             Route::Session { root, id, command } => {
-                let reply = self.command(&head, body, root, id, command, caller.as_ref()).await;
+                let reply = self.command(&head, body, root, id, command, &sender).await;
                 if reply.as_ref().is_ok_and(|reply| ends_session(&head.method, command, &reply.answer)) {
                     self.sessions.close(id).await;
                 }
                 reply
             }
             Route::Reasons => {
-                let reasons = caller.map(|caller| self.sessions.reasons(&caller.test));
+                let reasons = sender.caller.map(|caller| self.sessions.reasons(&caller.test));
                 Ok(Answer::success(reasons.unwrap_or_default().into()).into())
             }
             _ => self.forward(&head, body).await,
@@ -198,7 +198,7 @@ impl Relay {
         root: &str,
         id: &str,
         path: &str,
-        caller: Option<&Caller>,
+        sender: &Sender,
     ) -> Result<Reply, Answer> {
         let wire = self.wire(root, head);
         let Some(session) = self.sessions.get(id) else {
@@ -210,7 +210,13 @@ impl Relay {
         };
         let json = (body.len() <= LARGEST_COMMAND).then(|| serde_json::from_slice(&body).ok());
         let json: Value = json.flatten().unwrap_or_default();
-        let command = Command { method: &head.method, path, body: &json, caller };
+        let command = Command {
+            method: &head.method,
+            path,
+            body: &json,
+            caller: sender.caller.as_ref(),
+            stack: &sender.stack,
+        };
         if let Some(answer) = session.before(command, &wire).await {
             return Ok(answer.into());
         }

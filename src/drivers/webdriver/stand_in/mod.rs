@@ -19,7 +19,7 @@ pub(crate) use manager::Manager;
 
 use crate::drivers::webdriver::proxy::print_notice;
 
-/// Names the folder of the scripts to the pytest plugin.
+/// Names the folder of the scripts to the hooks in Python.
 const FOLDER: &str = "LOCUM_STAND_INS";
 /// Variables that name a driver. WebdriverIO would download one, so for its variables the `PATH` is tried too.
 const DRIVER_VARIABLES: [(&str, Option<&str>); 5] = [
@@ -61,7 +61,7 @@ impl StandIns {
         let theirs = named("SE_MANAGER_PATH");
         arguments.extend(theirs.iter().flat_map(|manager| ["--manager".as_ref(), manager.as_path()]));
         let manager = folder.script(&folder.path.join("selenium-manager"), "stand-in-manager", &arguments)?;
-        // The pytest plugin gives this one a driver whose path the suite spells out.
+        // The hooks in Python give this one a driver whose path the suite spells out.
         folder.script(&folder.path.join("any-driver"), "stand-in", &[])?;
         command.env("SE_MANAGER_PATH", manager).env(FOLDER, &folder.path);
         Ok(Self { folder, _running: running, _temporary: temporary })

@@ -1,4 +1,4 @@
-//! Handing pytest its plugin, also through tox, with nothing to install.
+//! Handing pytest, unittest and Node their hooks, also through tox, with nothing to install.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -12,8 +12,14 @@ use crate::files;
 /// The folder in which the plugin lists the tests' parameters.
 const PARAMETERS: &str = "parameters";
 
-/// An installed package, as pytest sees one. Unlike `-p`, it cannot break a command that resets `PYTHONPATH`.
-const PACKAGE: [(&str, &str); 4] = [
+const NODE_HOOK: &str = "locum_node.cjs";
+
+/// pytest sees an installed package in them. Unlike `-p`, that cannot break a command that resets `PYTHONPATH`.
+const FILES: [(&str, &str); 8] = [
+    (NODE_HOOK, include_str!("locum_node.cjs")),
+    ("sitecustomize.py", include_str!("sitecustomize.py")),
+    ("locum_hooks.py", include_str!("locum_hooks.py")),
+    ("locum_unittest.py", include_str!("locum_unittest.py")),
     ("locum_pytest.py", include_str!("locum_pytest.py")),
     ("locum_tox.py", include_str!("locum_tox.py")),
     (
@@ -26,24 +32,30 @@ const PACKAGE: [(&str, &str); 4] = [
     ),
 ];
 
-/// The plugin's files, which last until it is dropped.
-pub(crate) struct PytestPlugin {
+/// The hooks' files, which last until it is dropped.
+pub(crate) struct Hooks {
     folder: TempDir,
 }
 
-impl PytestPlugin {
-    /// Makes any pytest that `command` starts load the plugin, and write its results into the folder `results`.
+impl Hooks {
+    /// Makes any Python or Node that `command` starts load its hooks, which write results into the folder `results`.
     pub fn hand_to(command: &mut Command, results: &Path) -> io::Result<Self> {
-        let folder = tempfile::Builder::new().prefix("locum-pytest-").tempdir()?;
-        for (name, text) in PACKAGE {
+        let folder = tempfile::Builder::new().prefix("locum-hooks-").tempdir()?;
+        for (name, text) in FILES {
             let path = folder.path().join(name);
             path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
             std::fs::write(path, text)?;
         }
         let theirs = std::env::var_os("PYTHONPATH").filter(|paths| !paths.is_empty());
-        let paths = theirs.iter().flat_map(std::env::split_paths).chain([folder.path().to_owned()]);
+        let paths =
+            [folder.path().to_owned()].into_iter().chain(theirs.iter().flat_map(std::env::split_paths));
         command.env("PYTHONPATH", std::env::join_paths(paths).map_err(io::Error::other)?);
         command.env("LOCUM_RESULTS", results).env_remove("LOCUM_TESTS").env_remove("LOCUM_PARAMETERS");
+        // Node reads a quoted option as JSON does, but for rare escapes.
+        let hook = serde_json::to_string(&folder.path().join(NODE_HOOK))?;
+        let mut options = std::env::var_os("NODE_OPTIONS").unwrap_or_default();
+        options.push(format!(" --require {hook}"));
+        command.env("NODE_OPTIONS", options);
         Ok(Self { folder })
     }
 
