@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use locum_strategies::key::Key;
+use locum_strategies::suggest::Grade;
 use serde::Serialize;
 
 use super::Report;
@@ -65,7 +66,7 @@ impl Overview {
             undecided_note(run),
             last_misses_note(run),
             (run.tests.is_empty() && !run.signals.is_empty()).then(|| {
-                "These tests gave locum no names. pytest does under `locum run`, and others can set the capability `locum:test`.".to_owned()
+                "These tests gave locum no names. pytest and unittest do under `locum run`, and others can set the capability `locum:test`.".to_owned()
             }),
             report.not_reached.summary(),
             report
@@ -199,7 +200,8 @@ fn headline(run: &Run, failed: usize, healed: usize, other_failures: usize) -> S
 
 fn next(report: &Report<'_>) -> Option<Next> {
     let (run, flag) = (report.run, report.run.flags());
-    let is_pytest = run.tests.iter().any(|(test, outcome)| outcome.is_some() && test.contains("::"));
+    let is_unittests = |test: &str| test.contains('.') && !test.contains("::");
+    let is_pytest = run.tests.iter().any(|(test, outcome)| outcome.is_some() && !is_unittests(test));
     let suite = if is_pytest { "pytest" } else { "YOUR-TEST-COMMAND" };
     let open =
         || run.signals.iter().filter(|signal| !signal.is_fixed && signal.verdict != Some(Verdict::Rejected));
@@ -209,6 +211,7 @@ fn next(report: &Report<'_>) -> Option<Next> {
             && signal.decided_by.is_some()
             && !signal.suspect
             && signal.writing == Writing::Ready
+            && signal.grade() != Some(Grade::Weak)
     };
     let (command, purpose) = if run.folders.is_empty() {
         (

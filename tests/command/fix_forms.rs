@@ -44,11 +44,12 @@ fn project_healing(sent: &str, suggestion: &str) -> Project {
 fn assert_forms(name: &str, cases: &[(&str, &str, &str)]) {
     let failure = |(sent, suggestion, code): &(&str, &str, &str)| {
         let project = project_healing(sent, suggestion);
-        let said = || project.locum(&["fix", "--write"]).failure(0);
-        let is_left = |said: &String| !said.contains("Fixed already") && code.contains('«');
-        fix(&project, &[(name, code)])
-            .err()
-            .or_else(|| Some(said()).filter(is_left).map(|said| format!("{code}\n{said}")))
+        fix(&project, &[(name, code)]).err().or_else(|| {
+            let said = project.locum(&["fix", "--write"]).failure(0);
+            let is_done =
+                said.contains("Fixed already") || said.contains("may not be") || !code.contains('«');
+            (!is_done || project.read(name) != side(code, 1)).then(|| format!("{code}\n{said}"))
+        })
     };
     let failures: Vec<_> = cases.iter().filter_map(failure).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
@@ -113,6 +114,7 @@ fn templates() {
         (OLD_ROW, "#nav b[x='Ann']", "BAR = '#«bar¦nav»'\nGO = By.CSS_SELECTOR, BAR + \" b[x='Ann']\""),
         (OLD_ROW, NEW_ROW, "f(By.CSS_SELECTOR, (f'{BAR} '\n  \"«b[x¦i[y»='\" + str(n) + \"']\"))"),
         (OLD_ROW, NEW_ROW, "css = f\"#bar «b[x¦i[y»='{n}']\"\nlog(css)\nd.find_element(By.CSS_SELECTOR, css)"),
+        (OLD_ROW, NEW_ROW, "ROW = (By.CSS_SELECTOR, \"#bar «b[x¦i[y»='{}']\")\nclick(fill(ROW, 'Ann'))"),
         (r#"[id="row-7"]"#, "#line-7", "(By.ID, f'«row¦line»-{n}')"),
         (r#"[id="row-7"]"#, "[x='{a}-7']", r#"(By.«ID¦CSS_SELECTOR», f'«row¦[x="{{a}}»-{n}«¦"]»')"#),
         (r#"[id="row-7"]"#, r#"[x="5%-7"]"#, r#"(By.«ID¦CSS_SELECTOR», '«row¦[x="5%%»-%d«¦"]»' % n)"#),
@@ -140,6 +142,7 @@ fn rust() {
         (OLD_ROW, NEW_ROW, r##"fn main() { By::Css(&format!("#bar «b[x¦i[y»='{}']", row.name())) }"##),
         (OLD_ROW, NEW_ROW, r##"const BAR: &str = "#bar"; fn main() { By::Css(format!("{BAR} «b[x¦i[y»='{name}']").as_str()) }"##),
         (ID, "#go", "#[test]\n#[ignore]\nfn a() { By::Id(\"buy\"); }\n#[test]\nfn b() { By::Id(\"«buy¦go»\"); }"),
+        (ID, "#go", "#[test]\n#[ignore = \"needs a browser\"]\nfn a() { By::Id(\"«buy¦go»\"); }"),
         ("//a", "id = buy", r#"fn main() { By::XPath("//a") }"#),
     ]);
 }

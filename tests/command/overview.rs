@@ -82,7 +82,7 @@ fn a_locator_of_another_kind_is_shown_as_its_source_needs_it() {
     let mut heal = healed("/", "#a", "#b");
     heal["event"]["decided"]["suggestion"] = json!({"using": "xpath", "value": "//a[.=\"Go\"]"});
     for (file, source, shown) in [
-        ("a.rs", "find(By::Css(\"#a\"))", "By::XPath(r#\"//a[.=\"Go\"]\"#)"),
+        ("a.rs", "find(By::Css(\"#a\"))", "By::XPath(\"//a[.='Go']\")"),
         ("a.py", "find(By.CSS_SELECTOR, '#a')", "By.XPATH, '//a[.=\"Go\"]'  ("),
         ("a.js", "find(By.css('#a'))", "By.xpath('//a[.=\"Go\"]')"),
         ("a.txt", "#a", "//a[.=\"Go\"]  (XPath"),
@@ -98,6 +98,7 @@ fn a_locator_of_another_kind_is_shown_as_its_source_needs_it() {
 fn runs_are_listed_and_a_partial_one_points_to_the_whole() {
     let (first, second) = (in_test("first", healed("/", "#a", "#b")), in_test("second", gone("/", "#c")));
     let project = project_with(&[first.clone(), second]);
+    project.write("shop.js", "By.css('#a')");
     project.write(".locum/runs/again-1a2b/2-a.jsonl", lines(&[first]));
     let listed = project.locum(&["runs"]).success();
     let names: Vec<_> = listed.lines().filter_map(|line| line.split(' ').next()).collect();

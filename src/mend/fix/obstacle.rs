@@ -6,7 +6,7 @@ use locum_strategies::suggest::Weakness;
 use crate::mend::signals::Place;
 use crate::mend::source::Unfit;
 
-/// The first text of most is the page. One that ends a command is a signal's id, with the flags of its run.
+/// A first `String` is the page. A `String` within a command is a signal's id and the flags of its run.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub(super) enum Obstacle {
     #[error("it still works on {0}")]
@@ -53,6 +53,14 @@ pub(super) enum Obstacle {
 }
 
 impl Obstacle {
+    /// Whether a person may well know better, and so is told how to approve the place.
+    pub fn is_a_doubt(&self) -> bool {
+        match self {
+            Self::Sibling(_, obstacle) => obstacle.is_a_doubt(),
+            other => matches!(other, Self::NotReached(_) | Self::Unsure | Self::Idle | Self::OtherUse(_)),
+        }
+    }
+
     /// Whether it is about one place, and not about all uses of the locator.
     pub fn is_of_place(&self) -> bool {
         matches!(

@@ -9,7 +9,7 @@ use super::obstacle::Obstacle;
 use super::patch::Patch;
 use super::search::{Mend, Search, Served};
 use super::uses::{Consent, Uses};
-use crate::mend::signals::Place;
+use crate::mend::signals::{Place, Signal};
 use crate::mend::source::{Certainty, Node, Site, Sources};
 
 /// A line that a person has approved, as `file:line`.
@@ -125,26 +125,20 @@ impl<'a: 'b, 'b, 'c> Planner<'a, 'b, 'c> {
 
     fn skip(&mut self, locator: &'a Locator, site: Option<&Site<'a>>, obstacle: &Obstacle) {
         let Search { uses, .. } = self.search;
+        let approving = Search { is_approved: true, ..self.search };
         let approved =
-            site.and_then(|site| (Search { is_approved: true, ..self.search }).mend(locator, site).ok());
-        let signal = approved.iter().flat_map(|mend| &mend.served).next().map(|served| served.signal);
-        let place = approved
-            .as_ref()
-            .map(|mend| mend.rewrite.expression.place())
-            .filter(|_| *obstacle != Obstacle::Overlap);
+            site.filter(|_| obstacle.is_a_doubt()).and_then(|site| approving.mend(locator, site).ok());
+        let place = approved.as_ref().map(|mend| mend.rewrite.expression.place());
         let suggestion = uses.signals(locator).find_map(|signal| signal.suggestion.as_ref());
         let mut reason = obstacle.to_string();
         if let Some(suggestion) = suggestion.filter(|_| obstacle.is_of_place()) {
             reason += &format!("; the suggestion is {suggestion}");
         }
-        if let Some((signal, at)) = signal.zip(place.as_ref()).and_then(|(signal, place)| {
-            Some((signal, shlex::try_quote(&place.to_string()).ok()?.into_owned()))
-        }) {
-            reason += &format!(
-                "; `locum fix --write {} --at {at}{}` writes it all the same",
-                signal.id,
-                uses.run.flags()
-            );
+        let signal = approved.as_ref().and_then(|mend| mend.served.first()).map(|served| served.signal);
+        let quoted =
+            place.as_ref().and_then(|place| Some(shlex::try_quote(&place.to_string()).ok()?.into_owned()));
+        if let Some((Signal { id, .. }, at)) = signal.zip(quoted) {
+            reason += &format!("; `locum fix --write {id} --at {at}{}` writes it anyway", uses.run.flags());
         }
         let place = place.or_else(|| site.filter(|_| obstacle.is_of_place())?.places().into_iter().next());
         let list = if *obstacle == Obstacle::Idle { &mut self.parts.idle } else { &mut self.parts.skipped };

@@ -110,8 +110,14 @@ impl<'a: 'b, 'b> Search<'a, 'b, '_> {
                 .ok_or(obstacle)
         })?;
         match site.certainty {
-            Certainty::Sure => Ok(mend),
             _ if self.is_approved => Ok(mend),
+            // It may be the last only because an earlier fix has changed the true source.
+            Certainty::Sure
+                if site.is_last_left && mend.served.iter().any(|it| self.sources.is_written(&it.wire)) =>
+            {
+                Err(Obstacle::Unsure)
+            }
+            Certainty::Sure => Ok(mend),
             Certainty::Idle => Err(Obstacle::Idle),
             Certainty::Unsure | Certainty::Unlikely => Err(Obstacle::Unsure),
         }

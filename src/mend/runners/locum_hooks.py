@@ -94,7 +94,7 @@ class Suite:
         return headers
 
     def reasons(self) -> str:
-        """Why the test's finds failed. A wait swallows the error that says so, and an empty list has no room for one."""
+        """Why the test's finds failed. A wait swallows the error that says so, and an empty list has none."""
         reasons = [reason for proxy in sorted(self.proxies_of_test) for reason in self.ask_for_reasons(proxy)]
         return "\n".join(f"locum: {reason}" for reason in reasons)
 

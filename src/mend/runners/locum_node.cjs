@@ -46,7 +46,11 @@ function sendLines(prototype) {
   if (typeof original !== "function") return;
   prototype.send = function (request, ...more) {
     const stack = lines.getStore();
-    if (stack?.length && /\/elements?$/.test(request.path) && THIS_MACHINE.includes(this.options_?.hostname)) {
+    if (
+      stack?.length &&
+      /\/elements?$/.test(request.path) &&
+      THIS_MACHINE.includes(this.options_?.hostname)
+    ) {
       request.headers?.set("Locum-Stack", String(new URLSearchParams(stack.map((line) => ["at", line]))));
     }
     return original.call(this, request, ...more);

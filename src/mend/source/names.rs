@@ -243,11 +243,29 @@ impl<'a> Names<'a> {
     fn visible(&self, root: Node<'a>, name: &'a str) -> Rc<[Node<'a>]> {
         self.once(&self.visible, (root, name), || {
             let client = root.language().client();
-            let all = self.public.get(name).into_iter().flatten().copied();
-            let all = all.filter(|one| one.language().client().is_none_or(|other| Some(other) == client));
-            let is_near = |one: &Node<'_>| root.holds(*one) || root.file.imports.contains(one.file.stem());
-            let near: Vec<_> = all.clone().filter(is_near).collect();
-            if near.is_empty() { all.take(MOST_DEFINITIONS + 1).collect() } else { near }
+            let all = self.public.get(name).map_or(&[][..], Vec::as_slice);
+            let is_usable =
+                |one: &Node<'_>| one.language().client().is_none_or(|other| Some(other) == client);
+            // The definitions are in the order of their files.
+            let of_file = |&root: &Node<'a>| {
+                all[all.partition_point(|one| one.root() < root)..]
+                    .iter()
+                    .copied()
+                    .take_while(move |&one| root.holds(one))
+            };
+            let imported = root
+                .file
+                .imports
+                .iter()
+                .filter(|_| all.len() > 1)
+                .filter_map(|word| self.modules.get(&**word));
+            let near: Vec<_> =
+                imported.flatten().chain([&root]).flat_map(of_file).filter(is_usable).collect();
+            if near.is_empty() {
+                all.iter().copied().filter(is_usable).take(MOST_DEFINITIONS + 1).collect()
+            } else {
+                near
+            }
         })
     }
 

@@ -11,7 +11,7 @@ use super::heads::{Head, head};
 use super::origin::{Origin, Reading};
 use super::tree::{Kind, Node, SourceFile};
 use super::usage::is_no_locator;
-use super::values::{is_string, strings};
+use super::values::{hole_mark, is_string, strings};
 
 /// The most steps for the value of one find. A helper may have thousands of callers.
 const STEPS_OF_A_FIND: usize = 200_000;
@@ -50,8 +50,10 @@ impl<'a> Origins<'a> {
         for node in nodes().filter(|&node| is_string(node) && !node.parent().is_some_and(is_string)) {
             let stands_in_find =
                 |origin: &Rc<Origin<'_>>| origin.written().any(|it| it.route.first() == Some(&node));
-            let is_plain =
-                node.is(Kind::Text) && node.first().is_none() && split_prefix(node.name()).is_none();
+            let is_plain = node.is(Kind::Text)
+                && node.first().is_none()
+                && split_prefix(node.name()).is_none()
+                && hole_mark(node.name()).is_none();
             if origins.sharing(node).iter().any(stands_in_find) {
                 continue;
             }

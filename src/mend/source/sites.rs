@@ -10,6 +10,7 @@ use locum_strategies::locator::Locator;
 use super::files::TestFiles;
 use super::flow::Flow;
 use super::forms::{By, Form, successors};
+use super::language::Language;
 use super::names::{Names, targets};
 use super::origin::{Origin, Reading, is_selector};
 use super::origins::Origins;
@@ -31,6 +32,20 @@ pub(crate) enum Certainty {
     Unlikely,
 }
 
+/// How well a string's code alone shows that it is a locator, the best first. A template has a part that is unknown.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    /// A find was traced to it.
+    Find,
+    FindTemplate,
+    /// It reads as a selector, and goes where it cannot be followed.
+    Selector,
+    SelectorTemplate,
+    /// It could be an id or a text, or anything else.
+    Word,
+    WordTemplate,
+}
+
 /// One string that can come to a locator.
 #[derive(Clone)]
 pub(crate) struct Site<'a> {
@@ -42,6 +57,8 @@ pub(crate) struct Site<'a> {
     pub keys: BTreeSet<&'a Key>,
     /// Whether a stack shows that it is written in a test's own body.
     pub is_in_test: bool,
+    /// Whether it counts as sure only as no other string is left that could be the source.
+    pub is_last_left: bool,
 }
 
 impl<'a> Site<'a> {
@@ -56,7 +73,7 @@ impl<'a> Site<'a> {
 
     /// Whether some test may still send the locator from here, if this stays as it is.
     pub fn may_be_used(&self) -> bool {
-        self.certainty < Certainty::Unlikely || self.rank() < 5
+        self.certainty < Certainty::Unlikely || self.rank() < Rank::WordTemplate
     }
 
     /// Its code, where the client sends a locator that its author would not know.
@@ -66,19 +83,25 @@ impl<'a> Site<'a> {
         (is_robots && !only.name().is_empty()).then(|| only.name().to_owned())
     }
 
-    /// How well its code alone shows that it is the locator, the best first.
-    fn rank(&self) -> u8 {
+    fn rank(&self) -> Rank {
         let (is_whole, by) = (self.origin.pieces.iter().all(Option::is_some), self.reading.by);
         let is_selector = self.origin.head.is_some()
             || (matches!(by, By::Css | By::XPath) && is_selector(&self.reading.texts.concat()));
-        match (self.origin.is_traced, is_whole, is_selector) {
-            (true, true, _) => 0,
-            (true, false, _) => 1,
-            (false, true, true) => 2,
-            (false, false, true) => 3,
-            (false, true, false) => 4,
-            (false, false, false) => 5,
+        match (self.origin.is_traced, is_selector, is_whole) {
+            (true, _, true) => Rank::Find,
+            (true, _, false) => Rank::FindTemplate,
+            (false, true, true) => Rank::Selector,
+            (false, true, false) => Rank::SelectorTemplate,
+            (false, false, true) => Rank::Word,
+            (false, false, false) => Rank::WordTemplate,
         }
+    }
+
+    /// Whether it is the suite's own. A string in other code that tests import is so only if a find is traced to it.
+    fn is_the_suites(&self) -> bool {
+        let is_own =
+            |node: Node<'_>| node.file.standing == Standing::Test || node.language().client().is_none();
+        self.origin.is_traced || self.expressions().into_iter().all(is_own)
     }
 
     fn nodes(&self) -> impl Iterator<Item = Node<'a>> {
@@ -130,6 +153,7 @@ impl<'a> Sources<'a> {
             certainty: Certainty::Unlikely,
             keys: BTreeSet::new(),
             is_in_test: false,
+            is_last_left: false,
         };
         let mut sites: Vec<_> = self.origins.of(locator, &self.flow).into_iter().map(site).collect();
         sites.sort_by_cached_key(|site| (site.rank(), site.expressions()));
@@ -144,7 +168,7 @@ impl<'a> Sources<'a> {
         let (mut sites, runs) = (self.candidates(locator), self.runs(locator));
         sites
             .iter_mut()
-            .filter(|site| site.rank() == 0 || self.is_handed(site))
+            .filter(|site| site.rank() == Rank::Find || self.is_handed(site))
             .for_each(|site| site.raise(Certainty::Idle));
         if runs.is_empty() {
             self.choose_by_code(&mut sites);
@@ -156,7 +180,7 @@ impl<'a> Sources<'a> {
 
     /// Whether it is a selector that goes straight to a call such as `click`, of a library or of the suite.
     fn is_handed(&self, site: &Site<'a>) -> bool {
-        matches!(site.rank(), 2 | 3)
+        matches!(site.rank(), Rank::Selector | Rank::SelectorTemplate)
             && site.expressions().into_iter().any(is_handed_to_a_find)
             && !self.is_duplicate(site)
     }
@@ -170,28 +194,37 @@ impl<'a> Sources<'a> {
     fn choose_by_code(&self, sites: &mut [Site<'a>]) {
         let is_called =
             |site: &Site<'a>| !site.expressions().into_iter().any(|node| is_uncalled(node, &self.flow));
-        let is_find = |site: &Site<'a>| site.rank() == 0 || self.is_handed(site);
-        let is_the_suites = |site: &Site<'a>| {
-            let is_own =
-                |node: Node<'_>| node.file.standing == Standing::Test || node.language().client().is_none();
-            site.origin.is_traced || (site.expressions().into_iter().all(is_own) && !self.is_duplicate(site))
+        let is_find = |site: &Site<'a>| site.rank() == Rank::Find || self.is_handed(site);
+        // Suites of Rust often mark all their browser tests as ignored, and run them with a flag.
+        let skips = !sites
+            .iter()
+            .all(|site| site.nodes().any(|node| node.language() == Language::Rust && is_skipped(node)));
+        let is_live = |site: &Site<'a>| {
+            site.is_the_suites() && !self.is_duplicate(site) && !(skips && site.nodes().any(is_skipped))
         };
-        let mut live: Vec<_> =
-            sites.iter_mut().filter(|site| is_the_suites(site) && !site.nodes().any(is_skipped)).collect();
-        if live.len() > 1 && live.iter().any(|site| site.rank() <= 2 && is_called(site)) {
+        let mut live: Vec<_> = sites.iter_mut().filter(|site| is_live(site)).collect();
+        if live.len() > 1 && live.iter().any(|site| site.rank() <= Rank::Selector && is_called(site)) {
             live.retain(|site| is_called(site));
         }
         let (has_find, best) = (live.iter().any(|site| is_find(site)), live.first().map(|site| site.rank()));
         let is_alone = is_one_place(live.iter().filter(|site| Some(site.rank()) == best).map(|site| &**site));
         for site in live {
             let is_best = !has_find && Some(site.rank()) == best;
-            if is_find(site) || (is_best && (site.rank() == 1 || (is_alone && site.rank().is_multiple_of(2))))
-            {
+            let is_only_string = is_best && is_alone && matches!(site.rank(), Rank::Selector | Rank::Word);
+            site.is_last_left = is_only_string || !skips || !is_called(site);
+            if is_find(site) || is_only_string || (is_best && site.rank() == Rank::FindTemplate) {
                 site.raise(Certainty::Sure);
-            } else if is_best || site.rank() == 2 {
+            } else if is_best || site.rank() == Rank::Selector {
                 site.raise(Certainty::Unsure);
             }
         }
+    }
+
+    /// Whether a locator is written out anywhere in the tests.
+    pub fn is_written(&self, locator: &Locator) -> bool {
+        self.candidates(locator)
+            .iter()
+            .any(|site| matches!(site.rank(), Rank::Find | Rank::Selector | Rank::Word))
     }
 
     /// Whether a call stack in the suite's files is known for a key.
@@ -212,9 +245,9 @@ impl<'a> Sources<'a> {
         let is_used = |site: &Site<'a>| runs.iter().any(|(_, ran)| site.is_reached_by(ran));
         let is_there = |site: &Site<'a>| {
             if runs.is_empty() {
-                site.certainty <= Certainty::Unsure && site.rank() <= 3
+                site.certainty <= Certainty::Unsure && site.rank() < Rank::Word
             } else {
-                site.rank() <= 3 && is_used(site)
+                site.rank() < Rank::Word && is_used(site)
             }
         };
         // A template that is filled at run time may fit both.
@@ -280,8 +313,15 @@ impl<'a> Sources<'a> {
                 .find(|it| matches!(it.kind(), Kind::Declare | Kind::Assign | Kind::Each));
             binding.is_some_and(|binding| targets(binding).contains(&node))
         };
-        let mentions = names.iter().flat_map(|name| self.flow.names.mentions(name.name())).copied();
+        let is_local = variable.is(Kind::Parameter)
+            || (!variable.is(Kind::Assign) && names.iter().all(|name| name.is(Kind::Name)));
+        let mentions: Vec<_> = match variable.enclosing(Kind::Function).filter(|_| is_local) {
+            Some(function) => function.descendants().filter(|node| node.is(Kind::Name)).collect(),
+            None => names.iter().flat_map(|name| self.flow.names.mentions(name.name())).copied().collect(),
+        };
         mentions
+            .into_iter()
+            .filter(|node| names.iter().any(|name| name.name() == node.name()))
             .filter(|&node| !is_written(node) && self.flow.names.meanings(node).contains(&variable))
             .collect()
     }
@@ -295,12 +335,7 @@ fn is_one_place<'a: 'b, 'b>(sites: impl Iterator<Item = &'b Site<'a>>) -> bool {
 fn choose_by_stack<'a>(sites: &mut [Site<'a>], key: &'a Key, ran: &Ran<'a>) {
     let is_reached = sites.iter().any(|site| site.is_reached_by(ran));
     let is_possible = |site: &Site<'a>| {
-        let is_own = |node: Node<'_>| {
-            site.origin.is_traced
-                || node.file.standing == Standing::Test
-                || node.language().client().is_none()
-        };
-        site.expressions().into_iter().all(|node| ran.could_use(node) && is_own(node))
+        site.is_the_suites() && site.expressions().into_iter().all(|node| ran.could_use(node))
     };
     let mut chosen: Vec<_> = sites
         .iter_mut()
@@ -314,10 +349,11 @@ fn choose_by_stack<'a>(sites: &mut [Site<'a>], key: &'a Key, ran: &Ran<'a>) {
     }
     let is_alone = is_one_place(chosen.iter().map(|site| &**site));
     for site in chosen {
-        let is_telling = is_reached || site.rank() <= 2;
+        let is_telling = is_reached || site.rank() <= Rank::Selector;
         let is_sure = (is_alone && is_telling) || (site.origin.is_traced && was_running(site));
         site.raise(if is_sure { Certainty::Sure } else { Certainty::Unsure });
         site.is_in_test = site.expressions().into_iter().all(|node| ran.is_in_test(node));
+        site.is_last_left = !is_reached && (site.is_last_left || site.keys.is_empty());
         site.keys.insert(key);
     }
 }

@@ -67,17 +67,17 @@ pub(super) fn is_handed_to_a_find(node: Node<'_>) -> bool {
     node.parent().is_some_and(|call| is_call_of(call, |it| &it.takes_locator) && is_first(call))
 }
 
-/// The code of a definition before its name, with the decorators or attributes on the lines above.
+/// The code of a definition before its name, with its decorators or attributes.
 fn preamble(definition: Node<'_>) -> &str {
     let code = &definition.file.code;
     let decorated = definition.decorators().next().unwrap_or(definition);
-    let line_start = |at: usize| code[..at].rfind('\n').map_or(0, |end| end + 1);
-    let mut start = line_start(decorated.span().start);
-    while let Some(above) = start.checked_sub(1).map(line_start) {
-        if !code[above..start].trim_start().starts_with("#[") {
-            break;
+    let mut start = decorated.span().start;
+    // Rust's attributes stand beside their item.
+    while let Some(before) = code.get(..start).map(str::trim_end).filter(|before| before.ends_with(']')) {
+        match before.rfind("#[").filter(|_| definition.language() == Language::Rust) {
+            Some(attribute) => start = attribute,
+            None => break,
         }
-        start = above;
     }
     code.get(start..definition.name_span().map_or(definition.span().start, |name| name.start))
         .unwrap_or_default()

@@ -56,8 +56,26 @@ impl<'a> Written<'a> {
 }
 
 /// Each string that an expression may come to, within the steps that `flow` has left.
+///
+/// One that has holes also counts as a pattern, which code that was not followed may fill.
 pub(super) fn strings<'a>(flow: &Flow<'a>, node: Node<'a>) -> Vec<Vec<Piece<'a>>> {
-    values(flow, node, &Path::default()).into_iter().map(|value| value.pieces).collect()
+    let mut all = Vec::new();
+    for Value { pieces, .. } in values(flow, node, &Path::default()) {
+        let unfilled = pieces.iter().map(|piece| piece.as_ref().filter(|written| written.doubled.is_empty()));
+        let text: Option<String> = unfilled.map(|written| Some(written?.text.as_str())).collect();
+        if let Some(mark) = text.as_deref().and_then(hole_mark) {
+            let piece = |part| if let Part::Piece(piece) = part { piece } else { None };
+            all.push(filled(mark, Vec::new(), pieces.clone()).into_iter().map(piece).collect());
+        }
+        all.push(pieces);
+    }
+    all
+}
+
+/// How a text marks its holes, if it seems to be a pattern.
+pub(super) fn hole_mark(text: &str) -> Option<&'static str> {
+    let has_percent = ["%s", "%d", "%(", "%1$"].iter().any(|hole| text.contains(hole));
+    if text.contains('{') && text.contains('}') { Some("{") } else { has_percent.then_some("%") }
 }
 
 fn values<'a>(flow: &Flow<'a>, node: Node<'a>, path: &Path<'a>) -> Vec<Value<'a>> {
@@ -71,7 +89,11 @@ fn values<'a>(flow: &Flow<'a>, node: Node<'a>, path: &Path<'a>) -> Vec<Value<'a>
         match (end.kind(), end.first()) {
             (Kind::Format, Some(pattern)) => {
                 for Value { pieces, calls } in values(flow, pattern, path) {
-                    all.extend(joined(flow, filled(end, pieces), &Path { calls, route: path.route.clone() }));
+                    all.extend(joined(
+                        flow,
+                        filled(end.name(), end.children().skip(1).collect(), pieces),
+                        &Path { calls, route: path.route.clone() },
+                    ));
                 }
             }
             (Kind::Text, _) => all.extend(joined(flow, text_parts(end, path), path)),
@@ -119,10 +141,10 @@ fn text_parts<'a>(text: Node<'a>, path: &Path<'a>) -> Vec<Part<'a>> {
     parts
 }
 
-/// A pattern's pieces, with the arguments of `format` in its holes.
-fn filled<'a>(format: Node<'a>, pattern: Vec<Piece<'a>>) -> Vec<Part<'a>> {
-    let (marks, doubled) = if format.name() == "{" { (&BRACES, "{}") } else { (&PERCENTS, "%") };
-    let (named, placed): (Vec<_>, Vec<_>) = format.children().skip(1).partition(|one| one.is(Kind::Named));
+/// A pattern's pieces, with arguments in its holes.
+fn filled<'a>(mark: &str, arguments: Vec<Node<'a>>, pattern: Vec<Piece<'a>>) -> Vec<Part<'a>> {
+    let (marks, doubled) = if mark == "{" { (&BRACES, "{}") } else { (&PERCENTS, "%") };
+    let (named, placed): (Vec<_>, Vec<_>) = arguments.into_iter().partition(|one| one.is(Kind::Named));
     let (mut parts, mut unnumbered) = (Vec::new(), placed.iter());
     for piece in pattern {
         let letters = piece
