@@ -9,7 +9,7 @@ fn a_healed_suite_is_fixed_and_then_passes_in_strict_mode() -> Outcome {
     let rig = Rig::new();
     let project = &rig.project;
     project.write("tests/suite.rs", std::fs::read(fixture("bookshop/suite.rs"))?);
-    compile(&rig)?;
+    compile(&rig, &[])?;
     run(&rig, "old", "record")?.success();
     let recorded = baseline_count(&rig);
 
@@ -24,7 +24,7 @@ fn a_healed_suite_is_fixed_and_then_passes_in_strict_mode() -> Outcome {
     assert_eq!(baseline_count(&rig), recorded);
     assert_eq!(project.locum(&["prune"]).success(), "", "the moved baselines are about to be used");
 
-    compile(&rig)?;
+    compile(&rig, &[])?;
     let carried = project.baselines();
     run(&rig, "new", "strict")?.success();
     assert_eq!(project.outcomes(), [""; 0]);
@@ -34,6 +34,23 @@ fn a_healed_suite_is_fixed_and_then_passes_in_strict_mode() -> Outcome {
     // The carried baselines heal in their turn, here when the release is rolled back.
     run(&rig, "old", "heal")?.success();
     assert_eq!(project.signal("checkout-btn")["suggestion"]["value"], "#buy");
+    Ok(())
+}
+
+#[test]
+fn with_debug_information_only_the_lines_that_ran_are_fixed() -> Outcome {
+    let rig = Rig::new();
+    let other = "#[test]\nfn looks_for_nothing() {\n    let _ = By::Id(\"buy\");\n}\n";
+    let suite = std::fs::read_to_string(fixture("bookshop/suite.rs"))?;
+    rig.project.write("tests/suite.rs", suite + other);
+    compile(&rig, &["-g"])?;
+    run(&rig, "old", "record")?.success();
+    run(&rig, "new", "heal")?.success();
+
+    let said = rig.project.locum(&["fix", "--write"]).failure(0);
+    let fixed = rig.project.read("tests/suite.rs");
+    assert!(said.contains("Fixed 5 locators") && said.contains("did not run"), "{said}");
+    assert!(fixed.contains(r#"By::Id("checkout-btn")"#) && fixed.ends_with(other), "{fixed}");
     Ok(())
 }
 
@@ -50,14 +67,14 @@ fn run(rig: &Rig, release: &str, mode: &str) -> Outcome<Finished> {
 }
 
 /// Compiles the copy against the libraries that were built for this test, which saves a cold build.
-fn compile(rig: &Rig) -> Outcome {
+fn compile(rig: &Rig, flags: &[&str]) -> Outcome {
     let built = std::env::current_exe()?.parent().ok_or("a folder of libraries")?.to_owned();
     let newest = libraries(&built, "locum")?
         .into_iter()
         .max_by_key(|path| path.metadata().and_then(|it| it.modified()).ok());
     let locum = newest.ok_or("a built locum")?;
     let mut rustc = rig.project.program(Path::new(env!("CARGO")).with_file_name("rustc"));
-    rustc.args(["--test", "--edition=2024", "tests/suite.rs", "-o", "suite", "-L"]).arg(&built);
+    rustc.args(["--test", "--edition=2024", "tests/suite.rs", "-o", "suite", "-L"]).arg(&built).args(flags);
     rustc.arg(format!("--extern=locum={}", locum.display()));
     // There may be several builds of a crate. A library holds the hashes of those that it was built with.
     let locum = std::fs::read(locum)?;

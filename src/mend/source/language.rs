@@ -22,6 +22,7 @@ pub(super) enum Language {
 }
 
 impl Language {
+    pub const COUNT: usize = Self::Properties as usize + 1;
     /// One language for each client library.
     pub const CLIENTS: [Self; 6] =
         [Self::Python, Self::Rust, Self::Java, Self::JavaScript, Self::CSharp, Self::Ruby];

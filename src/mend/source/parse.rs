@@ -8,7 +8,7 @@ use tree_sitter::{Node, ParseOptions, Parser};
 use super::idioms::{as_named, simplified};
 use super::language::Language;
 use super::robot;
-use super::shapes::{Shape, shape};
+use super::shapes::{Shape, shapes};
 use super::tree::{Draft, Kind};
 
 /// How deep the code of a file may nest.
@@ -35,7 +35,8 @@ pub(super) fn parse(code: &str, language: Language) -> Result<Draft, ParseError>
     let mut parser = Parser::new();
     parser.set_language(&grammar).map_err(|_| ParseError::TooSlow)?;
     let deadline = Instant::now() + LONGEST_PARSE;
-    let mut reader = Reader { code, language, parser, deadline, offset: 0, depth: 0, error: None };
+    let shapes = shapes(language);
+    let mut reader = Reader { code, language, shapes, parser, deadline, offset: 0, depth: 0, error: None };
     let children = reader.read(code, 0);
     reader.error.map_or_else(|| Ok(Draft::new(Kind::Block, 0..code.len(), children)), Err)
 }
@@ -43,6 +44,7 @@ pub(super) fn parse(code: &str, language: Language) -> Result<Draft, ParseError>
 struct Reader<'a> {
     code: &'a str,
     language: Language,
+    shapes: &'static [Shape],
     parser: Parser,
     deadline: Instant,
     /// Where in the file the text starts that is being read.
@@ -77,7 +79,7 @@ impl Reader<'_> {
     }
 
     fn shape(&self, node: Node<'_>) -> Shape {
-        shape(node.kind(), self.language)
+        self.shapes.get(usize::from(node.kind_id())).copied().unwrap_or(Shape::Plain(Kind::Other))
     }
 
     fn parts<'tree>(&self, node: Node<'tree>) -> Vec<Node<'tree>> {
@@ -199,10 +201,7 @@ impl Reader<'_> {
     }
 
     fn text(&mut self, span: Range<usize>, parts: &[Node<'_>]) -> Draft {
-        let mut code = parts
-            .iter()
-            .filter(|&&part| shape(part.kind(), self.language) == Shape::Wrapper)
-            .collect::<Vec<_>>();
+        let mut code = parts.iter().filter(|&&part| self.shape(part) == Shape::Wrapper).collect::<Vec<_>>();
         Draft::text(self.code, span, self.language, |hole| {
             match code.iter().position(|&&part| self.span(part) == hole) {
                 Some(index) => self.one(Some(*code.remove(index))),

@@ -1,5 +1,7 @@
 //! What each kind of node in the grammars means. Most grammars use the same names for the same things.
 
+use std::sync::OnceLock;
+
 use super::language::Language;
 use super::tree::Kind;
 
@@ -41,8 +43,18 @@ pub(super) enum Shape {
     Tokens,
 }
 
+/// The shape of each kind of node in a language's grammar, by its number. To compare names for each node is slow.
+pub(super) fn shapes(language: Language) -> &'static [Shape] {
+    static TABLES: [OnceLock<Vec<Shape>>; Language::COUNT] = [const { OnceLock::new() }; Language::COUNT];
+    TABLES[language as usize].get_or_init(|| {
+        let Some(grammar) = language.grammar() else { return Vec::new() };
+        let kinds = (0..=u16::MAX).take(grammar.node_kind_count()).map(|id| grammar.node_kind_for_id(id));
+        kinds.map(|kind| shape(kind.unwrap_or_default(), language)).collect()
+    })
+}
+
 #[rustfmt::skip]
-pub(super) fn shape(kind: &str, language: Language) -> Shape {
+fn shape(kind: &str, language: Language) -> Shape {
     match (language, kind) {
         (Language::Python, "attribute") => Shape::Member,
         (Language::Python | Language::Ruby, "assignment") => Shape::Binding(Kind::Declare),
