@@ -118,6 +118,10 @@ impl Reader<'_> {
                     |inner: Draft| if is_await { Draft { span: span.clone(), ..inner } } else { inner };
                 return drafts.extend(self.all(parts).into_iter().map(widen));
             }
+            // Python's grammar has no node for a tuple that is a whole statement.
+            Shape::Wrapper if node.kind() == "expression_statement" => {
+                Draft::new(Kind::List, span, self.all(parts))
+            }
             Shape::Wrapper => return drafts.extend(self.all(parts)),
             Shape::Import | Shape::Parameters => return drafts.extend(self.aliases(node)),
             Shape::First => self.one(first),
