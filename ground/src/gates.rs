@@ -10,7 +10,6 @@ use locum_strategies::page::scene::{States, Tree};
 use locum_strategies::page::text::words;
 use locum_strategies::page_reader::PageReader;
 use locum_strategies::settings::Settings;
-use locum_strategies::suggest::{Purpose, Request, suggestions};
 use locum_strategies::{PreparedScene, chain};
 
 use crate::pack::Pack;
@@ -51,17 +50,8 @@ impl Gate for Product {
     fn decide(&self, scene: &PreparedScene<'_>, case: &Case, page: &mut dyn PageReader) -> Answer {
         let decision = chain::decide_in(scene, case, page);
         let proposed = decision.proposal.as_ref().filter(|_| decision.nodes.is_empty());
-        let request = Request {
-            case,
-            variant: decision.variant,
-            nodes: &decision.nodes,
-            scoped: case.scene.root > 0,
-            purpose: Purpose::Heal,
-        };
-        let suggested =
-            (decision.outcome == Outcome::Healed).then(|| suggestions(&scene.describer, &request));
         Answer {
-            suggestion: suggested.into_iter().flatten().next().map(|best| best.locator),
+            suggestion: None,
             outcome: decision.outcome,
             rule: decision.rule,
             nodes: proposed.map_or(&decision.nodes, |it| &it.nodes).clone(),

@@ -19,7 +19,7 @@ enum Command {
         /// What decides
         #[arg(long, value_enum, default_value_t = Gate::Product)]
         gate: Gate,
-        /// List each locator that was not rightly healed, except in sealed applications
+        /// List each locator that was not rightly healed, and each suggestion, except in sealed applications
         #[arg(long)]
         list: bool,
         /// Make these the scores that no later change may fall below

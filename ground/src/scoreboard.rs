@@ -100,7 +100,22 @@ fn details(all: &[Asked<'_>]) -> Vec<String> {
     let release = |asked: &Asked<'_>| if asked.is_new { "new" } else { "old" };
     let probes =
         probes.map(|asked| told(format!("Wrong, {:?}, {} release", asked.occasion, release(asked)), asked));
-    unhealed.map(|(fate, asked)| told(format!("{fate:?}"), asked)).chain(probes).collect()
+    let unhealed = unhealed.map(|(fate, asked)| told(format!("{fate:?}"), asked));
+    unhealed.chain(probes).chain(suggested(all)).collect()
+}
+
+/// The new locators for each one whose element was found. A source can take them only if they are one.
+fn suggested(all: &[Asked<'_>]) -> Vec<String> {
+    let mut new: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    for asked in all.iter().filter(|asked| asked.occasion == Occasion::Test && asked.names_truth()) {
+        let suggestion = asked.answer.as_ref().and_then(|answer| answer.suggestion.as_ref());
+        new.entry(&asked.question.locator.value)
+            .or_default()
+            .insert(suggestion.map_or("none", |it| &it.value));
+    }
+    new.into_iter()
+        .map(|(old, new)| format!("Suggested: {old} → {}", Vec::from_iter(new).join(" or ")))
+        .collect()
 }
 
 impl fmt::Display for Scoreboard {

@@ -40,7 +40,7 @@ pub struct Answer {
     pub confidence: f32,
     /// Why, in words.
     pub reason: String,
-    /// The locator that a heal suggests.
+    /// For a test's own find, the locator that is suggested for those elements.
     pub suggestion: Option<Locator>,
     /// The whole decision, where locum's own gate made it.
     pub decision: Option<Decision>,
@@ -136,8 +136,8 @@ pub fn replay<'a>(pack: &Pack, suite: &'a Suite, gate: &dyn Gate) -> Vec<Asked<'
         }
     }
 
-    let decide =
-        |(_, misses): (_, Vec<(usize, Miss)>)| page::decide(pack, &recording, settings, gate, misses);
+    let is_of_test: Vec<bool> = all.iter().map(|asked| asked.occasion == Occasion::Test).collect();
+    let decide = |(_, misses)| page::decide(pack, &recording, settings, gate, misses, |at| is_of_test[at]);
     for (index, answer) in misses.into_iter().flat_map(decide) {
         all[index].answer = Some(answer);
     }

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use locum_strategies::PreparedScene;
 use locum_strategies::case::Case;
+use locum_strategies::locator::Locator;
 use locum_strategies::page::picture::Screenshot;
 use locum_strategies::page::scene::Scene;
 use locum_strategies::page_reader::PageReader;
 use locum_strategies::settings::Settings;
+use locum_strategies::suggest::{Purpose, Request, suggestions};
 
 use super::recording::Recording;
 use super::{Answer, Miss};
@@ -45,6 +47,7 @@ pub(super) fn decide(
     settings: &Settings,
     gate: &dyn Gate,
     mut misses: Vec<(usize, Miss)>,
+    is_of_test: impl Fn(usize) -> bool,
 ) -> Vec<(usize, Answer)> {
     let mut answers = Vec::new();
     while let Some(sight) = misses.first().map(|(_, miss)| miss.sight.clone()) {
@@ -56,12 +59,20 @@ pub(super) fn decide(
             let views = recording.views.get(&miss.key.page);
             let likest_view =
                 likest.entry(miss.key.page.clone()).or_insert_with(|| prepared.likest(views?)).clone();
-            let answer =
-                gate.decide(&prepared, &Case { likest_view, ..case_of(&miss, recording, &scene) }, &mut page);
-            answers.push((number, answer));
+            let case = Case { likest_view, ..case_of(&miss, recording, &scene) };
+            let answer = gate.decide(&prepared, &case, &mut page);
+            let suggestion = is_of_test(number).then(|| suggestion(&prepared, &case, &answer)).flatten();
+            answers.push((number, Answer { suggestion, ..answer }));
         }
     }
     answers
+}
+
+fn suggestion(scene: &PreparedScene<'_>, case: &Case, answer: &Answer) -> Option<Locator> {
+    let (variant, scoped) = (answer.decision.as_ref()?.variant, case.scene.root > 0);
+    let purpose = if answer.outcome.is_refusal() { Purpose::Proposal } else { Purpose::Heal };
+    let request = Request { case, variant, nodes: &answer.nodes, scoped, purpose };
+    suggestions(&scene.describer, &request).into_iter().next().map(|best| best.locator)
 }
 
 fn case_of(miss: &Miss, recording: &Recording, scene: &Arc<Scene>) -> Case {

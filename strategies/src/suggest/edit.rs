@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::first::is_any_box;
 use super::mark::name_test;
 use super::outline::{Outline, Syntax};
 use super::{Context, Purpose, Suggestion};
@@ -11,7 +12,7 @@ use crate::locator::{
     matches,
 };
 use crate::page::scene::RAW;
-use crate::page::text::{is_state_word, overlap, tokens};
+use crate::page::text::{is_state_word, normalise, overlap, tokens};
 
 /// The share of their words that two values must have in common to be one value, renamed.
 const RELATED: f32 = 0.5;
@@ -43,7 +44,7 @@ impl Context<'_> {
         let ways = outlines.iter().flat_map(|outline| {
             let mender = Mender { context: self, outline };
             let ways = mender.ways_to_mend_last().into_iter();
-            ways.filter_map(|edits| mender.with_earlier_steps(edits)).collect::<Vec<_>>()
+            ways.flat_map(|edits| mender.with_earlier_steps(edits)).collect::<Vec<_>>()
         });
         ways.filter_map(|edits| self.checked(Locator::new(&old.using, applied(&old.value, edits)?))).collect()
     }
@@ -80,7 +81,9 @@ impl Mender<'_> {
         for (part, named) in self.broken(step, node) {
             let edits = match self.renamed(step, named, node, &[]) {
                 Some(edit) => vec![edit],
-                None if self.outline.state(step, part).is_some() => Vec::new(),
+                None if self.outline.state(step, part).is_some() => {
+                    Vec::from_iter(self.restated(step, part, node))
+                }
                 None => self
                     .revalued(named, node)
                     .into_iter()
@@ -88,7 +91,12 @@ impl Mender<'_> {
                     .collect(),
             };
             let extended = |way: &Vec<Edit>| {
-                edits.iter().map(|edit| [way.clone(), vec![edit.clone()]].concat()).collect::<Vec<_>>()
+                // Two classes may have become one.
+                let once = |edit: &Edit| match way.iter().any(|(_, text)| *text == edit.1) {
+                    true => (part.removal.clone(), String::new()),
+                    false => edit.clone(),
+                };
+                edits.iter().map(|edit| [way.clone(), vec![once(edit)]].concat()).collect::<Vec<_>>()
             };
             ways = ways.iter().flat_map(extended).take(MOST_WAYS).collect();
         }
@@ -96,9 +104,9 @@ impl Mender<'_> {
     }
 
     /// Adds what makes each earlier step fit an element around the chosen one.
-    fn with_earlier_steps(&self, mut edits: Vec<Edit>) -> Option<Vec<Edit>> {
+    fn with_earlier_steps(&self, mut edits: Vec<Edit>) -> Vec<Vec<Edit>> {
         let (tree, mut node) = (self.context.tree(), self.context.node);
-        for pair in self.outline.steps.windows(2).rev() {
+        for (at, pair) in self.outline.steps.windows(2).enumerate().rev() {
             let (step, next) = (&pair[0], &pair[1]);
             let candidates: Vec<usize> = match next.axis {
                 Axis::Child if next.has_position() => tree.parent(node).into_iter().collect(),
@@ -115,16 +123,43 @@ impl Mender<'_> {
                 }
                 Some((candidate, more))
             });
-            let (found, more) = mended.min_by_key(|(_, more)| cost(more))?;
+            let Some((found, more)) = mended.min_by_key(|(_, more)| cost(more)) else {
+                let boxes = self.other_boxes(at + 1, node).into_iter();
+                return boxes.map(|edit| [edits.clone(), vec![edit]].concat()).collect();
+            };
             node = found;
             edits.extend(more);
         }
-        Some(edits)
+        vec![edits]
+    }
+
+    /// The edits that put a box around `node` in the place of the first steps, where those named only boxes.
+    fn other_boxes(&self, lost: usize, node: usize) -> Vec<Edit> {
+        let (context, outline) = (self.context, self.outline);
+        let (gone, kept) = outline.steps.split_at(lost);
+        // One step alone says no more than a locator that is built anew.
+        if kept.len() < 2
+            || outline.positions() > 1
+            || !gone.iter().all(|step| is_any_box(outline, step))
+            || !matches!(kept[0].axis, Axis::Child | Axis::Descendant)
+        {
+            return Vec::new();
+        }
+        let boxes = context.boxes(REACH).filter(|&up| up < node).flat_map(|up| context.box_marks(up));
+        let spelt = boxes.take(MOST_WAYS).filter_map(|mark| match outline.syntax {
+            Syntax::Css => Some(mark.css? + " "),
+            Syntax::XPath => Some(mark.xpath + "//"),
+        });
+        spelt.map(|text| (gone[0].tag_span.start..kept[0].tag_span.start, text)).collect()
     }
 
     /// What makes an earlier step fit an element, if only plain renames do.
     fn mended(&self, step: &Step, node: usize, made: &[Edit]) -> Option<Vec<Edit>> {
-        let renames = self.broken(step, node).map(|(_, named)| self.renamed(step, named, node, made));
+        let renames = self.broken(step, node).map(|(part, named)| {
+            self.renamed(step, named, node, made)
+                .or_else(|| self.reworded(part, named, node))
+                .or_else(|| self.restated(step, part, node))
+        });
         let mut edits: Vec<Edit> = renames.collect::<Option<_>>()?;
         if let Some(edit) = self.retagged(step, node) {
             // Any element would fit a step that has only a tag.
@@ -186,6 +221,27 @@ impl Mender<'_> {
                 self.revalued(named, node).filter(|_| is_related(&old.value, value) && !tells_state(name))
             }
         }
+    }
+
+    /// The edit for a state that has another word now, on an element that the rest of the step still names.
+    fn restated(&self, step: &Step, part: &Part, node: usize) -> Option<Edit> {
+        let named = part
+            .named()
+            .filter(|named| named.condition.is_class() && self.outline.state(step, part).is_some())?;
+        let is_known = step.conditions().any(|other| other.holds(self.context.tree(), node) == Some(true));
+        let is_state =
+            |class: &&str| tells_state(class) && step.conditions().all(|other| other.value != *class);
+        let states: Vec<&str> = self.context.lasting_classes(node).filter(is_state).collect();
+        let [state] = states[..] else { return None };
+        self.with_value(named, state).filter(|_| is_known)
+    }
+
+    /// The edit for a text that has only other capitals, or a counter after it.
+    fn reworded(&self, part: &Part, named: &Named, node: usize) -> Option<Edit> {
+        let is_same = |now: &Condition| normalise(&now.value) == normalise(&named.condition.value);
+        let text = Reading::Trimmed.of(self.context.tree(), node).filter(|_| named.condition.is_text())?;
+        let now = self.context.lasting.caption(&text).filter(is_same)?;
+        (self.outline.syntax == Syntax::XPath).then(|| (part.span.clone(), now.predicate()))
     }
 
     fn renamed_class(&self, step: &Step, old: &Condition, node: usize, made: &[Edit]) -> Option<&str> {
@@ -273,8 +329,8 @@ fn is_related(old: &str, new: &str) -> bool {
     overlap(&ours, &theirs) >= RELATED && state(&ours) == state(&theirs)
 }
 
-fn tells_state(attribute: &str) -> bool {
-    tokens(attribute).last().is_some_and(|word| is_state_word(word))
+fn tells_state(name: &str) -> bool {
+    tokens(name).last().is_some_and(|word| is_state_word(word))
 }
 
 /// None if two edits overlap.

@@ -71,7 +71,11 @@ impl Context<'_> {
                 element.attribute("href").map_or(Vec::new(), |href| self.lasting.address(href))
             }
             SuggestionKind::Class => {
-                let tells_state = |class: &&str| tokens(class).last().is_some_and(|word| is_state_word(word));
+                let tells_state = |class: &&str| {
+                    tokens(class)
+                        .last()
+                        .is_some_and(|word| is_state_word(word) && !self.lasting.is_named(word))
+                };
                 let mut classes: Vec<&str> = self
                     .lasting_classes(node)
                     .filter(|class| !tells_state(class) && *class != element.tag)

@@ -60,7 +60,7 @@ impl Context<'_> {
 }
 
 /// Whether a step names a kind of box, and no row or state.
-fn is_any_box(outline: &Outline<'_>, step: &Step) -> bool {
+pub(super) fn is_any_box(outline: &Outline<'_>, step: &Step) -> bool {
     let names_box = |part: &Part| {
         part.named()
             .is_some_and(|named| named.condition.is_class() || named.condition.attribute_name() == Some("id"))

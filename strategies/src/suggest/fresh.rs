@@ -7,11 +7,13 @@ use super::mark::Mark;
 use super::outline::Outline;
 use crate::locator::{Axis, Comparison, Condition, Locator, Subject};
 use crate::page::scene::Role;
-use crate::page::text::tokens;
+use crate::page::text::{is_state_word, tokens};
 use crate::settings::{SuggestionKind, SuggestionLanguage};
 
 /// How many ancestors are tried as the box that makes a locator unique.
 const REACH: usize = 8;
+/// How many boxes around an element may say its state.
+const STATE_REACH: usize = 2;
 /// How many of the element's own marks are tried inside each box.
 const MOST_INNER: usize = 3;
 /// How many of the elements inside one are searched for a mark.
@@ -23,10 +25,24 @@ impl Context<'_> {
     /// Locators that match exactly the chosen elements in the scene, best first.
     pub fn fresh(&self) -> Vec<Locator> {
         let (tree, node) = (self.tree(), self.node);
-        let (styles, names): (Vec<_>, Vec<_>) =
-            self.own_conditions().into_iter().partition(|one| self.is_style(one));
         let state = self.state();
-        let in_state = |mark: Mark| state.iter().fold(mark, |mark, state| mark.with(tree, state, self.quote));
+        // A locator that knows its element by classes and a state means whichever is in that state.
+        let is_by_state = Outline::of(&self.request.case.locator)
+            .is_some_and(|old| old.last().conditions().all(Condition::is_class));
+        let attributes = &self.describer.settings.attributes;
+        let is_hook =
+            |one: &Condition| one.attribute_name().is_some_and(|name| attributes.kind(name).is_hook());
+        let own = self.own_conditions().into_iter().filter(|one| {
+            state
+                .as_ref()
+                .is_none_or(|(_, state)| state != one && (one.is_class() || is_hook(one) || !is_by_state))
+        });
+        let (styles, names): (Vec<_>, Vec<_>) = own.partition(|one| self.is_style(one));
+        let in_state = |mark: Mark| match &state {
+            Some((bearer, state)) if *bearer == node => mark.with(tree, state, self.quote),
+            Some((up, state)) => self.mark(*up, state).then(tree, Axis::Descendant, &mark),
+            None => mark,
+        };
         let marks =
             |all: Vec<Condition>| all.iter().map(|one| in_state(self.mark(node, one))).collect::<Vec<_>>();
         let (own, styles, tag) = (marks(names), marks(styles), in_state(Mark::tag(tree, node)));
@@ -85,13 +101,29 @@ impl Context<'_> {
         locators
     }
 
-    /// How the element now says the state that the old locator asked for by a name.
-    fn state(&self) -> Option<Condition> {
-        let old = Outline::of(&self.request.case.locator)?;
-        old.last().parts.iter().find_map(|part| old.state(old.last(), part))?;
-        let says = |name: &'static str| Some((name, self.tree().node(self.node).attribute(name)?));
-        let (name, value) = STATES.into_iter().find_map(says)?;
-        Some(Condition::attribute(name, Comparison::Equals, value))
+    /// Which of the element and its boxes now says the state that the old locator asked for, and how.
+    fn state(&self) -> Option<(usize, Condition)> {
+        let (old, tree) = (Outline::of(&self.request.case.locator)?, self.tree());
+        let (part, word) = old.states().last()?;
+        let is_own = old.last().parts.iter().any(|own| own.span == part.span);
+        let reach = if is_own { 0 } else { STATE_REACH };
+        let by_attribute = |node: usize| {
+            let (name, value) =
+                STATES.into_iter().find_map(|name| Some((name, tree.node(node).attribute(name)?)))?;
+            Some((node, Condition::attribute(name, Comparison::Equals, value)))
+        };
+        let line = || std::iter::once(self.node).chain(self.boxes(reach)).filter(|_| part.named().is_some());
+        let by_class = |is_meant: &dyn Fn(&str) -> bool| {
+            let mut classes =
+                line().flat_map(|node| self.lasting_classes(node).map(move |class| (node, class)));
+            let (node, class) =
+                classes.find(|(_, class)| tokens(class).last().is_some_and(|last| is_meant(last)))?;
+            Some((node, Condition::class(class)))
+        };
+        by_attribute(self.node)
+            .or_else(|| by_class(&|last| last == word))
+            .or_else(|| line().find_map(by_attribute))
+            .or_else(|| by_class(&is_state_word))
     }
 
     /// Whether a class tells only a look: elements of other tags have it too, or it is an icon's.

@@ -54,12 +54,24 @@ impl Weakness {
             return Some(Self::Path);
         }
         let (before, said) = (before?, tokens(&new.value));
-        let parts = before.steps.iter().flat_map(|step| step.parts.iter().map(move |part| (step, part)));
-        let mut states = parts.filter_map(|(step, part)| before.state(step, part));
-        states
-            .find(|state| !said.contains(state) && !STATES.iter().any(|name| new.value.contains(name)))
+        // A release may have another word for the same state.
+        let asked = Outline::of(new).map_or(0, |now| now.states().count());
+        let is_kept = asked >= before.states().count() || STATES.iter().any(|name| new.value.contains(name));
+        before
+            .states()
+            .map(|(_, state)| state)
+            .find(|state| !is_kept && !said.contains(state))
             .map(Self::LostState)
     }
+}
+
+/// Whether `old` asks for a state, and `new` asks for it by the same word.
+pub fn keeps_state(old: &Locator, new: &Locator) -> bool {
+    let states = |locator| {
+        Outline::of(locator).iter().flat_map(Outline::states).map(|(_, word)| word).collect::<Vec<_>>()
+    };
+    let (then, now) = (states(old), states(new));
+    !then.is_empty() && then == now
 }
 
 /// One count that the user wrote, such as a row's second cell, makes no path.

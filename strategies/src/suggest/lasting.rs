@@ -23,6 +23,7 @@ pub(super) struct Lasting<'a> {
     describer: &'a Describer<'a>,
     /// The elements that the same line of a test has found under other parents, and must go on finding.
     peers: &'a [Variant],
+    variants: &'a [Variant],
     /// The words and numbers that the locator has. What a user wrote may be written again.
     named: Vec<String>,
     /// The words of the element's text, if the test only looks at it. A locator that held them would
@@ -54,6 +55,7 @@ impl<'a> Lasting<'a> {
         Self {
             describer,
             peers: if serves_rows { &case.baseline.variants } else { &[] },
+            variants: &case.baseline.variants,
             read: if is_read { words(&text) } else { Vec::new() },
             record: keys.filter(|key| !key.iter().all(|word| named.contains(word))).collect(),
             steady: is_steady.then_some(recorded),
@@ -78,14 +80,16 @@ impl<'a> Lasting<'a> {
         !words.is_empty() && words.iter().all(|word| self.named.contains(word))
     }
 
-    /// Whether the rows that the locator serves agreed on this subject when they were recorded.
+    /// Whether the elements that the locator serves agreed on this subject when they were recorded.
     pub fn is_shared(&self, subject: &Subject) -> bool {
         let agree = |one: &ElementDescription, other: &ElementDescription| match subject {
             Subject::Class => true,
             Subject::Attribute(name) => one.attribute(name) == other.attribute(name),
             Subject::Text(_) => one.label == other.label,
         };
-        self.peers.windows(2).all(|pair| agree(&pair[0].element, &pair[1].element))
+        // A label that was recorded in two wordings, as a switch's, says a state.
+        let variants = if matches!(subject, Subject::Text(_)) { self.variants } else { self.peers };
+        variants.windows(2).all(|pair| agree(&pair[0].element, &pair[1].element))
     }
 
     /// Whether an id, a class or the like was chosen by a person, and holds no counter or record.

@@ -18,7 +18,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 pub use cause::causes;
-pub use grade::{Grade, Weakness};
+pub use grade::{Grade, Weakness, keeps_state};
 use lasting::Lasting;
 use outline::Outline;
 
@@ -82,7 +82,7 @@ impl<'a> Request<'a> {
     }
 }
 
-/// Locators to try for the chosen elements, best first. For a single element, the last is its path.
+/// Locators to try for the chosen elements, best first. The last is their path.
 ///
 /// The caller keeps the first that matches these elements on the live page. `describer` is of the case's scene.
 pub fn suggestions(describer: &Describer<'_>, request: &Request<'_>) -> Vec<Suggestion> {

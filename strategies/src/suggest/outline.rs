@@ -62,6 +62,12 @@ impl<'a> Outline<'a> {
         self.steps.iter().filter(|step| step.has_position() && step.axis != Axis::LaterSibling).count()
     }
 
+    /// Each state that it asks for, with the part that does.
+    pub fn states(&self) -> impl Iterator<Item = (&Part, String)> {
+        let parts = self.steps.iter().flat_map(|step| step.parts.iter().map(move |part| (step, part)));
+        parts.filter_map(|(step, part)| Some((part, self.state(step, part)?)))
+    }
+
     /// The word by which a part asks for a state, such as `active` of `.tab.active` or of `:not(.active)`.
     pub fn state(&self, step: &Step, part: &Part) -> Option<String> {
         let written = &self.text[part.span.clone()];
@@ -70,7 +76,10 @@ impl<'a> Outline<'a> {
                 // The only class of a step, such as `form-error`, is what its element is called.
                 let words = tokens(&class.value);
                 let is_marked = words.iter().rev().skip(1).any(|word| STATE_MARKS.contains(&word.as_str()));
-                let is_modifier = words.len() == 1 || is_marked || step.conditions().count() > 1;
+                let is_modifier = words.len() == 1
+                    || is_marked
+                    || class.value.contains("--")
+                    || step.conditions().count() > 1;
                 if is_modifier { words } else { Vec::new() }
             }
             Some(Condition { subject: Subject::Attribute(name), .. }) => tokens(name),

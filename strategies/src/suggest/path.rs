@@ -8,16 +8,20 @@ use crate::settings::SuggestionLanguage;
 impl Context<'_> {
     /// Its id even with a number in it, its place in the nearest box that has a mark, and its place in the page.
     pub fn last_resorts(&self) -> Vec<Locator> {
-        let &[node] = self.request.nodes else { return Vec::new() };
+        let (node, last) = (self.node, self.request.nodes.last().copied().unwrap_or_default());
         let by_id = |node: usize| {
             let id = self.tree().node(node).attribute("id").filter(|id| !self.describer.is_generated(id))?;
             Some(self.mark(node, &Condition::attribute("id", Comparison::Equals, id)))
         };
         let sole = |node: usize, marks: Vec<Mark>| marks.into_iter().find(|mark| mark.matches == [node]);
-        let own = sole(node, by_id(node).into_iter().collect()).and_then(|mark| self.locator(&mark));
+        let own = sole(last, by_id(node).into_iter().collect()).and_then(|mark| self.locator(&mark));
         let marked =
             |up: usize| Some((up, sole(up, self.box_marks(up).into_iter().chain(by_id(up)).collect())?));
-        let in_box = self.boxes(usize::MAX).find_map(marked).map(|(up, mark)| self.path(up, Some(&mark)));
+        let in_box = self
+            .boxes(usize::MAX)
+            .filter(|&up| self.tree().subtree(up).contains(&last))
+            .find_map(marked)
+            .map(|(up, mark)| self.path(up, Some(&mark)));
         own.into_iter().chain(in_box).chain([self.path(0, None)]).collect()
     }
 
@@ -27,7 +31,18 @@ impl Context<'_> {
         let mut nodes: Vec<usize> =
             std::iter::once(self.node).chain(tree.ancestors(self.node)).filter(|&up| up > from).collect();
         nodes.reverse();
-        let place = |node: usize| (tree.place_among_namesakes(node).1 > 1).then(|| tree.position(node));
+        // The members of a list have no one place, unless it is the same in each of their rows.
+        let place = |node: usize| {
+            let level = tree.ancestors(self.node).position(|up| up == node).map_or(0, |up| up + 1);
+            let kin = |&member: &usize| std::iter::once(member).chain(tree.ancestors(member)).nth(level);
+            let is_shared = self
+                .request
+                .nodes
+                .iter()
+                .filter_map(kin)
+                .all(|other| tree.position(other) == tree.position(node));
+            (is_shared && tree.place_among_namesakes(node).1 > 1).then(|| tree.position(node))
+        };
         if self.language == SuggestionLanguage::Xpath || mark.is_some_and(|mark| mark.css.is_none()) {
             let step = |node| {
                 format!(

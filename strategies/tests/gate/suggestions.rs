@@ -57,6 +57,9 @@ fn only_the_broken_part_changes_and_the_spelling_stays() {
         ("[id=\"save\"]", CLICKED, "<a it='' id='keep'/>", "#keep", Strong),
         ("//p[@class='fold'][contains(.,'Tags')]", CLICKED, "<h4 it=''>Tags (2)</h4>", "//h4[contains(.,'Tags')]", Fair),
         ("//td[.='lr']/following-sibling::td[1]", READ, "<p><b>lr</b><b it=''>0.1</b></p>", "//b[.='lr']/following-sibling::b[1]", Strong),
+        ("#grid tbody tr", READ, "<table class='stock'><thead><tr/></thead><tbody><tr it=''/><tr it=''/></tbody></table>", "table.stock tbody tr", Fair),
+        ("//h6[.='History']/following-sibling::p//a", READ, "<h6>History (2)</h6><p><a it=''/></p>", "//h6[starts-with(normalize-space(), 'History')]/following-sibling::p//a", Strong),
+        ("b.tag-status.primary", READ, "<b it='' class='tag-status--primary'/>", "b.tag-status--primary", Fair),
         (".editor .Mirror", READ, "<p class='editor'><b it='' class='cm-box cm-focused'>x</b></p>", ".editor .cm-box", Fair),
         (".grid a.css-1yeqtq2", READ, "<p class='grid'><a it='' href='/runs/8f31'/><a it='' href='/runs/77c0'/><a href='/'/></p>", ".grid a[href*='/runs/']", Fair),
     ]);
@@ -75,11 +78,17 @@ fn an_attribute_that_was_there_all_along_is_no_new_name_of_another() {
 #[test]
 #[rustfmt::skip]
 fn a_state_is_never_dropped_in_silence() {
+    use Grade::{Fair, Strong, Weak};
     check(&[
-        (".tab.active", READ, "<b it='' class='tab' id='one'/>", "#one", Grade::Weak),
-        (".tab[aria-selected=true]", READ, "<b it='' class='tab' aria-busy='true'/>", "b.tab", Grade::Weak),
-        ("#bar .tab.active", READ, "<p id='bar'><b it='' class='pill active'/></p>", "#bar .pill.active", Grade::Fair),
-        (".form-error", READ, "<b it='' id='problem'/>", "#problem", Grade::Strong),
+        (".tab.active", READ, "<b it='' class='tab' id='one'/>", "#one", Weak),
+        (".tab[aria-selected=true]", READ, "<b it='' class='tab' aria-busy='true'/>", "b.tab", Weak),
+        (".tab--active", READ, "<b it='' id='one'/>", "#one", Weak),
+        ("#bar .tab.active", READ, "<p id='bar'><b it='' class='pill active'/></p>", "#bar .pill.active", Fair),
+        (".tabs li.active a", READ, "<p class='tabs'><li><a it='' href='#a' class='go active'/></li><li><a class='go'/></li></p>", "a.go.active", Fair),
+        ("li.open a", READ, "<p class='show'><a it='' class='item'/></p><p><a class='item'/></p>", "p.show a.item", Fair),
+        (".note.note-error", READ, "<b it='' class='note note-danger'/>", ".note.note-danger", Fair),
+        ("#box.in h3", READ, "<p id='box' class='show'><i><b><u><h3 it=''/></u></b></i></p>", "#box.show h3", Fair),
+        (".form-error", READ, "<b it='' id='problem'/>", "#problem", Strong),
     ]);
 }
 
