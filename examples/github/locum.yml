@@ -74,7 +74,7 @@ jobs:
           git -c user.name="$GITHUB_ACTOR" -c user.email="$GITHUB_ACTOR@users.noreply.github.com" \
             commit --message "Repair broken locators"
           git push --set-upstream origin HEAD
-          sed -n '/^Mended and borne out/,$s/^/    /p' "$RUNNER_TEMP/repair.txt" >"$RUNNER_TEMP/body.md"
+          sed -n '/^Mended (/,$s/^/    /p' "$RUNNER_TEMP/repair.txt" >"$RUNNER_TEMP/body.md"
           if ! gh pr create --base "$GITHUB_REF_NAME" --title "Repair broken locators" --body-file "$RUNNER_TEMP/body.md"; then
             echo "::error::Turn on 'Allow GitHub Actions to create and approve pull requests', or open it yourself:" \
               "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/compare/$GITHUB_REF_NAME...locum/repair-$GITHUB_RUN_ID"

@@ -4,8 +4,9 @@ use std::process::ExitCode;
 
 use super::CommandResult;
 use super::settings::OutputFormat;
-use super::signals::RunArgs;
+use super::signals::{RunArgs, SourceArgs};
 use crate::Config;
+use crate::mend::repair::Brief;
 use crate::mend::tune::Explanation;
 
 /// Show how one signal was decided, and which setting would change it
@@ -25,9 +26,14 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self) -> CommandResult {
-        let run = self.run_args.read(&Config::load()?)?;
-        let explanation = Explanation::new(run.signal(&self.id)?.saved()?);
-        self.format.print(&explanation.json(), |out| explanation.write(out))?;
+        let config = Config::load()?;
+        let mut run = self.run_args.read(&config)?;
+        SourceArgs::default().annotate(&config, &mut run)?;
+        let signal = run.signal(&self.id)?;
+        let explanation = Explanation::new(signal.saved()?);
+        let mut json = explanation.json();
+        json["item"] = serde_json::to_value(Brief::new(signal, signal.offer(), &run.flags()))?;
+        self.format.print(&json, |out| explanation.write(out))?;
         Ok(ExitCode::SUCCESS)
     }
 }

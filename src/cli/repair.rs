@@ -9,7 +9,8 @@ use locum_strategies::settings::Mode;
 
 use super::CommandResult;
 use super::round::{Round, RoundResult, Suite};
-use super::signals::{SourceArgs, not_reached, own_run, print};
+use super::settings::OutputFormat;
+use super::signals::{SourceArgs, not_reached, own_run};
 use super::stop::StopListener;
 use crate::drivers::webdriver::proxy::{DriverArgs, ProxyLimits, print_notice};
 use crate::engine::journal::guess::RepairOrders;
@@ -24,7 +25,7 @@ use crate::{Config, files};
 /// The exit code of a repair that leaves work for a person.
 const WORK_LEFT: u8 = 1;
 
-/// Mend a suite after a redesign: try the proposals, and keep those that the tests bear out
+/// Mend a suite after a redesign: try the proposals, and keep those that do what the recorded elements did
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   locum repair -- pytest
@@ -34,15 +35,18 @@ const WORK_LEFT: u8 = 1;
 Tests click and type into guessed elements, so use an application whose data you can lose.
 Exits with 1 if anything is left for a person, and with 2 if the repair cannot be made.")]
 pub(super) struct Args {
-    /// Apply the changes that were borne out, move their baselines, and check the result in strict mode
+    /// Apply the confirmed changes, move their baselines, and check the result in strict mode
     #[arg(long)]
     write: bool,
-    /// Run a test at most this many times, each time with the next candidate
-    #[arg(long, value_name = "COUNT", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
+    /// Give a test other candidates in at most this many rounds. They end sooner when none is left
+    #[arg(long, value_name = "COUNT", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..))]
     rounds: u8,
     /// Take the tests' results from this JUnit XML file, or folder of them; may be repeated
     #[arg(long, value_name = "PATH")]
     junit: Vec<PathBuf>,
+    /// The form of the output
+    #[arg(long, value_enum, default_value_t)]
+    format: OutputFormat,
     #[command(flatten)]
     source_args: SourceArgs,
     #[command(flatten)]
@@ -84,10 +88,10 @@ impl Args {
         let mut suite = Suite { command, upstream, is_chosen, listen, limits, junit, signals };
         print_notice(
             "this repair gives tests guessed elements, which they click and type into; \
-             it never tries one that looks destructive where the recorded element did not",
+             it holds back a request that the recording did not send, and where it cannot, tries only an element with the same label or key",
         );
         files::prepare(config.dir())?;
-        let mut rounds = Rounds::default();
+        let mut rounds = Rounds::new(config.dir())?;
         let last = try_guesses(&mut suite, &mut rounds, self.rounds, &config, &folder).await;
         let withdrawn = RepairOrders::withdraw(&folder);
         let succeeded = match last? {
@@ -104,8 +108,12 @@ impl Args {
         let sources = self.source_args.annotate(&config, &mut run)?;
         let plan = Plan::new(&run, &[], Weak::Skip, &sources, &store)?;
         let lists = Lists::new(&run, &rounds, &plan);
-        super::fix::print_diff(&plan)?;
-        print(|out| {
+        if self.format == OutputFormat::Text {
+            super::fix::print_diff(&plan)?;
+        }
+        let mut json = lists.json();
+        json["written"] = (self.write && plan.fixed > 0).into();
+        self.format.print(&json, |out| {
             lists.write(out)?;
             not_reached(&run, &store).summary().map_or(Ok(()), |line| writeln!(out, "{line}"))
         })?;
@@ -136,7 +144,12 @@ impl Args {
     }
 }
 
-/// Runs the suite, and then those tests that another candidate could mend. Gives the last round's results.
+/// How often tests are run without a guess, to see whether they need it.
+const MOST_ROUNDS_WITHOUT: u8 = 3;
+
+/// Runs the suite, then those tests that another candidate could mend, and then some without their guesses.
+///
+/// Gives the results of the last round with guesses.
 async fn try_guesses(
     suite: &mut Suite,
     rounds: &mut Rounds,
@@ -145,28 +158,41 @@ async fn try_guesses(
     folder: &Path,
 ) -> RoundResult {
     let variables = [("LOCUM_MODE", "heal".to_owned())];
-    let (mut number, mut only) = (1, None);
-    loop {
-        rounds.orders.write(folder)?;
-        let title = format!("round {number}");
-        let round = Round { title: &title, config, variables: &variables, folder, only: only.as_ref() };
-        let started = journal::now();
-        let results = match suite.run(&round).await? {
-            Ok(results) => results,
-            stopped => return Ok(stopped),
+    let mut run =
+        async |rounds: &mut Rounds, title: String, only: Option<&BTreeSet<TestName>>| -> RoundResult {
+            rounds.orders.write(folder)?;
+            let (round, started) =
+                (Round { title: &title, config, variables: &variables, folder, only }, journal::now());
+            let ended = suite.run(&round).await?;
+            if let Ok(results) = &ended {
+                // The damage is reported when the whole run is read.
+                let entries: Vec<_> =
+                    journal::read(folder).flatten().filter(|entry| entry.at >= started).collect();
+                if entries.is_empty() && only.is_none() {
+                    return Err(RepairError::NoFinds(round.log()).into());
+                }
+                rounds.add(entries, results);
+            }
+            Ok(ended)
         };
-        // The damage is reported when the whole run is read.
-        let entries: Vec<_> = journal::read(folder).flatten().filter(|entry| entry.at >= started).collect();
-        if entries.is_empty() && number == 1 {
-            return Err(RepairError::NoFinds(round.log()).into());
-        }
-        rounds.add(entries, &results);
+    let mut last = run(rounds, "round 1".to_owned(), None).await?;
+    for number in 2..=most {
         let again = rounds.plan_next();
-        if again.is_empty() || number == most {
-            return Ok(Ok(results));
+        if again.is_empty() || last.is_err() {
+            break;
         }
-        (number, only) = (number + 1, Some(again));
+        last = run(rounds, format!("round {number}"), Some(&again)).await?;
     }
+    for number in 1..=MOST_ROUNDS_WITHOUT {
+        let tests = rounds.plan_without_guesses();
+        if tests.is_empty() || last.is_err() {
+            break;
+        }
+        if let Err(code) = run(rounds, format!("without guesses {number}"), Some(&tests)).await? {
+            last = Err(code);
+        }
+    }
+    Ok(last)
 }
 
 /// Runs the mended tests in strict mode, and says whether they all pass.

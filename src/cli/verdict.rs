@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use locum_strategies::decision::Outcome;
+use locum_strategies::locator::{Locator, is_css};
 
 use super::CommandResult;
 use super::signals::RunArgs;
@@ -16,6 +17,7 @@ use crate::text::visible;
 #[command(after_help = "Examples:
   locum accept 3fa9 b071
   locum accept 3fa9:2
+  locum accept 3fa9 --use '#save-button'
   locum accept --all --from artifacts/locum
   locum reject 3fa9")]
 pub(super) struct Args {
@@ -28,13 +30,58 @@ pub(super) struct Args {
     /// For a refusal, which candidate is meant, as `locum review` numbers them [default: the proposal]
     #[arg(long, value_name = "NUMBER", conflicts_with = "all")]
     candidate: Option<usize>,
+    /// Name the element yourself, by CSS, by XPath or as STRATEGY=VALUE. The next run checks it
+    #[arg(long = "use", value_name = "LOCATOR", value_parser = locator, conflicts_with_all = ["all", "candidate"])]
+    replacement: Option<Locator>,
     #[command(flatten)]
     run_args: RunArgs,
+}
+
+const STRATEGIES: [&str; 11] = [
+    "css selector",
+    "xpath",
+    "link text",
+    "partial link text",
+    "tag name",
+    "id",
+    "class name",
+    "accessibility id",
+    "-android uiautomator",
+    "-ios predicate string",
+    "-ios class chain",
+];
+
+fn locator(text: &str) -> Result<Locator, String> {
+    match text.trim().split_once('=') {
+        Some((using, value)) if STRATEGIES.contains(&using) && !value.is_empty() => {
+            Ok(Locator::new(using, value))
+        }
+        _ if ["/", "./", "("].iter().any(|start| text.trim().starts_with(start)) => {
+            Ok(Locator::xpath(text.trim()))
+        }
+        _ if is_css(text) => Ok(Locator::css(text.trim())),
+        _ => Err(format!("give CSS, XPath, or STRATEGY=VALUE with one of: {}", STRATEGIES.join(", "))),
+    }
 }
 
 pub(super) fn run(args: &Args, verdict: Verdict) -> CommandResult {
     let config = Config::load()?;
     let run = args.run_args.read(&config)?;
+    if let Some(locator) = &args.replacement {
+        let ([id], Verdict::Accepted) = (&args.ids[..], verdict) else {
+            return Err("--use names the element of one signal: `locum accept ID --use LOCATOR`".into());
+        };
+        let signal = run.signal(id)?;
+        review::point(config.dir(), signal, locator)?;
+        eprintln!(
+            "{}",
+            visible(&format!("{} on {} now means {locator}.", signal.key.locator, signal.key.location()))
+        );
+        eprintln!(
+            "Run `locum repair --write` with your test command: it checks that, and writes it where it can."
+        );
+        return Ok(ExitCode::SUCCESS);
+    }
     // Every id is checked before any baseline changes.
     let mut chosen = Vec::new();
     for word in &args.ids {

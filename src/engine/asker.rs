@@ -24,6 +24,16 @@ pub(super) struct Asker<'a> {
 }
 
 impl Asker<'_> {
+    /// Whether each step is looked at, which is so only while recording or repairing.
+    pub fn follows_steps(&self) -> bool {
+        self.orders.is_some() || self.mode.unwrap_or(self.participant.config.settings().mode) == Mode::Record
+    }
+
+    /// Whether the test is over, and this is its clean-up.
+    pub fn is_tearing_down(&self) -> bool {
+        self.caller.is_some_and(|caller| caller.is_teardown)
+    }
+
     /// Writes to the journal.
     pub fn note(&self, key: &Key, event: Event) -> Result<(), Error> {
         self.participant.note(key, self.test, self.caller, event)

@@ -61,7 +61,7 @@ impl Find<'_> {
         let started = Instant::now();
         // It may be from before these secrets were known, and must be compared with the scene like with like.
         baseline.redact(&self.secrets);
-        let capture = self.capture(matches).await?;
+        let capture = self.capture(self.request, matches).await?;
         if capture.nodes.len() != matches.len() {
             return Ok(None);
         }
@@ -71,6 +71,7 @@ impl Find<'_> {
             borrowed: self.borrowed,
             matched: capture.nodes.first().copied(),
             worked_here: self.worked_here,
+            nominates: self.is_repair,
             ..Case::new(self.key.locator.clone(), baseline, Arc::clone(&capture.scene))
         };
         let (needs, mut needed) = mpsc::unbounded_channel();
@@ -198,8 +199,8 @@ impl Find<'_> {
             "{}",
             finding.reason
         );
-        if let Some(observation) = &mut state.trial.observation {
-            observation.finding = Some(finding.clone());
+        if let Some(looked_up) = &mut state.trial.looked_up {
+            looked_up.finding = Some(finding.clone());
         }
         let latest = &mut state.history(&self.key).finding;
         let gives_way =
@@ -211,7 +212,7 @@ impl Find<'_> {
     }
 }
 
-fn with_advice(capture: Capture, saved: SavedCase) -> DecidedCase {
+pub(super) fn with_advice(capture: Capture, saved: SavedCase) -> DecidedCase {
     let SavedCase { key, case, settings, decision, .. } = &saved;
     let describer = Describer::new(&case.scene, settings);
     let (variant, scoped) = (decision.variant, !key.scope.is_empty());

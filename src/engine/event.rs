@@ -72,6 +72,15 @@ impl FindRequest {
     }
 }
 
+/// What a test is about to do, where that ends the step before it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Intent {
+    /// It will click or type. With no element, the keys go to what has the focus.
+    Operate { element: Option<Element>, is_typing: bool },
+    /// It will leave the page, or close it.
+    Leave,
+}
+
 /// Something that a test has done, other than a find.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Event {
@@ -80,14 +89,10 @@ pub(crate) enum Event {
     /// It sent keys to a field, or else to what has the focus. They count even if the driver refused them.
     Typed { field: Option<Element>, text: String },
     /// It read the text or an attribute of these.
-    Read(Vec<Element>),
-    /// It asked whether these are shown, enabled or the like.
-    Inspected(Vec<Element>),
-    /// It read the address, the title, a dialog or a cookie.
-    ReadPage,
-    /// It opened an address.
-    Opened,
-    /// It went back or forward, or loaded the page again.
+    Read { elements: Vec<Element>, answer: String },
+    /// It answered a dialog of the browser's.
+    ClosedDialog,
+    /// It opened an address, went back or forward, or loaded the page again.
     Navigated,
     /// It asked for an element's shadow root.
     EnteredShadow { host: Element, root: Element },

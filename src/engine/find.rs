@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use locum_strategies::key::{Key, page_of};
+use locum_strategies::locator::Locator;
 use locum_strategies::page::scene::Secrets;
 use locum_strategies::settings::{Mode, Settings};
 
@@ -20,6 +21,8 @@ pub(super) struct Find<'a> {
     pub caller: Option<&'a Caller>,
     /// Whether a repair may give the test a guess for it.
     pub is_repair: bool,
+    /// In a repair, the proposal that a person has accepted for it.
+    pub accepted: Option<&'a Locator>,
     pub page: &'a dyn Page,
     pub request: &'a FindRequest,
     pub key: Key,
@@ -45,8 +48,8 @@ impl Find<'_> {
     }
 
     /// The scene, with its secrets taken out before anything else sees it.
-    pub async fn capture(&self, matches: &[Element]) -> Result<Capture, Fault> {
-        let mut capture = self.page.capture(self.request, matches, &self.settings.redact.selectors).await?;
+    pub async fn capture(&self, request: &FindRequest, matches: &[Element]) -> Result<Capture, Fault> {
+        let mut capture = self.page.capture(request, matches, &self.settings.redact.selectors).await?;
         let page = |address| page_of(address, &self.settings.pages);
         let asked_on = self.check.frame.as_deref().unwrap_or(&self.check.address);
         if capture.address.as_deref().is_some_and(|address| page(address) != page(asked_on)) {

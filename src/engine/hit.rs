@@ -9,7 +9,7 @@ use locum_strategies::page::scene::Typed;
 use locum_strategies::record::{self, Found};
 use locum_strategies::settings::Mode;
 
-use super::event::Element;
+use super::event::{Element, Verdict};
 use super::fault::Fault;
 use super::find::Find;
 use super::journal::Event;
@@ -24,7 +24,7 @@ const MOST_EXAMINED: usize = 6;
 const MOST_ELEMENTS: usize = 10_000;
 
 impl Find<'_> {
-    pub async fn hit(&self, state: &mut SessionState, matches: &[Element]) -> Result<(), Fault> {
+    pub async fn hit(&self, state: &mut SessionState, matches: &[Element]) -> Result<Verdict, Fault> {
         self.expect_use(state, matches);
         let history = state.history(&self.key);
         (history.misses_since_match, history.matched_here) = (0, true);
@@ -48,17 +48,22 @@ impl Find<'_> {
         let name_digests = self.check.name.digests(&self.secrets);
         let seen = (place.cloned(), name_digests[0].clone(), matches.len() > 1, self.check.hidden);
         if history.examined.contains(&seen) || history.examined.len() >= MOST_EXAMINED {
-            return Ok(());
+            return Ok(Verdict::Stands);
         }
         history.examined.push(seen);
         let store = &self.shared.store;
         // What the other modes have learnt is nothing to `record`.
         let is_stored = self.mode != Mode::Record || store.shelf(&self.key) == Some(Shelf::Committed);
         let baseline = store.peek(&self.key)?.filter(|_| is_stored).unwrap_or_default();
+        if baseline.replacement.is_some() && self.mode != Mode::Record {
+            state.history(&self.key).examined.clear();
+            let named = self.named(state, &baseline).await?;
+            return Ok(named.map_or(Verdict::Stands, |(finding, elements)| self.healed(&finding, &elements)));
+        }
         let is_new = baseline.variants.is_empty();
         // A wrong guess may have led the test here.
         if self.is_repair && is_new {
-            return Ok(());
+            return Ok(Verdict::Stands);
         }
         let is_first_run = is_new || self.shared.new_keys.has(&self.key);
         if self.mode == Mode::Record || is_new || (is_first_run && !self.page.is_slow()) {
@@ -76,16 +81,16 @@ impl Find<'_> {
                 Err(_) => state.history(&self.key).needed_baseline = false,
                 Ok(()) => {}
             }
-            return recorded;
+            return recorded.map(|()| Verdict::Stands);
         }
         let is_it = |variant: &Variant| {
             name_digests.contains(&variant.name_digest) && !(self.check.hidden && variant.was_always_shown())
         };
         let is_known = self.check.name.is_unknown() || baseline.variants.iter().any(is_it);
         if is_known || baseline.list || matches.len() > 1 {
-            return Ok(());
+            return Ok(Verdict::Stands);
         }
-        self.check_drift(state, baseline, matches).await
+        self.check_drift(state, baseline, matches).await.map(|()| Verdict::Stands)
     }
 
     /// Whether this find was healed to another element of the same document.
@@ -119,7 +124,8 @@ impl Find<'_> {
                 (Capture { nodes: vec![node], ..capture }, None)
             }
             _ => {
-                let capture = self.capture(matches).await?;
+                let capture = self.capture(self.request, matches).await?;
+                state.is_capture_recent = true;
                 let earlier = state
                     .capture
                     .replace(capture.clone())
@@ -160,6 +166,7 @@ impl Find<'_> {
                 baseline.learn(recorded, is_first_run, &settings.attributes);
                 baseline.redact(&secrets);
                 baseline.drop_older_data();
+                baseline.replacement = None;
                 baseline.matched_in.extend(test.filter(|_| baseline.optional));
             };
             if let Err(error) = participant.shared.store.update_on(shelf, &key, learn) {

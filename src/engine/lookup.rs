@@ -52,10 +52,9 @@ pub(super) async fn look_up(
         locator: request.locator.clone(),
     };
     let mode = asker.mode.unwrap_or(settings.mode);
-    let is_ignored_page =
-        |page: &String| settings.ignore.pages.iter().any(|pattern| Pattern::of_page(pattern).matches(page));
+
     let is_ignored = is_among(&settings.ignore.locators, &key.locator.value)
-        || key.frame.iter().chain([&key.page]).any(is_ignored_page);
+        || key.frame.iter().chain([&key.page]).any(|page| settings.ignores_page(page));
     // A locator is stored as it is written, so one that holds a secret cannot be.
     if mode == Mode::Off || is_ignored || lineage.iter().any(|locator| secrets.are_in(&locator.value)) {
         return Ok(Verdict::Stands);
@@ -66,6 +65,7 @@ pub(super) async fn look_up(
         test,
         caller,
         is_repair: asker.orders.is_some() && mode == Mode::Heal,
+        accepted: asker.orders.and_then(|orders| orders.accepted.get(&key.id())),
         page,
         request,
         secrets: key.secrets(secrets, &state.typed),
@@ -81,8 +81,11 @@ pub(super) async fn look_up(
         find = find.on_recorded_route(state).await?;
     }
     state.misses.current = Some(find.key.clone());
+    if !matches.is_empty() && asker.follows_steps() {
+        state.steps.found(&find.key, request.root.as_ref(), matches);
+    }
     if find.is_repair {
-        state.trial.observe(&find.key, find.check.revision.is_some());
+        state.trial.begin_find(&find.key, find.check.revision.is_some());
         if state.trial.standing_guess(&find.key, matches).is_some() {
             return Ok(Verdict::Stands);
         }
@@ -90,11 +93,12 @@ pub(super) async fn look_up(
     if !matches.is_empty() {
         state.history(&find.key).is_outside_scene = find.check.is_outside_scene;
         find.withdraw_reason();
-        return find.hit(state, matches).await.map(|()| Verdict::Stands);
+        return find.hit(state, matches).await;
     }
     let verdict = find.miss(state).await?;
     if let Verdict::Give(healed) = &verdict {
         state.scopes.found(healed, lineage, &[]);
+        state.steps.found(&find.key, request.root.as_ref(), healed);
         find.withdraw_reason();
     }
     Ok(verdict)

@@ -88,6 +88,9 @@ impl Find<'_> {
             return Ok(self
                 .left_alone("it also missed while it was recorded, so a miss may be what the test expects"));
         }
+        if let Some((finding, elements)) = self.named(state, &baseline).await? {
+            return Ok(self.healed(&finding, &elements));
+        }
         if baseline.variants.is_empty() {
             state.history(&self.key).lacked_baseline = true;
             self.leave(state, Event::NoBaseline)?;
@@ -208,7 +211,7 @@ impl Find<'_> {
         format!("{} was not healed: {reason}{}", self.key.locator, proposal.unwrap_or_default())
     }
 
-    fn healed(&self, finding: &Finding, elements: &[Element]) -> Verdict {
+    pub fn healed(&self, finding: &Finding, elements: &[Element]) -> Verdict {
         match self.mode {
             Mode::Strict => self.failed(&self.advice(finding)),
             _ => Verdict::Give(elements.to_vec()),

@@ -5,6 +5,7 @@
 
 mod asker;
 mod call_stack;
+mod consequences;
 mod decide;
 mod event;
 mod fault;
@@ -15,9 +16,11 @@ mod hit;
 mod illustrate;
 pub(crate) mod journal;
 mod live_page;
+mod look;
 mod lookup;
 mod miss;
 mod misses;
+mod named;
 mod optional;
 mod ordering;
 mod page;
@@ -29,21 +32,25 @@ mod screenshot;
 mod session;
 mod shared;
 mod state;
+mod steps;
 pub(crate) mod store;
 mod summary;
 pub(crate) mod test_name;
 #[cfg(test)]
 mod tests;
+mod traffic;
 mod trial;
 mod uses;
 mod worker;
 
 pub(crate) use call_stack::MOST_FRAMES;
-pub(crate) use event::{CallStack, Caller, Element, Event, FindRequest, Verdict};
+pub(crate) use event::{CallStack, Caller, Element, Event, FindRequest, Intent, Verdict};
 pub(crate) use fault::Fault;
 pub(crate) use page::{
-    Capture, ChosenNodes, EncodedImage, Extent, Fingerprint, IfChanged, Page, QuickCheck, Resolution, Scripts,
+    Capture, ChosenNodes, EncodedImage, Extent, Fingerprint, IfChanged, Page, QuickCheck, Resolution,
+    Scripts, Watch,
 };
 pub(crate) use participant::{Participant, printable, without_secrets};
 pub(crate) use screenshot::{SceneScreenshot, shows_only};
 pub(crate) use session::Session;
+pub(crate) use traffic::Traffic;

@@ -13,6 +13,7 @@ use serde::Deserialize;
 use super::event::{Element, FindRequest};
 use super::fault::Fault;
 use super::quick_name::QuickName;
+use super::traffic::Traffic;
 
 /// A browser's page or an app's screen. No method may change it.
 #[async_trait]
@@ -61,10 +62,23 @@ pub(crate) trait Page: Send + Sync {
     /// Turns nodes of the latest capture into elements.
     async fn resolve(&self, request: &FindRequest, chosen: ChosenNodes<'_>) -> Result<Resolution, Fault>;
 
+    /// Reports the page's requests to `traffic` from now on, and all so far before it returns. Says whether it can.
+    async fn watch(&self, _traffic: &Arc<Traffic>, _watch: Watch) -> bool {
+        false
+    }
+
     /// Whether an element is known to be none of some earlier ones.
     async fn is_another(&self, element: &Element, earlier: &[Element]) -> bool {
         !earlier.contains(element)
     }
+}
+
+/// What a driver is to do with a page's requests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Watch {
+    See,
+    /// Also fail each that [`Traffic::admits`] refuses, before it leaves the browser.
+    Guard,
 }
 
 /// How much a screenshot shows.

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use futures_util::FutureExt;
+use locum_strategies::baseline::Use;
 use locum_strategies::key::Key;
 use locum_strategies::settings::{Mode, Settings};
 use tokio::sync::Mutex;
 
 use super::asker::Asker;
-use super::event::{Caller, Element, Event, FindRequest, Verdict};
+use super::consequences::Consequences;
+use super::event::{Caller, Element, Event, FindRequest, Intent, Verdict};
 use super::fault::Fault;
 use super::guessing::{RepairFind, note_guesses};
 use super::journal::guess::RepairOrders;
@@ -19,6 +21,7 @@ use super::lookup::look_up;
 use super::page::Page;
 use super::participant::Participant;
 use super::state::SessionState;
+use super::traffic::Traffic;
 use super::worker::blocking;
 use super::{journal, optional, summary, test_name, uses};
 
@@ -29,6 +32,7 @@ pub(crate) struct Session {
     orders: Option<RepairOrders>,
     /// Held for the whole of a heal, so that finds sent together take turns.
     state: Mutex<SessionState>,
+    traffic: Arc<Traffic>,
 }
 
 impl Session {
@@ -42,6 +46,7 @@ impl Session {
             mode,
             orders: orders.unwrap_or_default(),
             state: Mutex::default(),
+            traffic: Arc::new(Traffic::new(participant.config.settings().pages.clone())),
         }
     }
 
@@ -69,45 +74,100 @@ impl Session {
         page: Option<&dyn Page>,
     ) -> Result<Verdict, Fault> {
         let (asker, mut state) = (self.asker(caller), self.state.lock().await);
-        self.follow_test(&mut state, caller, false);
+        let consequences = Consequences { asker, traffic: &self.traffic, page };
         let answer = async {
-            let Some((orders, page)) = asker.orders.zip(page) else {
-                return look_up(asker, &mut state, request, matches, page).await;
+            self.follow_test(&mut state, caller, page, false).await?;
+            if let Some(reason) = consequences.misled(&mut state).await?.filter(|_| !asker.is_tearing_down())
+            {
+                return Ok(Verdict::Refuse(reason));
+            }
+            let verdict = match asker.orders.zip(page) {
+                Some((orders, page)) => {
+                    RepairFind { consequences: &consequences, orders, request, page }
+                        .answer(&mut state, matches)
+                        .await?
+                }
+                None => look_up(asker, &mut state, request, matches, page).await?,
             };
-            let verdict = RepairFind { asker, orders, request, page }.answer(&mut state, matches).await?;
+            if request.plural {
+                consequences.counted(&mut state, verdict.elements(matches)).await;
+            }
             note_guesses(asker, &mut state.trial).map(|()| verdict)
         };
         let verdict = AssertUnwindSafe(answer).catch_unwind().await.unwrap_or(Err(Fault::Bug));
         state.misses.note_find(asker, request, matches, &verdict);
         // What is found in a box is a check of the box.
         if let Some(root) = request.root.as_ref().filter(|_| request.plural || !matches.is_empty()) {
-            uses::note(&self.participant, &mut state, &Event::Read(vec![root.clone()])).await;
+            uses::record(&self.participant, &mut state, root, Use::Read).await;
         }
         verdict.inspect_err(|fault| self.warn_of(fault))
     }
 
-    /// Takes in what one step of a test did.
-    pub async fn follow(&self, caller: Option<&Caller>, events: &[Event]) {
+    /// Whether it looks at the page before each step, as it does while recording or repairing.
+    pub fn follows_steps(&self) -> bool {
+        self.asker(None).follows_steps()
+    }
+
+    /// Call it before the driver gets a command that begins a step or leaves the page.
+    pub async fn prepare(&self, caller: Option<&Caller>, intent: &Intent, page: Option<&dyn Page>) {
         let (asker, mut state) = (self.asker(caller), self.state.lock().await);
-        self.follow_test(&mut state, caller, events.contains(&Event::Opened));
-        for event in events {
-            state.trial.follow(event);
-            match event {
-                Event::Opened | Event::Navigated => state.begin_page(),
-                Event::EnteredShadow { host, root } => state.scopes.entered(host, root),
-                Event::Sought { locator, is_found } => state.misses.note_search(asker, locator, *is_found),
-                Event::Acted => state.refusal = None,
-                _ => uses::note(&self.participant, &mut state, event).await,
-            }
-        }
-        if let Err(fault) = note_guesses(asker, &mut state.trial) {
+        let prepare = async {
+            self.follow_test(&mut state, caller, page, *intent == Intent::Leave).await?;
+            Consequences { asker, traffic: &self.traffic, page }.prepare(&mut state, intent).await?;
+            note_guesses(asker, &mut state.trial)
+        };
+        if let Err(fault) = AssertUnwindSafe(prepare).catch_unwind().await.unwrap_or(Err(Fault::Bug)) {
             self.warn_of(&fault);
         }
     }
 
+    /// Takes in what one command did. Gives a reason to fail it, if it was on a healed element and did something else.
+    pub async fn follow(
+        &self,
+        caller: Option<&Caller>,
+        events: &[Event],
+        page: Option<&dyn Page>,
+    ) -> Option<String> {
+        let (asker, mut state) = (self.asker(caller), self.state.lock().await);
+        let consequences = Consequences { asker, traffic: &self.traffic, page };
+        let follow = async {
+            self.follow_test(&mut state, caller, page, false).await?;
+            for event in events {
+                uses::note(&self.participant, &mut state, event).await;
+                match event {
+                    Event::Navigated => state.begin_page(),
+                    Event::EnteredShadow { host, root } => {
+                        state.scopes.entered(host, root);
+                        state.steps.entered(host, root);
+                    }
+                    Event::Read { elements, answer } if !asker.is_tearing_down() => {
+                        consequences.read(&mut state, elements, answer).await;
+                    }
+                    Event::ClosedDialog => {
+                        state.steps.current.iter_mut().for_each(|step| step.opened_dialog = true)
+                    }
+                    Event::Sought { locator, is_found } => {
+                        state.misses.note_search(asker, locator, *is_found)
+                    }
+                    Event::Acted => state.refusal = None,
+                    _ => {}
+                }
+            }
+            note_guesses(asker, &mut state.trial)?;
+            let has_operated = events.iter().any(|event| matches!(event, Event::Operated(_)));
+            if has_operated && !asker.is_tearing_down() {
+                consequences.misled(&mut state).await
+            } else {
+                Ok(None)
+            }
+        };
+        let misled = AssertUnwindSafe(follow).catch_unwind().await.unwrap_or(Err(Fault::Bug));
+        misled.inspect_err(|fault| self.warn_of(fault)).ok()?
+    }
+
     /// The keys with a baseline that a find may have, where its look at the page can wait until after it has passed.
     pub async fn recorded_keys(&self, request: &FindRequest) -> Vec<Key> {
-        if self.mode.unwrap_or(self.settings().mode) == Mode::Record || self.orders.is_some() {
+        if self.follows_steps() {
             return Vec::new();
         }
         let mut state = self.state.lock().await;
@@ -142,16 +202,29 @@ impl Session {
     }
 
     /// Notices when a browser that serves several tests passes to the next.
-    fn follow_test(&self, state: &mut SessionState, caller: Option<&Caller>, has_opened_page: bool) {
-        let test = caller.map(|caller| &caller.test);
-        // Where nothing names the tests, a new page may be a new test, whose checks say nothing of a guess before it.
-        let may_be_next = has_opened_page && self.orders.is_some() && self.asker(caller).test.is_none();
-        if test != state.caller.as_ref() || may_be_next {
-            self.end_test(state);
-            state.caller = test.cloned();
-            state.begin_test();
+    async fn follow_test(
+        &self,
+        state: &mut SessionState,
+        caller: Option<&Caller>,
+        page: Option<&dyn Page>,
+        is_leaving: bool,
+    ) -> Result<(), Fault> {
+        let earlier = state.caller.clone();
+        // Where nothing names the tests, a new page may be a new test.
+        let may_be_next = is_leaving && self.orders.is_some() && self.asker(caller).test.is_none();
+        if caller.map(|it| &it.test) == earlier.as_ref().map(|it| &it.test) && !may_be_next {
+            return Ok(());
         }
-        state.trial.is_tearing_down = caller.is_some_and(|caller| caller.is_teardown);
+        let asker = self.asker(earlier.as_ref());
+        if state.steps.current.is_some() {
+            Consequences { asker, traffic: &self.traffic, page }.prepare(state, &Intent::Leave).await?;
+            note_guesses(asker, &mut state.trial)?;
+        }
+        self.traffic.guard(None);
+        self.end_test(state);
+        state.caller = caller.cloned();
+        state.begin_test();
+        Ok(())
     }
 
     /// Writes down the miss on which a test ended, if it did.

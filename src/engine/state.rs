@@ -7,16 +7,18 @@ use std::time::{Duration, Instant};
 use locum_strategies::baseline::Use;
 use locum_strategies::decision::{Outcome, Rule};
 
-use super::event::Element;
+use super::event::{Caller, Element};
 use super::heals::Heals;
 use super::journal::Finding;
 use super::misses::Misses;
 use super::page::Capture;
 use super::scopes::Scopes;
 use super::screenshot::SceneScreenshot;
+use super::steps::Steps;
 use super::trial::Trial;
 use locum_strategies::key::Key;
 use locum_strategies::page::scene::Typed;
+use locum_strategies::trace::Trace;
 
 /// A test that makes up its locators could use any number of them.
 const MOST_KEYS: usize = 20_000;
@@ -24,7 +26,12 @@ const MOST_KEYS: usize = 20_000;
 #[derive(Default)]
 pub(super) struct SessionState {
     /// The test that is using the browser, where the client names it with each command.
-    pub caller: Option<String>,
+    pub caller: Option<Caller>,
+    pub steps: Steps,
+    /// The key and the trace of the open step, if its element was healed and it is yet to be checked.
+    pub healed_step: Option<(Key, Trace)>,
+    /// Why the test must fail, once a healed step has done something else.
+    pub misled: Option<String>,
     pub trial: Trial,
     pub scopes: Scopes,
     pub misses: Misses,
@@ -42,6 +49,8 @@ pub(super) struct SessionState {
     pub refusal: Option<RecentRefusal>,
     /// The latest capture that was made for recording.
     pub capture: Option<Capture>,
+    /// Whether the test has operated nothing since, as a box that is ticked leaves the markup as it was.
+    pub is_capture_recent: bool,
     /// The latest screenshot that was taken for recording, after its document.
     pub screenshot: Option<(String, Arc<SceneScreenshot>)>,
 }
@@ -103,7 +112,8 @@ impl SessionState {
     /// Another test now uses this browser. Its misses are its own, and go into the journal again.
     pub fn begin_test(&mut self) {
         (self.trial, self.refusal) = (Trial::default(), None);
-        self.typed = Typed::default();
+        (self.typed, self.healed_step, self.misled) = Default::default();
+        self.steps.begin_test();
         for history in self.keys.values_mut() {
             (history.miss_noted, history.matched_here) = (false, false);
             history.refusals.clear();
@@ -119,6 +129,7 @@ impl SessionState {
     /// The test has opened a page, on which nothing has matched yet.
     pub fn begin_page(&mut self) {
         self.keys.values_mut().for_each(|history| history.matched_here = false);
+        self.misled = None;
     }
 
     /// Makes the next find of a key be decided and signalled anew.

@@ -1,32 +1,33 @@
-//! The guesses that one test has been given, and what it does with them and after them.
+//! The guesses that one test has been given, and what their steps say of them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 use locum_strategies::decision::Outcome;
-use locum_strategies::locator::Locator;
-
-use super::event::{Element, Event};
-use super::journal::Finding;
-use super::journal::guess::{ElementUse, Guess};
-use super::ordering::Preference;
 use locum_strategies::key::Key;
+use locum_strategies::locator::Locator;
+use locum_strategies::suggest::keeps_state;
+use locum_strategies::trace::{Bearing, Observation, Standing, Trace};
+
+use super::event::Element;
+use super::journal::Finding;
+use super::journal::guess::Guess;
+use super::ordering::Preference;
 
 /// One test of a repair, so far.
 #[derive(Default)]
 pub(super) struct Trial {
     /// What the find that is under way has come to.
-    pub observation: Option<Observation>,
-    /// Whether the commands now come from the test's clean-up, which checks nothing.
-    pub is_tearing_down: bool,
+    pub looked_up: Option<LookedUp>,
     /// What a model said of each key's proposals, once it has been asked.
     pub preferences: HashMap<Key, Option<Preference>>,
-    guesses: Vec<OpenGuess>,
     /// The keys for which the test got an element from the driver or from a heal.
-    answered: HashSet<Key>,
+    pub answered: HashSet<Key>,
+    guesses: Vec<OpenGuess>,
 }
 
 /// What healing made of one find.
-pub(super) struct Observation {
+pub(super) struct LookedUp {
     pub key: Key,
     /// Whether the page is known to be as it was when it was last captured.
     pub is_page_unchanged: bool,
@@ -34,33 +35,42 @@ pub(super) struct Observation {
     pub finding: Option<Finding>,
 }
 
-struct OpenGuess {
+pub(super) struct OpenGuess {
     key: Key,
     guess: Guess,
-    /// Its elements, and those that were found in them.
-    elements: HashSet<Element>,
-    /// Whether the page has changed since the element was operated, once a find has shown that.
-    page_reacted: Option<bool>,
+    trace: Trace,
+    shared: Arc<BTreeSet<String>>,
+    danger: Danger,
     is_on_disk: bool,
 }
 
+/// Whether a guess could make the page write what it should not.
+#[derive(Clone, Copy, PartialEq)]
+enum Danger {
+    None,
+    /// The test has it, and is expected to operate it.
+    Given,
+    Operated,
+}
+
 impl OpenGuess {
-    fn add(&mut self, elements: &[Element]) {
-        self.elements.extend(elements.iter().cloned());
+    pub fn new(key: Key, guess: Guess, trace: Trace, shared: Arc<BTreeSet<String>>) -> Self {
+        let danger = if trace.steps().is_empty() { Danger::None } else { Danger::Given };
+        Self { key, guess, trace, shared, danger, is_on_disk: false }
     }
 
-    fn holds(&self, elements: &[Element]) -> bool {
-        elements.iter().any(|element| self.elements.contains(element))
+    fn note(&mut self, bearing: Bearing) {
+        let rank = std::mem::discriminant;
+        if bearing > self.guess.bearing && rank(&bearing) != rank(&self.guess.bearing) {
+            (self.guess.bearing, self.is_on_disk) = (bearing, false);
+        }
     }
 }
 
 impl Trial {
     /// Begins a find that may be guessed at.
-    pub fn observe(&mut self, key: &Key, is_page_unchanged: bool) {
-        self.observation = Some(Observation { key: key.clone(), is_page_unchanged, finding: None });
-        for open in self.guesses.iter_mut().filter(|open| open.guess.used == ElementUse::Operated) {
-            open.page_reacted = open.page_reacted.max(Some(!is_page_unchanged));
-        }
+    pub fn begin_find(&mut self, key: &Key, is_page_unchanged: bool) {
+        self.looked_up = Some(LookedUp { key: key.clone(), is_page_unchanged, finding: None });
     }
 
     /// The guess that this test already has for a key. Only after a drift does it replace what the driver `found`.
@@ -69,72 +79,72 @@ impl Trial {
         (found.is_empty() || guess.finding.outcome == Outcome::Drifted).then_some(&guess.locator)
     }
 
-    pub fn give(&mut self, key: Key, locator: Locator, finding: Finding, elements: &[Element]) {
-        let guess = Guess { locator, finding, used: ElementUse::Found, checked_after: None };
-        let mut open =
-            OpenGuess { key, guess, elements: HashSet::new(), page_reacted: None, is_on_disk: false };
-        open.add(elements);
-        self.guesses.push(open);
+    pub fn give(&mut self, guess: OpenGuess) {
+        self.guesses.push(guess);
     }
 
-    pub fn given_again(&mut self, key: &Key, elements: &[Element]) {
-        self.guesses.iter_mut().filter(|open| open.key == *key).for_each(|open| open.add(elements));
-    }
-
-    pub fn was_answered(&self, key: &Key) -> bool {
-        self.answered.contains(key)
-    }
-
-    /// Notes a find under `root` that got no guess. A miss checks something only if its locator is known to work.
-    pub fn answered(&mut self, key: &Key, root: &[Element], found: &[Element], has_matched: bool) {
-        if !found.is_empty() {
-            self.answered.insert(key.clone());
-        }
-
-        self.guesses.iter_mut().filter(|open| open.holds(root)).for_each(|open| open.add(found));
-        if has_matched || self.was_answered(key) {
-            self.looked_at(&[root, found].concat(), ElementUse::Found);
+    /// The test is about to operate an element that these keys found.
+    pub fn arm(&mut self, keys: &[Key]) {
+        for open in self.guesses.iter_mut().filter(|open| keys.contains(&open.key)) {
+            open.danger = Danger::Operated;
         }
     }
 
-    pub fn follow(&mut self, event: &Event) {
-        match event {
-            Event::Operated(element) => self.used(std::slice::from_ref(element), ElementUse::Operated),
-            Event::Read(elements) => self.looked_at(elements, ElementUse::Read),
-            Event::Inspected(elements) => self.looked_at(elements, ElementUse::Found),
-            Event::ReadPage => self.checked(),
-            Event::EnteredShadow { host, root } => {
-                for open in self.guesses.iter_mut().filter(|open| open.elements.contains(host)) {
-                    open.elements.insert(root.clone());
-                }
+    /// The test is leaving the page, and all that a guess did to it.
+    pub fn disarm(&mut self) {
+        self.guesses.iter_mut().for_each(|open| open.danger = Danger::None);
+    }
+
+    pub fn is_guarded(&self) -> bool {
+        self.guesses.iter().any(|open| open.danger != Danger::None)
+    }
+
+    /// The keys of the guesses that the test holds, and may operate by a script.
+    pub fn awaiting_use(&self) -> impl Iterator<Item = &Key> {
+        self.guesses.iter().filter(|open| open.danger == Danger::Given).map(|open| &open.key)
+    }
+
+    /// Whether each guess that was operated and is unconfirmed has the recorded label or key.
+    pub fn keeps_names(&self) -> bool {
+        let mut guarded = self.guesses.iter().filter(|open| open.danger != Danger::None);
+        guarded.all(|open| open.guess.finding.keeps_name(&open.guess.locator))
+    }
+
+    /// A request was held back. The latest guess to be operated is the likeliest cause.
+    pub fn held_back(&mut self, request: &str) {
+        let cause = self.guesses.iter_mut().filter(|open| open.danger != Danger::None);
+        if let Some(open) = cause.max_by_key(|open| open.danger == Danger::Operated) {
+            open.note(Bearing::Other(format!(
+                "tried to send {request}, which the recording did not; locum held it back"
+            )));
+        }
+    }
+
+    /// Takes in what came of an element that `keys` found.
+    pub fn judge(&mut self, observations: &[(Key, Observation)], keys: &[Key]) {
+        let innermost = keys.iter().find(|key| self.guesses.iter().any(|open| open.key == **key));
+        for (key, observation) in observations {
+            let Some(open) = self.guesses.iter_mut().find(|open| open.key == *key) else { continue };
+            let Guess { finding, locator, .. } = &open.guess;
+            let (may_lack_state, asks_for_state) = finding
+                .proposal_of(locator)
+                .map(|it| (it.may_lack_state, it.asks_for_state))
+                .unwrap_or_default();
+            let asks_for_state = asks_for_state && !keeps_state(&key.locator, locator);
+            let standing = Standing {
+                keeps_name: finding.keeps_name(locator),
+                may_lack_state,
+                asks_for_state,
+                shared: &open.shared,
+            };
+            match open.trace.bearing(observation, standing) {
+                // A box is not to blame for a guess inside it.
+                Bearing::Other(_) | Bearing::Unlike(_) if keys.contains(key) && Some(key) != innermost => {}
+                bearing => open.note(bearing),
             }
-            _ => {}
-        }
-    }
-
-    /// A look at a guess is no check: one guess does not vouch for another.
-    fn looked_at(&mut self, elements: &[Element], how: ElementUse) {
-        if self.guesses.iter().any(|open| open.holds(elements)) {
-            self.used(elements, how);
-        } else {
-            self.checked();
-        }
-    }
-
-    fn used(&mut self, elements: &[Element], how: ElementUse) {
-        for open in self.guesses.iter_mut().filter(|open| open.holds(elements) && open.guess.used < how) {
-            (open.guess.used, open.is_on_disk) = (how, false);
-        }
-    }
-
-    fn checked(&mut self) {
-        if self.is_tearing_down {
-            return;
-        }
-        // What was there before a click, on a page that has not changed since, says nothing of that click.
-        let telling = self.guesses.iter_mut().filter(|open| open.page_reacted != Some(false));
-        for open in telling.filter(|open| open.guess.checked_after < Some(open.guess.used)) {
-            (open.guess.checked_after, open.is_on_disk) = (Some(open.guess.used), false);
+            if matches!(open.guess.bearing, Bearing::Same(_)) && open.danger == Danger::Operated {
+                open.danger = Danger::None;
+            }
         }
     }
 

@@ -11,15 +11,19 @@ use super::state::SessionState;
 /// Takes in what a test typed, operated or read.
 pub(super) async fn note(participant: &Arc<Participant>, state: &mut SessionState, event: &Event) {
     match event {
-        Event::Typed { field, text } => match field.as_ref().or(state.focused.as_ref()) {
-            Some(field) if state.scopes.is_password(field) => participant.keep_secret(text),
-            _ => state.typed.add(text),
-        },
+        Event::Typed { field, text } => {
+            let field = field.as_ref().or(state.focused.as_ref());
+            field.into_iter().for_each(|field| state.steps.typed(field, text));
+            match field {
+                Some(field) if state.scopes.is_password(field) => participant.keep_secret(text),
+                _ => state.typed.add(text),
+            }
+        }
         Event::Operated(element) => {
             state.focused = Some(element.clone());
             record(participant, state, element, Use::Operated).await;
         }
-        Event::Read(elements) => {
+        Event::Read { elements, .. } => {
             for element in elements {
                 record(participant, state, element, Use::Read).await;
             }
@@ -28,7 +32,12 @@ pub(super) async fn note(participant: &Arc<Participant>, state: &mut SessionStat
     }
 }
 
-async fn record(participant: &Arc<Participant>, state: &mut SessionState, element: &Element, used: Use) {
+pub(super) async fn record(
+    participant: &Arc<Participant>,
+    state: &mut SessionState,
+    element: &Element,
+    used: Use,
+) {
     let Some((key, most)) = state.learning.get_mut(element).filter(|(_, most)| *most < used) else { return };
     *most = used;
     let (writer, key) = (Arc::clone(participant), key.clone());

@@ -19,7 +19,9 @@ pub(super) fn advice(report: &Report<'_>, signal: &Signal) -> String {
         _ if signal.is_fixed => "Nothing: the sources have the new locator already.".to_owned(),
         (Status::Drifted, Some(Verdict::Accepted)) => "Nothing: you accepted what it now matches.".to_owned(),
         (_, Some(Verdict::Rejected)) => {
-            "You rejected this element. Write a new locator, or mend the application.".to_owned()
+            format!(
+                "You rejected this element. Name the right one with `locum accept {id} --use LOCATOR{flag}`, or mend the application."
+            )
         }
         (Status::Drifted, _) => format!(
             "If the test means the recorded element, {fix}. If it means the new match, run `locum accept {id}{flag}`."
@@ -34,12 +36,13 @@ pub(super) fn advice(report: &Report<'_>, signal: &Signal) -> String {
              If not, the application may be broken."
         ),
         (Status::NotFound, _) => {
-            "Look at the page. If the element should be there, report a bug in the application. \
-            If it was removed or redesigned, change the test."
-                .to_owned()
+            format!(
+                "Look at the page. If the element is there, name it with `locum accept {id} --use LOCATOR{flag}`. \
+            If it should be there, report a bug in the application. If it was removed, change the test."
+            )
         }
         (_, None) if signal.suspect => format!(
-            "Check this heal, as the locator later matched another element. Then run `locum accept {id}{flag}` or \
+            "Check this heal, as the locator later matched another element, or its step did something else. Then run `locum accept {id}{flag}` or \
              `locum reject {id}{flag}`."
         ),
         _ if signal.suggestion.is_none() => {

@@ -227,7 +227,7 @@ fn next(report: &Report<'_>) -> Option<Next> {
         (
             format!("locum repair --write -- {suite}"),
             "Use your usual test command after the two dashes. It reruns the tests with the proposals, and edits your test files: \
-             each healed locator, and each proposal that a passing test confirms. Then read the diff.",
+             each healed locator, and each proposal that does what the recorded element did. Then read the diff.",
         )
     } else if open().any(is_writable) {
         (format!("locum fix --write{flag}"), "It puts the new locators in your tests.")

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::is_default;
+use crate::locator::Locator;
 use crate::page::description::ElementDescription;
 use crate::page::geometry::Rect;
 use crate::page::picture::Picture;
 use crate::page::scene::Secrets;
 use crate::page::view::{Spot, View};
 use crate::settings::Attributes;
+use crate::trace::{Observation, Subject, Trace};
 
 /// The most variants that one baseline keeps.
 pub const MAX_VARIANTS: usize = 8;
@@ -40,6 +42,12 @@ pub struct Baseline {
     /// Elements that a person said it does not mean.
     #[serde(skip_serializing_if = "is_default")]
     pub rejected: Vec<ElementDescription>,
+    /// What came of its element in the tests.
+    #[serde(skip_serializing_if = "is_default")]
+    pub trace: Trace,
+    /// The locator that a person gave to use in its place.
+    #[serde(skip_serializing_if = "is_default")]
+    pub replacement: Option<Locator>,
 }
 
 /// What a test did with an element, from least to most.
@@ -172,8 +180,19 @@ impl Baseline {
 
     /// Notes what a test did with the element.
     pub fn note_use(&mut self, used: Use) {
+        if used != Use::Waited && !self.operated && !self.read {
+            self.trace.forget_waits();
+        }
         self.operated |= used == Use::Operated && !self.variants.is_empty();
         self.read |= used == Use::Read && !self.variants.is_empty();
+    }
+
+    /// Notes what came of the element. `is_new` if this run is the first to record it.
+    pub fn observe(&mut self, observation: Observation, is_new: bool) {
+        let Some(element) = self.variants.last().map(|variant| &variant.element) else { return };
+        let (is_field, shows_data) = (element.role.is_input(), element.in_record || self.list);
+        let is_only_found = !self.operated && !self.read && !self.list;
+        self.trace.learn(observation, Subject { is_new, shows_data, is_field, is_only_found });
     }
 
     /// Adds a variant, in the place of any of the same identity. Past the limit, the oldest goes.
@@ -214,6 +233,7 @@ impl Baseline {
                 sighting.words.iter_mut().for_each(|(_, words)| *words = secrets.scrub(words));
             }
         }
+        self.trace.redact(secrets);
         for element in &mut self.rejected {
             element.redact(secrets);
         }

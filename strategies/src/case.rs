@@ -31,12 +31,15 @@ pub struct Case {
     /// The recorded view of the page that the scene resembles most, with its name. It may be another locator's.
     #[serde(default)]
     pub likest_view: Option<(String, Arc<View>)>,
+    /// Whether a refusal is also to propose what the recording points at, as a repair can try that.
+    #[serde(default)]
+    pub nominates: bool,
 }
 
 impl Case {
     /// The case of a single find that missed.
     pub fn new(locator: Locator, baseline: Baseline, scene: Arc<Scene>) -> Self {
-        let (plural, borrowed, matched, worked_here, likest_view) = Default::default();
-        Self { locator, plural, baseline, borrowed, scene, matched, worked_here, likest_view }
+        let (plural, borrowed, matched, worked_here, likest_view, nominates) = Default::default();
+        Self { locator, plural, baseline, borrowed, scene, matched, worked_here, likest_view, nominates }
     }
 }

@@ -59,8 +59,10 @@ fn worked(heal: Decision) -> Decision {
         agreed: winner.and_then(|one| Some(one.evidence.as_ref()?.agreed.clone())).unwrap_or_default(),
         unproved: vec![Veto { rule: Rule::Worked, reason: reason.clone() }],
         nodes: heal.nodes,
-        contradicted: false,
-        destructive: false,
+        keeps_name: true,
+        may_lack_state: true,
+        asks_for_state: true,
+        ..Proposal::default()
     };
     let refusal =
         Decision::new(Outcome::Gone, Rule::Worked, format!("{} is like it, but {reason}", proposal.summary));

@@ -6,6 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::doubts::Evidence;
+use crate::locator::Locator;
 pub use crate::rule::{Rule, Veto};
 pub use crate::settings::Strategy;
 
@@ -84,7 +85,7 @@ pub struct Candidate {
 }
 
 /// A candidate that a person would probably choose, and that was not proved to be the element.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Proposal {
     /// The element, or a list's members, by index in the scene.
     pub nodes: Vec<usize>,
@@ -94,10 +95,19 @@ pub struct Proposal {
     pub agreed: Vec<String>,
     /// Every rule that it breaks.
     pub unproved: Vec<Veto>,
-    /// Whether something says that it is another thing, so that only a person can confirm it.
+    /// Whether something says that it is another thing.
     pub contradicted: bool,
     /// Whether it looks as if it destroys something, and the recorded element did not.
     pub destructive: bool,
+    /// Whether it has the recorded label, key or contents.
+    #[serde(default)]
+    pub keeps_name: bool,
+    /// Whether the locator may be asking for a state that it is not in.
+    #[serde(default)]
+    pub may_lack_state: bool,
+    /// Whether the locator plainly asks for one.
+    #[serde(default)]
+    pub asks_for_state: bool,
 }
 
 /// The result of running the chain on one case.
@@ -134,6 +144,12 @@ impl Decision {
     pub fn offered(&self) -> impl Iterator<Item = usize> {
         let proposed = self.proposal.iter().chain(&self.runners_up).flat_map(|proposal| &proposal.nodes);
         self.nodes.iter().chain(proposed).copied()
+    }
+
+    /// The elements that a person's own locator has found.
+    pub fn named(nodes: Vec<usize>, locator: &Locator) -> Self {
+        let reason = format!("a person has said that it is {locator}");
+        Self { nodes, confidence: 1.0, ..Self::new(Outcome::Healed, Rule::Named, reason) }
     }
 
     pub(crate) fn new(outcome: Outcome, rule: Rule, reason: String) -> Self {

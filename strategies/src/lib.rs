@@ -25,6 +25,7 @@ mod links;
 pub mod locator;
 #[cfg(test)]
 mod native_tests;
+mod outline;
 pub mod page;
 pub mod page_reader;
 pub mod pattern;
@@ -34,6 +35,7 @@ pub mod record;
 mod rule;
 pub mod settings;
 pub mod suggest;
+pub mod trace;
 pub mod vision;
 
 pub use align::PreparedScene;

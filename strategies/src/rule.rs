@@ -51,6 +51,8 @@ pub enum Rule {
     Drift,
     /// The box or the neighbour that the locator names is still there, and it is not where the locator says.
     Order,
+    /// A person gave the locator that found it.
+    Named,
 }
 
 impl Rule {

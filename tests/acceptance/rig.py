@@ -130,10 +130,12 @@ class Site:
 
     def __init__(self) -> None:
         self.pages: Mapping[str, str] = {}
+        self.requests: list[str] = []
         site = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self) -> None:
+                site.requests.append(f"{self.command} {self.path}")
                 page = site.pages.get(self.path.split("?")[0]) or site.pages.get("/", "")
                 self.send_response(200)
                 self.send_header("Content-Type", "text/html; charset=utf-8")
@@ -141,6 +143,10 @@ class Site:
                 self.send_header("Cache-Control", "no-store")
                 self.end_headers()
                 self.wfile.write(page.encode())
+
+            def do_POST(self) -> None:
+                self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                self.do_GET()
 
             def log_message(self, *_: Any) -> None:
                 pass

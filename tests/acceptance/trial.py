@@ -165,6 +165,13 @@ class Trial:
         else:
             self.find(locator, within)
 
+    def proposes(self, locator: Locator, element: str) -> None:
+        """The find fails, and its signal proposes `element`."""
+        self.refuses(locator)
+        if self.released:
+            (proposal,) = [signal["proposal"] for signal in self.signals()]
+            self.is_at(self.find((proposal["using"], proposal["value"])), element)
+
     def absent(self, locator: Locator, within: Any = None) -> str:
         """The find fails as "no such element". Returns the message."""
         try:

@@ -46,7 +46,7 @@ fn only_locums_own_comment_is_replaced() {
 #[test]
 fn a_pull_request_that_may_not_be_opened_names_the_setting_and_the_branch() {
     let project = Project::new();
-    project.write("repair.txt", "Mended and borne out (1)\n");
+    project.write("repair.txt", "Mended (1)\n");
     let finished = run(&project, "Open the pull request", "");
     assert_eq!(finished.code, Some(1), "{finished:?}");
     for part in

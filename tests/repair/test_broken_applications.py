@@ -7,8 +7,7 @@ import tables
 from trial import by
 
 SCENARIOS = Path(tables.__file__).parent / "scenarios"
-# A repair mostly waits for pages to settle, so more browsers than cores are of use.
-IN_PARALLEL = ["--numprocesses", "4"]
+IN_PARALLEL = ["--numprocesses", "2"]
 
 
 def source(row, page):

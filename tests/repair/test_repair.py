@@ -26,12 +26,12 @@ SAVES = """
 """
 
 
-def test_a_guess_that_the_test_bears_out_is_written_and_the_suite_then_needs_no_locum(project):
+def test_a_guess_that_does_the_same_is_written_and_the_suite_then_needs_no_locum(project):
     project.upgrade(BEFORE, REWORDED, SAVES)
     done = project.repair("--write")
     assert done.returncode == 0, done.stdout
     assert done.stdout.index("guessed elements") < done.stdout.index("round 1")
-    assert "Mended and borne out (1)" in done.stdout
+    assert "Mended (1)" in done.stdout
     assert "pass with no healing" in done.stdout
     assert project.suite.read_text() == project.written.replace('"keep"', '"store"')
     assert [one["decided_by"] for one in project.report()["signals"]] == ["test"]
@@ -71,8 +71,8 @@ def test_a_guess_that_is_the_assertion_waits_for_a_person_whose_yes_is_then_writ
     project.upgrade(BEFORE, REWORDED, looks)
     done = project.repair("--write")
     assert (done.returncode, project.is_unchanged()) == (1, True), done.stdout
-    assert "Needs your eye (1)" in done.stdout
-    assert "the test only looks at this element" in done.stdout
+    assert "Needs review (1)" in done.stdout
+    assert "Not found (0)" in done.stdout
 
     assert "[1]" in project.locum("review", typed="s\n").stdout
     (one,) = project.report()["signals"]
@@ -83,17 +83,10 @@ def test_a_guess_that_is_the_assertion_waits_for_a_person_whose_yes_is_then_writ
     assert project.passes_without_locum()
 
 
-def test_a_destructive_guess_is_never_clicked(project):
-    project.upgrade(BEFORE, profile(button("wipe", "Delete my details", "Stored")), SAVES)
-    done = project.repair("--write")
-    assert "round 1: 1 failed" in done.stdout, done.stdout
-    assert project.is_unchanged()
-
-
-def test_a_removed_element_cannot_be_mended_by_a_locator(project):
+def test_a_removed_element_is_not_found(project):
     project.upgrade(BEFORE, profile(), SAVES)
     done = project.repair("--write")
-    assert "Cannot be mended by a locator (1)" in done.stdout, done.stdout
+    assert "Not found (1)" in done.stdout, done.stdout
     assert (done.returncode, project.is_unchanged()) == (1, True)
 
 

@@ -88,5 +88,6 @@ fn case_of(miss: &Miss, recording: &Recording, scene: &Arc<Scene>) -> Case {
         matched: *matched,
         worked_here: *worked_here,
         likest_view: None,
+        nominates: false,
     }
 }

@@ -6,13 +6,39 @@ use serde_json::Value;
 
 use super::references::elements_in;
 use super::wire::{Answer, Command};
-use crate::engine::{Element, Event};
+use crate::engine::{Element, Event, Intent};
+
+/// Parts of a script that operates the element that it is given.
+const OPERATIONS: [&str; 4] = [".click(", "dispatchEvent(", ".submit(", "requestSubmit("];
+
+/// What a command is about to do, if that ends the step before it.
+pub(super) fn intent(command: Command<'_>) -> Option<Intent> {
+    let operate = |element, is_typing| Some(Intent::Operate { element, is_typing });
+    match (command.method.as_str(), &command.route()[..]) {
+        ("POST", &["element", id, "click"]) => operate(Some(Element::new(id)), false),
+        ("POST", &["element", id, "value" | "clear"]) => operate(Some(Element::new(id)), true),
+        ("POST", ["actions"]) => {
+            let pointed = elements_in(command.body).into_iter().next();
+            let is_typing = pointed.is_none();
+            operate(pointed, is_typing)
+        }
+        ("POST", ["execute", _]) => {
+            let script = command.body["script"].as_str()?;
+            let element = elements_in(&command.body["args"]).into_iter().next()?;
+            OPERATIONS.iter().any(|call| script.contains(call)).then(|| operate(Some(element), false))?
+        }
+        ("POST", ["url" | "refresh" | "back" | "forward"]) | ("DELETE", ["" | "window"]) => {
+            Some(Intent::Leave)
+        }
+        _ => None,
+    }
+}
 
 pub(super) fn events(command: Command<'_>, answer: &Answer) -> Vec<Event> {
     let mut events =
         if command.method == Method::GET { asked(command, answer) } else { done(command, answer) };
     if !answer.is_success() {
-        events.retain(|event| matches!(event, Event::Typed { .. } | Event::Opened | Event::Navigated));
+        events.retain(|event| matches!(event, Event::Typed { .. } | Event::Navigated));
     }
     events.extend((command.method != Method::GET).then_some(Event::Acted));
     events
@@ -24,11 +50,10 @@ fn asked(command: Command<'_>, answer: &Answer) -> Vec<Event> {
             let roots = elements_in(&answer.value().unwrap_or_default());
             roots.into_iter().map(|root| Event::EnteredShadow { host: Element::new(host), root }).collect()
         }
-        ["element", id, "text" | "attribute" | "property", ..] => vec![Event::Read(vec![Element::new(id)])],
-        ["element", id, "displayed" | "enabled" | "selected" | "css", ..] => {
-            vec![Event::Inspected(vec![Element::new(id)])]
+        ["element", id, "text" | "attribute" | "property", ..] => {
+            read(vec![Element::new(id)], answer).into_iter().collect()
         }
-        ["url" | "title" | "source"] | ["alert", "text"] | ["cookie", ..] => vec![Event::ReadPage],
+
         _ => Vec::new(),
     }
 }
@@ -52,25 +77,31 @@ fn done(command: Command<'_>, answer: &Answer) -> Vec<Event> {
             let pointed = all().flat_map(|action| elements_in(&action["origin"])).map(Event::Operated);
             pointed.chain([Event::Typed { field: None, text: keys.collect() }]).collect()
         }
-        ["url"] => vec![Event::Opened],
-        ["refresh" | "back" | "forward"] => vec![Event::Navigated],
+        ["alert", "accept" | "dismiss"] => vec![Event::ClosedDialog],
+        ["url" | "refresh" | "back" | "forward"] => vec![Event::Navigated],
         ["execute", _] => scripted(body, answer).into_iter().collect(),
         _ => Vec::new(),
     }
 }
 
-/// Clients read attributes, ask whether an element is shown, and run relative locators with scripts of their own.
+/// Clients read attributes and run relative locators with scripts of their own.
 fn scripted(body: &Value, answer: &Answer) -> Option<Event> {
     if let Some(locator) = relative_locator(&body["args"][0]["relative"]) {
         return Some(Event::Sought { locator, is_found: !answer.value::<Vec<Value>>().ok()?.is_empty() });
     }
     let elements = Some(elements_in(&body["args"])).filter(|elements| !elements.is_empty())?;
-    match answer.value().ok()? {
-        Value::String(_) => Some(Event::Read(elements)),
-        _ if body["script"].as_str()?.starts_with("/* getAttribute */") => Some(Event::Read(elements)),
-        Value::Null => None,
-        _ => Some(Event::Inspected(elements)),
-    }
+    let is_read =
+        answer.value::<String>().is_ok() || body["script"].as_str()?.starts_with("/* getAttribute */");
+    read(elements, answer).filter(|_| is_read)
+}
+
+fn read(elements: Vec<Element>, answer: &Answer) -> Option<Event> {
+    let answer = match answer.value().ok()? {
+        Value::String(text) => text,
+        Value::Null | Value::Array(_) | Value::Object(_) => String::new(),
+        plain => plain.to_string(),
+    };
+    Some(Event::Read { elements, answer })
 }
 
 /// Names one of Selenium's relative locators by what it looks for, and how.

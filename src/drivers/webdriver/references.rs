@@ -76,6 +76,9 @@ pub(super) fn answer_of(verdict: &Verdict, request: &FindRequest, drivers: &Answ
         (_, elements) if request.plural => Some(Answer::success(references(elements))),
         (_, [first, ..]) => Some(Answer::success(reference(first))),
         (Verdict::Refuse(reason), []) if !drivers.is_success() => with_reason(drivers, reason),
+        (Verdict::Refuse(reason), []) => {
+            Some(Answer::failure(404, "no such element", &format!("locum: {}", printable(reason))))
+        }
         (_, []) => {
             Some(Answer::failure(404, "no such element", &format!("nothing matches {}", request.locator)))
         }

@@ -6,12 +6,13 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use locum_strategies::locator::Locator;
 use locum_strategies::settings::Mode;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::dialogs::{self, DialogHandler, ForTheTest};
-use super::events::events;
+use super::events::{events, intent};
 use super::frame::SelectedFrame;
 use super::kind::DriverKind;
 use super::page::Web;
@@ -20,7 +21,9 @@ use super::references::{answer_of, find_request, matches_in};
 use super::side_channel::SideChannel;
 use super::wire::{Answer, Command, Wire};
 use crate::drivers::appium::Device;
-use crate::engine::{self, Caller, Element, Event, Fault, FindRequest, Page, Participant, Verdict};
+use crate::engine::{
+    self, Caller, Element, Event, Fault, FindRequest, Page, Participant, Verdict, printable,
+};
 use crate::screen::ScreenCommands;
 
 pub(crate) struct Session {
@@ -98,16 +101,49 @@ impl Session {
         }
         let answer =
             self.screen.answer(command, &ForTheTest { handler: self.dialogs.as_ref(), driver: wire }).await;
-        if answer.is_none() {
-            self.check_early(command, wire).await;
+        if answer.is_some() || self.is_off() {
+            return answer;
         }
-        answer
+        self.check_early(command, wire).await;
+        self.prepare(command, wire).await
+    }
+
+    /// Lets the engine end a step. If that closed a dialog, gives the error that the command would have got.
+    async fn prepare(&self, command: Command<'_>, wire: &dyn Wire) -> Option<Answer> {
+        let (intent, beside) = (intent(command)?, self.side_channel.beside(wire));
+        let page = if self.engine.follows_steps() {
+            self.connect(wire).await;
+            self.page(wire, &beside, &Locator::xpath("//*")).await
+        } else {
+            self.web_page(&beside)
+        };
+        self.engine.prepare(command.caller, &intent, page.as_deref()).await;
+        self.side_channel.take_closed_dialog().await.filter(|_| Effect::of(command) == Effect::Closes)
+    }
+
+    /// What the driver shows, unless locum is to leave it alone.
+    async fn page<'a>(
+        &'a self,
+        wire: &'a dyn Wire,
+        beside: &'a dyn Wire,
+        locator: &Locator,
+    ) -> Option<Box<dyn Page + 'a>> {
+        match &self.device {
+            // Appium leaves a dialog open, and each command is slow there.
+            Some(device) if !self.is_paused.load(Relaxed) => device.page(wire, locator).await,
+            _ => self.web_page(beside),
+        }
+    }
+
+    /// The same for a browser, where that takes no command.
+    fn web_page<'a>(&'a self, beside: &'a dyn Wire) -> Option<Box<dyn Page + 'a>> {
+        let is_followed = self.device.is_none() && !self.is_paused.load(Relaxed);
+        is_followed.then(|| Box::new(self.web.beside(beside, &self.side_channel)) as Box<dyn Page>)
     }
 
     /// Starts the check of a find, to run while the driver works on the find itself.
     async fn check_early(&self, command: Command<'_>, wire: &dyn Wire) {
-        let Some(request) = self.request(command).filter(|_| !self.is_off() && !self.is_paused.load(Relaxed))
-        else {
+        let Some(request) = self.request(command).filter(|_| !self.is_paused.load(Relaxed)) else {
             return;
         };
         self.connect(wire).await;
@@ -132,8 +168,10 @@ impl Session {
         let Some(request) = self.request(command) else {
             let mut events = events(command, answer);
             events.retain(|event| !(matches!(event, Event::Sought { .. }) && self.is_paused.load(Relaxed)));
-            self.engine.follow(command.caller, &events).await;
-            return None;
+            let beside = self.side_channel.beside(wire);
+            let reason =
+                self.engine.follow(command.caller, &events, self.web_page(&beside).as_deref()).await?;
+            return Some(Answer::failure(500, "unknown error", &format!("locum: {}", printable(&reason))));
         };
         // Any error but a miss is none of locum's business.
         let matches = matches_in(answer).ok()?;
@@ -159,12 +197,7 @@ impl Session {
         wire: &dyn Wire,
     ) -> Result<Verdict, Fault> {
         let beside = self.side_channel.beside(wire);
-        let page: Option<Box<dyn Page>> = match &self.device {
-            _ if self.is_paused.load(Relaxed) => None,
-            // Appium leaves a dialog open, and each command is slow there.
-            Some(device) => device.page(wire, &request.locator).await,
-            None => Some(Box::new(self.web.on(&beside))),
-        };
+        let page = self.page(wire, &beside, &request.locator).await;
         self.engine.find(caller, request, matches, page.as_deref()).await
     }
 

@@ -2,27 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use locum_strategies::decision::Outcome;
+use locum_strategies::key::Key;
 use locum_strategies::locator::Locator;
+use locum_strategies::trace::Bearing;
 use serde::{Deserialize, Serialize};
 
 use super::Finding;
 use crate::Error;
 use crate::files::{self, Versioned};
-use locum_strategies::key::Key;
-
-/// What a test did with an element, from least to most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum ElementUse {
-    /// It asked no more than whether the element is there, shown or enabled.
-    Found,
-    /// It read its text, an attribute or a property.
-    Read,
-    /// It clicked it, or typed into it.
-    Operated,
-}
 
 /// An element that a test was given without proof.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,16 +21,24 @@ pub(crate) struct Guess {
     pub locator: Locator,
     /// The refusal or drift that offered it.
     pub finding: Finding,
-    pub used: ElementUse,
-    /// The most that the test had done with it when it went on to check something else.
-    pub checked_after: Option<ElementUse>,
+    /// What its steps and reads have said of it. Format 2 has none.
+    #[serde(default)]
+    pub bearing: Bearing,
 }
 
-/// While a run's folder holds these, its browsers try guesses.
+/// While a run's folder holds these, its browsers try guesses. A key is named by its id.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct RepairOrders {
-    /// The guesses that are not to be tried again, by their key's id.
+    /// The guesses that are not to be tried again.
     ruled_out: BTreeMap<String, BTreeSet<Locator>>,
+    /// The proposals that a person has accepted.
+    pub accepted: BTreeMap<String, Locator>,
+    /// The writes that several controls made while recording.
+    pub shared: Arc<BTreeSet<String>>,
+    /// The key for which a test gets no guess, to see whether it needs one.
+    pub withheld: BTreeMap<String, String>,
+    /// Whether the tests that are not named in `withheld` get none at all.
+    pub withholds_all: bool,
 }
 
 fn path(run: &Path) -> PathBuf {
@@ -68,15 +66,16 @@ impl RepairOrders {
         self.ruled_out.entry(key.id()).or_default().insert(guess.clone());
     }
 
-    /// What may still be tried for a finding, best first. A destructive candidate never may.
+    pub fn withholds(&self, test: Option<&str>, key: &Key) -> bool {
+        test.and_then(|test| self.withheld.get(test))
+            .map_or(self.withholds_all, |withheld| *withheld == key.id())
+    }
+
+    /// What may still be tried for a finding, best first.
     pub fn untried<'a>(&self, key: &Key, finding: &'a Finding) -> Vec<&'a Locator> {
         let drift = finding.suggestion.as_ref().filter(|_| finding.outcome == Outcome::Drifted);
-        let proposed = finding.proposals().filter(|one| !one.proposal.destructive).map(|one| &one.locator);
         let ruled_out = self.ruled_out.get(&key.id());
-        drift
-            .into_iter()
-            .chain(proposed)
-            .filter(|guess| ruled_out.is_none_or(|all| !all.contains(guess)))
-            .collect()
+        let all = drift.into_iter().chain(finding.proposals().map(|one| &one.locator));
+        all.filter(|guess| ruled_out.is_none_or(|all| !all.contains(guess))).collect()
     }
 }

@@ -56,10 +56,15 @@ pub(crate) enum Event {
     EndedOnMiss,
     /// After a heal, the driver matched another element in the same document.
     Suspect,
-    /// In a repair, the test was given a guess. Written again as the test does more with it.
+    /// A step on its healed element plainly did something else, and its test was failed for this reason.
+    Misled(String),
+    /// In a repair, its proposals could write what locum cannot see, and so were not tried.
+    Unguarded,
+    /// In a repair, the test was given a guess. Written again as its steps tell more.
     Guessed(Box<guess::Guess>),
-    /// A test's pass bore a guess out. It is this refusal's or drift's suggestion.
-    BorneOut(Box<Finding>),
+    /// A repair confirmed a guess. It is this refusal's or drift's suggestion.
+    #[serde(rename = "borne_out")]
+    Confirmed(Box<Finding>),
 }
 
 /// What a decision means to a person.
@@ -104,6 +109,12 @@ impl Finding {
     /// Whether it is a refusal with a better proposal than `other`, as when a menu closed while a wait went on polling.
     pub fn proposes_better_than(&self, other: &Self) -> bool {
         self.outcome.is_refusal() && self.likeness > other.likeness
+    }
+
+    /// Whether the element that one of its locators finds has the recorded label or key.
+    pub fn keeps_name(&self, locator: &Locator) -> bool {
+        // After a drift, a link is named only if the recorded element was proved to be elsewhere.
+        self.proposal_of(locator).map_or(self.strategy.is_some(), |proposal| proposal.keeps_name)
     }
 
     /// Its proposal, and then the runners-up.

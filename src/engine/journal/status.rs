@@ -6,7 +6,7 @@ use locum_strategies::decision::Outcome;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Status {
     Healed,
-    /// A refusal whose proposal a test or a person has borne out.
+    /// A refusal whose proposal a test or a person has confirmed.
     Confirmed,
     /// A heal that strict mode kept from the test.
     Healable,

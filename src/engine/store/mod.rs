@@ -14,6 +14,8 @@ use std::sync::Arc;
 use locum_strategies::baseline::{Baseline, Variant};
 use locum_strategies::digest;
 use locum_strategies::key::Key;
+use locum_strategies::page::scene::Secrets;
+use locum_strategies::trace::Observation;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use learnt::NewKeys;
@@ -121,6 +123,27 @@ impl Store {
         let json = serde_json::to_string_pretty(&stored).map_err(|error| Error::damaged(&path, error))?;
         files::write(&path, (json + "\n").as_bytes())?;
         drop_unused(&path, &before, &baseline)
+    }
+
+    /// Adds what came of a key's element to its committed baseline, if it has one.
+    pub fn observe(
+        &self,
+        key: &Key,
+        observation: Observation,
+        is_new: bool,
+        secrets: &Secrets,
+    ) -> Result<(), Error> {
+        let Some(known) = peek(&self.path_on(Shelf::Committed, key), key)? else { return Ok(()) };
+        let mut learnt = known.clone();
+        learnt.observe(observation.clone(), is_new);
+        // Most are known, and loading a baseline whole is slow.
+        if learnt == known {
+            return Ok(());
+        }
+        self.update_on(Shelf::Committed, key, |baseline| {
+            baseline.observe(observation, is_new);
+            baseline.trace.redact(secrets);
+        })
     }
 
     fn lock(&self) -> Result<File, Error> {

@@ -67,7 +67,7 @@ impl Browser {
     async fn click(&self, selector: &str) {
         let (matches, verdict) = self.ask(None, selector).await;
         assert_eq!(verdict.unwrap(), Verdict::Stands);
-        self.session.follow(None, &[Event::Operated(matches[0].clone()), Event::Acted]).await;
+        self.session.follow(None, &[Event::Operated(matches[0].clone()), Event::Acted], None).await;
     }
 
     fn noted(&self) -> Vec<Noted> {
@@ -139,15 +139,16 @@ async fn a_heal_is_suspect_once_its_locator_matches_another_element_of_the_same_
 #[tokio::test]
 async fn a_baseline_keeps_the_most_that_the_test_did_with_its_element() {
     let save = || MemoryPage::element(SAVE);
+    let read = || Event::Read { elements: vec![save()], answer: "Save".to_owned() };
     for (events, expected) in [
-        (vec![Event::Inspected(vec![save()])], Use::Waited),
-        (vec![Event::Read(vec![save()])], Use::Read),
-        (vec![Event::Operated(save()), Event::Read(vec![save()])], Use::Operated),
+        (vec![Event::Acted], Use::Waited),
+        (vec![read()], Use::Read),
+        (vec![Event::Operated(save()), read()], Use::Operated),
     ] {
         let project = TempDir::new().unwrap();
         let browser = Browser::new(&project, Mode::Record);
         browser.find("#save").await;
-        browser.session.follow(None, &events).await;
+        browser.session.follow(None, &events, None).await;
         browser.session.close();
         let store = &browser.participant.shared.store;
         let baseline = store.load(&store.keys().unwrap()[0].0).unwrap().unwrap();
@@ -161,7 +162,7 @@ async fn keys_that_go_to_a_password_field_by_its_focus_become_a_secret() {
     let browser = Browser::new(&project, Mode::Heal);
     for (field, text) in [("#secret", "hunter2hunter2"), ("#save", "plain words")] {
         browser.click(field).await;
-        browser.session.follow(None, &[Event::Typed { field: None, text: text.to_owned() }]).await;
+        browser.session.follow(None, &[Event::Typed { field: None, text: text.to_owned() }], None).await;
     }
     assert_eq!(browser.participant.scrub("hunter2hunter2, plain words"), "[redacted], plain words");
     browser.session.close();
@@ -174,6 +175,6 @@ async fn a_fault_of_the_page_is_noted_and_so_is_the_miss_on_which_its_test_ends(
     let caller = |test: &str| Caller { test: test.to_owned(), ..Caller::default() };
     browser.page.break_captures("the page is too large");
     assert!(matches!(browser.ask(Some(&caller("first")), "#save").await.1, Err(Fault::Page(_))));
-    browser.session.follow(Some(&caller("second")), &[Event::Opened]).await;
+    browser.session.follow(Some(&caller("second")), &[Event::Navigated], None).await;
     assert_eq!(browser.noted(), [Noted::Undecided("the page is too large".to_owned()), Noted::EndedOnMiss]);
 }

@@ -48,7 +48,11 @@ impl Moves {
                     Some(signal) => refreshed(store.load(key)?, signal)?,
                     None => store.load(key)?,
                 };
-                moves.arriving.extend(baseline.map(|baseline| (new, baseline)));
+                // What a person named is the locator now.
+                let is_mended = new.locator != key.locator;
+                let settled =
+                    |it: Baseline| Baseline { replacement: it.replacement.filter(|_| !is_mended), ..it };
+                moves.arriving.extend(baseline.map(|baseline| (new, settled(baseline))));
             }
             moves.leaving.extend(same.is_empty().then(|| key.clone()));
         }

@@ -2,15 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use locum_strategies::decision::Outcome;
+use locum_strategies::key::Key;
 use locum_strategies::locator::Locator;
+use locum_strategies::trace::Bearing;
+use serde_json::{Value, json};
 
-use super::bearing::borne_out;
-use super::rounds::{Attempt, Rounds};
+use super::attempt::Attempt;
+use super::brief::{Brief, if_not, if_so};
+use super::rounds::Rounds;
+use crate::engine::journal::guess::Guess;
 use crate::engine::journal::results::TestOutcome;
 use crate::mend::fix::Plan;
 use crate::mend::signals::{DecidedBy, Run, Signal};
-use locum_strategies::key::Key;
 
 /// One locator in a list.
 pub(super) struct Item<'a> {
@@ -25,14 +28,10 @@ pub(super) struct Item<'a> {
 #[derive(Default)]
 pub(crate) struct Lists<'a> {
     pub(super) mended: Vec<Item<'a>>,
-    pub(super) for_a_person: Vec<Item<'a>>,
-    pub(super) unmendable: Vec<Item<'a>>,
-    /// The tests that failed, though locum refused nothing and guessed nothing.
-    pub(super) other_failures: Vec<&'a str>,
-}
-
-fn name(attempt: &Attempt) -> &str {
-    attempt.test.as_deref().unwrap_or("the suite")
+    pub(super) to_review: Vec<Item<'a>>,
+    pub(super) not_found: Vec<Item<'a>>,
+    /// The tests that failed on no locator of the lists, each with what is known of why.
+    pub(super) other_failures: Vec<(&'a str, String)>,
 }
 
 impl<'a> Lists<'a> {
@@ -44,94 +43,78 @@ impl<'a> Lists<'a> {
             let open: Vec<&Signal> =
                 signals.iter().copied().filter(|signal| signal.decided_by.is_none()).collect();
             let skipped = plan.skipped.iter().find(|skipped| skipped.locator == locator);
-            match (signals.first(), skipped) {
+            match (signals.iter().find(|signal| signal.decided_by.is_some()), skipped) {
                 (Some(signal), None) => lists.mended.push(mended(signal, rounds)),
                 (Some(signal), Some(skipped)) if open.is_empty() => {
                     let rows = vec![("why", skipped.reason.clone())];
-                    lists.for_a_person.push(Item { signal, replacement: signal.suggestion.as_ref(), rows });
+                    lists.to_review.push(Item { signal, replacement: signal.suggestion.as_ref(), rows });
                 }
                 _ => open.into_iter().for_each(|signal| lists.add_open(signal, rounds)),
             }
         }
-        let is_unexplained = |attempt: &&Attempt| {
-            let is_signalled =
-                |key: &Key| run.signals.iter().any(|it| it.key == *key && it.decided_by.is_none());
-            attempt.outcome == Some(TestOutcome::Failed)
-                && !attempt.refused.iter().chain(&attempt.helped).any(is_signalled)
-        };
-        lists.other_failures = rounds.latest().filter(is_unexplained).map(name).collect();
+        let is_listed =
+            |key: &Key| lists.to_review.iter().chain(&lists.not_found).any(|it| it.signal.key == *key);
+        let failed = rounds.latest().filter(|attempt| attempt.outcome == Some(TestOutcome::Failed));
+        let unexplained = failed.filter(|it| !it.refused.iter().chain(&it.helped).any(is_listed));
+        lists.other_failures =
+            unexplained.map(|attempt| (attempt.name(), other_cause(attempt, run))).collect();
         lists
     }
 
     /// A signal that nothing has decided.
     fn add_open(&mut self, signal: &'a Signal, rounds: &'a Rounds) {
-        let guesses: Vec<_> = rounds.guesses(&signal.key).collect();
-        // A test that failed with this guess last, and no refusal, has no other excuse.
-        let is_refuted = |locator: &Locator| {
-            let mut tries = guesses.iter().filter(|(_, guess)| guess.locator == *locator).peekable();
-            tries.peek().is_some()
-                && tries.all(|(attempt, _)| {
-                    attempt.outcome == Some(TestOutcome::Failed)
-                        && attempt.refused.is_empty()
-                        && attempt.guesses.last().is_some_and(|(key, _)| *key == signal.key)
-                })
+        let key = &signal.key;
+        let is_stopped =
+            |it: &&Attempt| !it.passed() && (it.refused.contains(key) || it.helped.contains(key));
+        let stopped: Vec<_> = rounds.latest().filter(is_stopped).map(Attempt::name).collect();
+        let did_otherwise = |locator: &Locator| {
+            let mut tries = rounds.guesses(key).filter(|(_, guess)| guess.locator == *locator).peekable();
+            tries.peek().is_some() && tries.all(|(_, guess)| matches!(guess.bearing, Bearing::Other(_)))
         };
-        let passed = guesses.iter().find(|(attempt, _)| attempt.passed());
-        let tried = passed.or_else(|| guesses.iter().find(|(_, guess)| !is_refuted(&guess.locator)));
-        let untried = signal.proposals().find(|proposed| !is_refuted(&proposed.locator));
+        let open = rounds.guesses(key).filter(|(_, guess)| !did_otherwise(&guess.locator));
+        let tried =
+            open.max_by_key(|(attempt, guess)| (attempt.passed(), matches!(guess.bearing, Bearing::Same(_))));
+        let untried =
+            signal.proposals().map(|proposed| &proposed.locator).find(|locator| !did_otherwise(locator));
         let (replacement, why) = match (tried, untried) {
-            (Some((attempt, guess)), _) => {
-                let why = match (attempt.outcome, borne_out(guess)) {
-                    (Some(TestOutcome::Passed), Err(shortfall)) => {
-                        format!("{} passed, but {shortfall}", name(attempt))
-                    }
-                    (Some(_), _) => {
-                        format!("{} did not pass with it, perhaps for another reason", name(attempt))
-                    }
-                    (None, _) => "the suite failed, and nothing says which tests did; see --junit".to_owned(),
-                };
-                (Some(&guess.locator), why)
+            // A test that passes without the element was checking that it is not there, or can do without.
+            (None, _)
+                if stopped.is_empty()
+                    && signal.outcome.is_refusal()
+                    && rounds.guesses(key).next().is_none() =>
+            {
+                return;
             }
-            (None, Some(proposed)) if proposed.proposal.destructive => {
-                (Some(&proposed.locator), "it looks destructive, so it was not tried".to_owned())
+            (Some((attempt, guess)), _) => (Some(&guess.locator), unconfirmed(key, attempt, guess, rounds)),
+            (None, Some(locator))
+                if rounds.attempts.iter().any(|attempt| attempt.unguarded.contains(key)) =>
+            {
+                (
+                    Some(locator),
+                    "it was not tried: it has another label, and locum could not hold back what it sends"
+                        .to_owned(),
+                )
             }
-            (None, Some(proposed)) => (Some(&proposed.locator), "it was not tried".to_owned()),
-            (None, None) if signal.outcome.is_refusal() => return self.add_unmendable(signal, rounds),
+            (None, Some(locator)) => (Some(locator), "it was not tried".to_owned()),
             (None, None) => (signal.suggestion.as_ref(), signal.reason.clone()),
         };
-        let proposed =
-            signal.proposals().enumerate().find(|(_, proposed)| Some(&proposed.locator) == replacement);
         let mut rows = Vec::new();
-        if let Some((_, proposed)) = proposed {
+        if let Some(proposed) = signal.proposals().find(|proposed| Some(&proposed.locator) == replacement) {
             rows.push(("is", proposed.proposal.summary.clone()));
             rows.extend(proposed.proposal.unproved.iter().map(|veto| ("doubt", veto.reason.clone())));
         }
         rows.push(("why", why));
-        let id = &signal.id;
-        let fix = format!("locum fix {id} --write");
-        match proposed {
-            Some((0, _)) => rows.push(("if so", format!("locum accept {id} && {fix}"))),
-            Some((rank, _)) => rows.push(("if so", format!("locum accept {id}:{} && {fix}", rank + 1))),
-            None if signal.outcome == Outcome::Drifted => rows.push(("if so", fix)),
-            None => {}
-        }
-        self.for_a_person.push(Item { signal, replacement, rows });
-    }
-
-    fn add_unmendable(&mut self, signal: &'a Signal, rounds: &'a Rounds) {
-        let key = &signal.key;
-        // A test that passes without the element was checking that it is not there.
-        let is_stopped =
-            |it: &&Attempt| !it.passed() && (it.refused.contains(key) || it.helped.contains(key));
-        let stopped: Vec<_> = rounds.latest().filter(is_stopped).map(name).collect();
-        if stopped.is_empty() {
-            return;
-        }
-        let tried: BTreeSet<_> = rounds.guesses(key).map(|(_, guess)| guess.locator.to_string()).collect();
-        let mut rows = vec![("why", signal.reason.clone())];
-        rows.extend(tried.into_iter().map(|guess| ("tried", format!("{guess}, and the test failed"))));
-        rows.push(("stops", stopped.join(", ")));
-        self.unmendable.push(Item { signal, replacement: None, rows });
+        let refuted = rounds.guesses(key).filter_map(|(_, guess)| match &guess.bearing {
+            Bearing::Other(what) if Some(&guess.locator) != replacement => Some((&guess.locator, what)),
+            _ => None,
+        });
+        let refuted: BTreeMap<_, _> = refuted.collect();
+        rows.extend(refuted.into_iter().map(|(locator, what)| ("tried", format!("{locator}: it {what}"))));
+        rows.extend((!stopped.is_empty()).then(|| ("stops", stopped.join(", "))));
+        rows.extend(if_so(signal, replacement, "").map(|command| ("if so", command)));
+        rows.push((if replacement.is_some() { "or" } else { "next" }, if_not(signal, "")));
+        let list = if replacement.is_some() { &mut self.to_review } else { &mut self.not_found };
+        list.push(Item { signal, replacement, rows });
     }
 
     /// The locators of the first list.
@@ -141,17 +124,72 @@ impl<'a> Lists<'a> {
 
     /// How much is left once the first list is applied.
     pub fn work_left(&self) -> usize {
-        self.for_a_person.len() + self.unmendable.len() + self.other_failures.len()
+        self.to_review.len() + self.not_found.len() + self.other_failures.len()
     }
+
+    /// For scripts. It reads the sources, so call it before they are changed.
+    pub fn json(&self) -> Value {
+        let item = |item: &Item<'_>| {
+            let mut json = json!(Brief::new(item.signal, item.replacement, ""));
+            let notes = item.rows.iter().filter(|(label, _)| !["if so", "or", "next"].contains(label));
+            json["notes"] = notes.map(|(label, text)| format!("{label}: {text}")).collect();
+            json
+        };
+        let list = |items: &[Item<'_>]| items.iter().map(item).collect::<Value>();
+        let failures = self.other_failures.iter().map(|(test, why)| json!({ "test": test, "why": why }));
+        json!({
+            "mended": list(&self.mended),
+            "needs_review": list(&self.to_review),
+            "not_found": list(&self.not_found),
+            "other_failures": failures.collect::<Value>(),
+        })
+    }
+}
+
+/// Why a guess that was tried is not written.
+fn unconfirmed(key: &Key, attempt: &Attempt, guess: &Guess, rounds: &Rounds) -> String {
+    let differing = rounds.guesses(key).find_map(|(attempt, other)| match &other.bearing {
+        Bearing::Other(what) | Bearing::Unlike(what) if other.locator == guess.locator => {
+            Some((attempt.name(), what))
+        }
+        _ => None,
+    });
+    match (differing, &guess.bearing, attempt.name()) {
+        (Some((test, what)), ..) => format!("in {test} it {what}"),
+        (_, Bearing::Same(what), _) if rounds.matched(key).is_some() => {
+            format!("it {what}, but its tests pass without it")
+        }
+        (_, Bearing::Same(what), _) if attempt.outcome.is_none() => {
+            format!("it {what}, but the suite failed, and nothing says which tests did; see --junit")
+        }
+        (_, Bearing::Same(what), test) => format!("it {what}, but {test} failed on no other locator"),
+        (_, Bearing::Slight(what), _) => format!("it {what}, as another element might"),
+        (.., test) => format!("in {test} it did and said nothing that the recording could confirm"),
+    }
+}
+
+fn other_cause(attempt: &Attempt, run: &Run) -> String {
+    let Some(key) = attempt.refused.iter().next() else {
+        return "it failed, and not on a locator".to_owned();
+    };
+    let why = match run.undecided.get(key) {
+        Some(undecided) => &undecided.cause,
+        None if run.unrecorded.contains_key(key) => "it has no baseline on that page",
+        None => "it had matched earlier, or a miss was recorded too",
+    };
+    format!("it ended on a miss of {} on {}: {why}", key.locator, key.location())
 }
 
 fn mended<'a>(signal: &'a Signal, rounds: &Rounds) -> Item<'a> {
     let by = match (&signal.decided_by, rounds.confirmed(&signal.key), signal.strategy) {
         (Some(DecidedBy::Person), ..) => "a person".to_owned(),
-        (Some(DecidedBy::Test(_)), Some((attempt, guess)), _) => {
-            let ordered =
-                guess.finding.ordered_by.as_ref().map(|model| format!(", after {model} put it first"));
-            format!("the pass of {}{}", name(attempt), ordered.unwrap_or_default())
+        (
+            Some(DecidedBy::Test(_)),
+            Some((attempt, Guess { bearing: Bearing::Same(what), finding, .. })),
+            _,
+        ) => {
+            let ordered = finding.ordered_by.as_ref().map(|model| format!(", after {model} put it first"));
+            format!("{}: it {what}{}", attempt.name(), ordered.unwrap_or_default())
         }
         (_, _, link) => link.map_or_else(|| "healing".to_owned(), |link| format!("healing ({link})")),
     };

@@ -1,11 +1,15 @@
-//! Mending a suite after a redesign: what its tests say of each guess, and what to try next.
+//! Mending a suite after a redesign: what its steps say of each guess, and what to try next.
 //!
-//! The middleware makes the guesses. This module reads them from the journal, with the tests' results.
+//! The engine makes the guesses. This module reads them from the journal, with the tests' results.
 
-mod bearing;
+mod attempt;
+mod brief;
 mod lists;
+mod need;
 mod rounds;
 mod text;
 
+pub(crate) use attempt::TestName;
+pub(crate) use brief::Brief;
 pub(crate) use lists::Lists;
-pub(crate) use rounds::{Rounds, TestName};
+pub(crate) use rounds::Rounds;

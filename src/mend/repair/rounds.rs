@@ -2,104 +2,96 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Arc;
 
-use locum_strategies::decision::Outcome;
+use locum_strategies::key::Key;
 use locum_strategies::locator::Locator;
+use locum_strategies::trace::Bearing;
 
-use super::bearing::{Doubt, borne_out};
+use super::attempt::{Attempt, TestName};
+use super::need::Need;
 use crate::Error;
 use crate::engine::journal::guess::{Guess, RepairOrders};
-use crate::engine::journal::results::TestOutcome;
 use crate::engine::journal::{Event, Finding, Journal, JournalEntry};
+use crate::engine::store::Store;
+use crate::mend::review;
 use crate::mend::runners::TestResults;
-use locum_strategies::key::Key;
-
-/// All browsers that name no test count as one test, `None`.
-pub(crate) type TestName = Option<String>;
-
-/// One test, in one round.
-#[derive(Default)]
-pub(super) struct Attempt {
-    pub test: TestName,
-    /// `None` where the runner did not say.
-    pub outcome: Option<TestOutcome>,
-    /// In the order in which it was given them.
-    pub guesses: Vec<(Key, Guess)>,
-    /// The keys for which it was given a heal or a guess.
-    pub helped: BTreeSet<Key>,
-    /// The keys for which it got no element in the end.
-    pub refused: BTreeSet<Key>,
-}
-
-impl Attempt {
-    pub fn passed(&self) -> bool {
-        self.outcome == Some(TestOutcome::Passed)
-    }
-
-    fn add(&mut self, key: Key, event: Event) {
-        match event {
-            Event::Decided(finding) if finding.outcome == Outcome::Healed => drop(self.helped.insert(key)),
-            Event::Decided(finding) if finding.outcome.is_refusal() => drop(self.refused.insert(key)),
-            Event::Matched => drop(self.refused.remove(&key)),
-            Event::Guessed(guess) => {
-                self.helped.insert(key.clone());
-                let is_it = |(of, known): &&mut (Key, Guess)| *of == key && known.locator == guess.locator;
-                match self.guesses.iter_mut().find(is_it) {
-                    // Browsers that share a name each report their own use.
-                    Some((_, known))
-                        if (known.used, known.checked_after) > (guess.used, guess.checked_after) => {}
-                    Some((_, known)) => *known = *guess,
-                    None => self.guesses.push((key, *guess)),
-                }
-            }
-            _ => {}
-        }
-    }
-}
 
 /// Every round so far.
 #[derive(Default)]
 pub(crate) struct Rounds {
     /// What the browsers of the next round are to do.
     pub orders: RepairOrders,
-    /// Those of later rounds come later.
+    /// Those of later rounds come later. A round without a guess has none here.
     pub(super) attempts: Vec<Attempt>,
     /// Where the latest round's attempts start.
     latest_round: usize,
+    need: Need,
+}
+
+fn differs(guess: &Guess) -> bool {
+    matches!(guess.bearing, Bearing::Other(_) | Bearing::Unlike(_))
+}
+
+fn agrees(guess: &Guess) -> bool {
+    matches!(guess.bearing, Bearing::Same(_))
+}
+
+/// The writes that controls with different labels made while recording.
+fn shared_writes(store: &Store) -> Result<BTreeSet<String>, Error> {
+    let mut makers: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for (key, _) in store.keys()? {
+        // One that cannot be read gets its warning when a test asks for it.
+        let baseline = store.peek(&key).ok().flatten().unwrap_or_default();
+        let elements = baseline.variants.iter().map(|variant| &variant.element);
+        let Some(control) = elements.filter(|it| baseline.operated && !it.role.is_input()).next_back() else {
+            continue;
+        };
+        for write in baseline.trace.steps().iter().flat_map(|step| step.writes()) {
+            makers
+                .entry(write.to_owned())
+                .or_default()
+                .insert(format!("{} {}", control.label, control.glyph));
+        }
+    }
+    Ok(makers.into_iter().filter(|(_, labels)| labels.len() > 1).map(|(write, _)| write).collect())
 }
 
 impl Rounds {
+    /// A repair of the project whose locum folder is `dir`.
+    pub fn new(dir: &Path) -> Result<Self, Error> {
+        let mut rounds = Self::default();
+        rounds.orders.shared = Arc::new(shared_writes(&Store::new(dir))?);
+        rounds.orders.accepted = review::accepted_proposals(dir);
+        Ok(rounds)
+    }
+
     /// Takes in one round's journal entries and results.
-    pub fn add(&mut self, mut entries: Vec<JournalEntry>, results: &TestResults) {
-        entries.sort_by_key(|entry| entry.at);
-        let mut attempts: BTreeMap<TestName, Attempt> = BTreeMap::new();
-        for JournalEntry { key, test, caller, event, .. } in entries {
-            attempts.entry(caller.map(|caller| caller.test).or(test)).or_default().add(key, event);
-        }
-        let names: Vec<String> = attempts.keys().flatten().cloned().collect();
-        let seen = names.iter().map(String::as_str).collect();
-        for test in results.named.keys() {
-            attempts.entry(Some(test.clone())).or_default();
-        }
-        self.latest_round = self.attempts.len();
-        for (test, mut attempt) in attempts {
-            attempt.refused.retain(|key| !attempt.helped.contains(key));
-            self.attempts.push(Attempt { outcome: results.of(test.as_deref(), &seen), test, ..attempt });
+    pub fn add(&mut self, entries: Vec<JournalEntry>, results: &TestResults) {
+        let attempts = Attempt::all(entries, results);
+        if self.need.withheld.is_empty() {
+            self.latest_round = self.attempts.len();
+            self.attempts.extend(attempts);
+        } else {
+            self.need.add(&attempts);
         }
     }
 
-    /// Rules out one guess of each test that has just failed, and gives the tests that are worth another round.
+    /// Rules out one guess of each test that another could serve better, and gives those tests.
     pub fn plan_next(&mut self) -> BTreeSet<TestName> {
-        let has_passed = |key: &Key, guess: &Guess| {
-            self.guesses(key).any(|(attempt, other)| attempt.passed() && other.locator == guess.locator)
-        };
-        let mut orders = self.orders.clone();
-        let mut again = BTreeSet::new();
-        let may_have_failed = |attempt: &&Attempt| attempt.outcome.is_none_or(|it| it == TestOutcome::Failed);
-        for attempt in self.attempts[self.latest_round..].iter().filter(may_have_failed) {
-            // The last guess before a failure is the likeliest cause.
-            let mut suspects = attempt.guesses.iter().rev().filter(|(key, guess)| !has_passed(key, guess));
-            if let Some((key, guess)) = suspects.find(|(key, guess)| self.has_alternative(key, guess)) {
+        let (mut orders, mut again) = (self.orders.clone(), BTreeSet::new());
+        for attempt in &self.attempts[self.latest_round..] {
+            let is_open = |(key, guess): &&(Key, Guess)| {
+                let has_agreed =
+                    self.guesses(key).any(|(_, other)| other.locator == guess.locator && agrees(other));
+                !has_agreed
+                    && self.orders.untried(key, &guess.finding).iter().any(|other| **other != guess.locator)
+            };
+            let mut open = attempt.guesses.iter().filter(is_open);
+            // Where nothing differed, the last guess before a failure is the likeliest cause.
+            let is_unexplained = !attempt.passed() && attempt.refused.is_empty();
+            let suspect = open.clone().find(|(_, guess)| differs(guess));
+            if let Some((key, guess)) = suspect.or_else(|| open.next_back().filter(|_| is_unexplained)) {
                 orders.rule_out(key, &guess.locator);
                 again.insert(attempt.test.clone());
             }
@@ -108,16 +100,24 @@ impl Rounds {
         again
     }
 
-    /// Whether a test could pass without this guess: with a candidate that a pass can confirm, or with its own locator.
-    fn has_alternative(&self, key: &Key, guess: &Guess) -> bool {
-        let finding = &guess.finding;
-        let can_be_confirmed = |other: &&Locator| {
-            **other != guess.locator
-                && finding.proposal_of(other).is_some_and(|proposed| !proposed.contradicted)
-        };
-        self.orders.untried(key, finding).iter().any(can_be_confirmed)
-            || finding.outcome == Outcome::Drifted
-            || Doubt::of(guess) == Doubt::State
+    /// Orders a round in which each of these tests goes without a guess, to see whether it needs it.
+    pub fn plan_without_guesses(&mut self) -> BTreeSet<TestName> {
+        let mut need = std::mem::take(&mut self.need);
+        let matched = self.keys().into_iter().filter_map(|key| Some((key, &self.matched(key)?.1.locator)));
+        let uses = matched.flat_map(|(key, locator)| {
+            let with_it = self.guesses(key).filter(move |(_, guess)| guess.locator == *locator);
+            with_it.map(move |(attempt, _)| (key, attempt))
+        });
+        need.plan(&uses.collect::<Vec<_>>());
+        let named = need.withheld.iter().filter_map(|(test, key)| Some((test.clone()?, key.id())));
+        (self.orders.withheld, self.orders.withholds_all) =
+            (named.collect(), need.withheld.contains_key(&None));
+        self.need = need;
+        self.need.withheld.keys().cloned().collect()
+    }
+
+    fn keys(&self) -> BTreeSet<&Key> {
+        self.attempts.iter().flat_map(|it| &it.guesses).map(|(key, _)| key).collect()
     }
 
     /// Every guess at a key, with the attempt that was given it.
@@ -132,21 +132,28 @@ impl Rounds {
         self.attempts.iter().map(|attempt| (&attempt.test, attempt)).collect::<BTreeMap<_, _>>().into_values()
     }
 
-    /// The guess at a key that was borne out, with a test that bore it out. Of several, the one that most tests passed with.
-    pub(super) fn confirmed<'a>(&'a self, key: &'a Key) -> Option<(&'a Attempt, &'a Guess)> {
-        let passed = || self.guesses(key).filter(|(attempt, _)| attempt.passed());
-        let passes = |guess: &Guess| passed().filter(|(_, other)| other.locator == guess.locator).count();
-        passed().filter(|(_, guess)| borne_out(guess).is_ok()).max_by_key(|(_, guess)| passes(guess))
+    /// The guess at a key that did or said what was recorded in one test, and nothing else in any.
+    pub(super) fn matched<'a>(&'a self, key: &'a Key) -> Option<(&'a Attempt, &'a Guess)> {
+        let never_differs = |guess: &Guess| {
+            !self.guesses(key).any(|(_, other)| other.locator == guess.locator && differs(other))
+        };
+        let matched = self.guesses(key).filter(|(attempt, guess)| agrees(guess) && attempt.got_past(key));
+        matched.filter(|(_, guess)| never_differs(guess)).max_by_key(|(attempt, _)| attempt.passed())
     }
 
-    /// Writes the guesses that were borne out into the run's journal, where reports and `locum fix` find them.
+    /// The same, if a test fails without it.
+    pub(super) fn confirmed<'a>(&'a self, key: &'a Key) -> Option<(&'a Attempt, &'a Guess)> {
+        self.matched(key).filter(|_| self.need.proved.contains(key))
+    }
+
+    /// Writes the confirmed guesses into the run's journal, where reports and `locum fix` find them.
     pub fn record_confirmed(&self, run: &Path) -> Result<(), Error> {
-        let keys: BTreeSet<&Key> =
-            self.attempts.iter().flat_map(|it| &it.guesses).map(|(key, _)| key).collect();
         let journal = Journal::start(run)?;
-        for (key, (attempt, guess)) in keys.into_iter().filter_map(|key| Some((key, self.confirmed(key)?))) {
+        for (key, (attempt, guess)) in
+            self.keys().into_iter().filter_map(|key| Some((key, self.confirmed(key)?)))
+        {
             let finding = Finding { suggestion: Some(guess.locator.clone()), ..guess.finding.clone() };
-            journal.write(key, attempt.test.as_deref(), None, Event::BorneOut(Box::new(finding)))?;
+            journal.write(key, attempt.test.as_deref(), None, Event::Confirmed(Box::new(finding)))?;
         }
         Ok(())
     }

@@ -9,18 +9,25 @@ use crate::text::visible;
 
 impl Lists<'_> {
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let unmendable = self.unmendable.len() + self.other_failures.len();
-        for (title, count, items) in [
-            (style("Mended and borne out").green(), self.mended.len(), &self.mended),
-            (style("Needs your eye").yellow(), self.for_a_person.len(), &self.for_a_person),
-            (style("Cannot be mended by a locator").red(), unmendable, &self.unmendable),
+        for (title, items) in [
+            (style("Mended").green(), &self.mended),
+            (style("Needs review").yellow(), &self.to_review),
+            (style("Not found").red(), &self.not_found),
         ] {
-            writeln!(out, "\n{} ({count})", title.bold())?;
+            writeln!(out, "\n{} ({})", title.bold(), items.len())?;
             items.iter().try_for_each(|item| write_item(item, out))?;
         }
-        for test in &self.other_failures {
+        if !self.other_failures.is_empty() {
+            writeln!(
+                out,
+                "\n{} ({})",
+                style("Other tests that fail").red().bold(),
+                self.other_failures.len()
+            )?;
+        }
+        for (test, why) in &self.other_failures {
             writeln!(out, "  {}", visible(test))?;
-            write_row("why", "it failed, but not on a recorded locator", out)?;
+            write_row("why", why, out)?;
         }
         writeln!(out)
     }

@@ -40,6 +40,7 @@ pub(super) fn apply(baseline: &mut Baseline, saved: &SavedCase, verdict: Verdict
             baseline.learn(variant.into(), true, &saved.settings.attributes);
         }
         Verdict::Rejected => {
+            baseline.replacement = None;
             let was_learnt = |known: &Variant| {
                 known.element == variant.element && recorded.iter().all(|old| old.element != known.element)
             };

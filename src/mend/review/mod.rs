@@ -2,9 +2,10 @@
 
 mod baseline;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use locum_strategies::decision::Outcome;
+use locum_strategies::decision::{Outcome, Rule};
 use locum_strategies::digest;
 use locum_strategies::locator::Locator;
 use serde::{Deserialize, Serialize};
@@ -26,7 +27,7 @@ pub(crate) enum ReviewError {
     #[error(transparent)]
     Stored(#[from] Error),
     #[error(
-        "signal {0} has no proposal, so there is no element to judge; change the test or the application"
+        "signal {0} has no proposal; if its element is on the page, name it with `locum accept {0} --use LOCATOR`"
     )]
     Refusal(String),
     #[error("signal {0} is a drift, which made no heal; `locum fix {0}` points the test at its old element")]
@@ -106,6 +107,29 @@ pub(crate) fn judge(
     let stored = Versioned::new(StoredVerdict { verdict, outcome: signal.outcome, candidate });
     let json = serde_json::to_vec(&stored).map_err(|error| Error::damaged(&path, error))?;
     Ok(files::write(&path, &json)?)
+}
+
+/// Has a signal's key use a person's own locator from now on. A heal that it had is rejected.
+pub(crate) fn point(dir: &Path, signal: &Signal, locator: &Locator) -> Result<(), ReviewError> {
+    if signal.outcome == Outcome::Healed
+        && signal.rule != Rule::Named
+        && signal.suggestion.as_ref() != Some(locator)
+    {
+        judge(dir, signal, Verdict::Rejected, None)?;
+    }
+    Ok(Store::new(dir).update(&signal.key, |baseline| baseline.replacement = Some(locator.clone()))?)
+}
+
+/// The proposal that was last accepted for each key, by its id.
+pub(crate) fn accepted_proposals(dir: &Path) -> BTreeMap<String, Locator> {
+    let mut paths = files::list(&folder(dir));
+    paths.sort_by_key(|path| path.metadata().and_then(|file| file.modified()).ok());
+    let accepted = |path: PathBuf| {
+        let (id, _) = path.file_name()?.to_str()?.strip_suffix(".json")?.split_once('-')?;
+        let stored = files::read::<StoredVerdict>(&path).ok().filter(|it| it.verdict == Verdict::Accepted)?;
+        Some((id.to_owned(), stored.candidate?))
+    };
+    paths.into_iter().filter_map(accepted).collect()
 }
 
 /// Gives each signal the verdict that locum's folder `dir` holds on it, and returns why any could not be read.

@@ -26,6 +26,8 @@ LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 NOT_THE_SUITES = (os.path.dirname(os.__file__) + os.sep, os.path.dirname(__file__) + os.sep, "<")
 HEADERS_METHOD = "get_remote_connection_headers"
 MOST_FRAMES = 32
+WITHHELD = "gets no guess in this round"
+HOPELESS_SECONDS = 2
 # unittest calls each part of a test from one of these.
 UNITTEST_CALLS = {"_callSetUp", "_callTestMethod", "_callTearDown", "_callCleanup"}
 TEARDOWNS = {"tearDown", "asyncTearDown", "tearDownClass", "tearDownModule", "doCleanups"}
@@ -171,6 +173,25 @@ def stand_in_for_drivers(service_class: Any, suite: Suite, stand_ins: Path) -> N
     service_class.start = start
 
 
+def end_hopeless_waits(wait_class: Any, timeout_class: Any, suite: Suite) -> None:
+    """A repair runs some tests without a guess, to see that they fail. Their waits need not run out for that."""
+    original = wait_class.until
+    if original.__module__ == __name__:
+        return
+
+    def until(wait: Any, method: Callable[[Any], Any], *arguments: Any, **options: Any) -> Any:
+        deadline = time.monotonic() + HOPELESS_SECONDS
+
+        def poll(driver: Any) -> Any:
+            if time.monotonic() > deadline and WITHHELD in suite.reasons():
+                raise timeout_class(suite.reasons())
+            return method(driver)
+
+        return original(wait, poll, *arguments, **options)
+
+    wait_class.until = until
+
+
 def follow_selenium(*, imports: bool = False) -> None:
     """Hooks the parts of Selenium that are loaded, each once. With `imports`, it loads them first."""
     suite = running_suite()
@@ -187,6 +208,8 @@ def follow_selenium(*, imports: bool = False) -> None:
         original = vars(connection).get(HEADERS_METHOD)
         if original is not None and not isinstance(original, HeadersWithCaller):
             setattr(connection, HEADERS_METHOD, HeadersWithCaller(original, suite))
+    if suite.selection and (wait := loaded("selenium.webdriver.support.wait", "WebDriverWait")):
+        end_hopeless_waits(wait, loaded("selenium.common.exceptions", "TimeoutException"), suite)
     stand_ins = os.environ.get("LOCUM_STAND_INS")
     if stand_ins and (service := loaded("selenium.webdriver.common.service", "Service")):
         stand_in_for_drivers(service, suite, Path(stand_ins))

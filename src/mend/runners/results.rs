@@ -26,7 +26,7 @@ pub(crate) struct TestResults {
     pub named: BTreeMap<String, TestOutcome>,
     cases: Vec<junit::TestCase>,
     names_all_failures: bool,
-    /// Whether the command exited with 0.
+    /// Whether the command exited with 0, and its XML names no failure.
     pub succeeded: bool,
     /// Why a file of results could not be read.
     pub faults: Vec<String>,
@@ -61,6 +61,8 @@ impl ResultSources {
                 Err(cause) => results.faults.push(format!("cannot read {}: {cause}", path.display())),
             }
         }
+        // Some runners exit with 0 whatever their tests did.
+        results.succeeded &= results.cases.iter().all(|case| case.outcome != TestOutcome::Failed);
         if !self.junit.is_empty() && results.cases.is_empty() {
             results.faults.push("the command wrote no test case where --junit says".to_owned());
         }
@@ -92,6 +94,7 @@ impl TestResults {
             && test.is_some()
             && !failed.is_empty()
             && failed.iter().all(|name| seen.contains(name));
+
         (self.succeeded || others_failed).then_some(TestOutcome::Passed)
     }
 
@@ -101,5 +104,29 @@ impl TestResults {
             .iter()
             .filter(|(_, outcome)| **outcome == TestOutcome::Failed)
             .map(|(test, _)| test.as_str())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failure_in_the_xml_counts_though_the_runner_exits_with_0_and_spells_its_names_otherwise() {
+        for (inside, expected) in [("<failure/>", None), ("", Some(TestOutcome::Passed))] {
+            let folder = tempfile::tempdir().unwrap();
+            let xml = folder.path().join("results.xml");
+            let sources = ResultSources::new(
+                folder.path().into(),
+                folder.path().join("log"),
+                std::slice::from_ref(&xml),
+            );
+            std::fs::write(
+                xml,
+                format!("<testsuite><testcase name='Saves it'>{inside}</testcase></testsuite>"),
+            )
+            .unwrap();
+            assert_eq!(sources.read(true).of(Some("saves"), &["saves"].into()), expected);
+        }
     }
 }

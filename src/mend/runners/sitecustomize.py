@@ -12,6 +12,7 @@ import sys
 HOOKS = {
     "selenium.webdriver.remote.remote_connection": ("locum_hooks", "follow_selenium"),
     "selenium.webdriver.common.service": ("locum_hooks", "follow_selenium"),
+    "selenium.webdriver.support.wait": ("locum_hooks", "follow_selenium"),
     "unittest.case": ("locum_unittest", "follow_unittest"),
 }
 

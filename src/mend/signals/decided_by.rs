@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 pub(crate) enum DecidedBy {
     /// A link of the chain proved it.
     Link,
-    /// A test of a repair passed with it, and so bore it out. It has the id of the model that put it first, if one did.
+    /// In a repair, its step did what it did while recording. It has the id of the model that put it first, if one did.
     Test(Option<String>),
     /// A person accepted it.
     Person,

@@ -41,7 +41,7 @@ pub(crate) struct Signal {
     pub call_sites: Vec<String>,
     /// How many times it had this outcome.
     pub count: usize,
-    /// Whether, after a heal, the driver matched another element in the same document.
+    /// Whether, after a heal, the driver matched another element in the same document, or its step did something else.
     pub suspect: bool,
     /// What a person said of it, once the reviews have been read.
     pub verdict: Option<Verdict>,

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use locum_strategies::decision::Outcome;
+use locum_strategies::decision::{Outcome, Rule};
 use locum_strategies::locator::Locator;
 
 use super::DecidedBy;
@@ -32,10 +32,12 @@ pub(super) struct Tally {
     /// When it last matched, and when it was last decided.
     latest: (u64, u64),
     suspect: bool,
+    /// Why a test was failed after a heal.
+    misled: Option<String>,
     /// The decisions with the highest outcome: a heal, then a drift, then a refusal.
     leading: Option<Box<Decisions>>,
-    /// The finding whose guess a test bore out.
-    borne_out: Option<Box<TimedFinding>>,
+    /// The finding whose guess a repair confirmed.
+    confirmed: Option<Box<TimedFinding>>,
 }
 
 struct Decisions {
@@ -81,6 +83,7 @@ impl Tally {
         match event {
             Event::Matched => (self.matched, self.latest.0) = (true, self.latest.0.max(at)),
             Event::Suspect => self.suspect = true,
+            Event::Misled(reason) => self.misled = self.misled.take().max(Some(reason)),
             Event::Decided(finding) => {
                 self.decided(
                     TimedFinding { finding: *finding, at, shard },
@@ -88,10 +91,10 @@ impl Tally {
                     caller.and_then(|it| it.site),
                 );
             }
-            Event::BorneOut(finding) => {
+            Event::Confirmed(finding) => {
                 let timed = Box::new(TimedFinding { finding: *finding, at, shard });
-                self.borne_out =
-                    self.borne_out.take().into_iter().chain([timed]).min_by(|one, other| one.order(other));
+                self.confirmed =
+                    self.confirmed.take().into_iter().chain([timed]).min_by(|one, other| one.order(other));
             }
             Event::NoBaseline => self.unrecorded.get_or_insert_default().extend(test),
             Event::Undecided(cause) => {
@@ -99,7 +102,7 @@ impl Tally {
                 known.cause = cause.max(std::mem::take(&mut known.cause));
                 known.tests.extend(test);
             }
-            Event::Absent | Event::EndedOnMiss | Event::Guessed(_) => {}
+            Event::Absent | Event::EndedOnMiss | Event::Guessed(_) | Event::Unguarded => {}
         }
     }
 
@@ -133,11 +136,12 @@ impl Tally {
     /// The key's signal, if it has one. `shards` are the run's folders.
     pub fn signal(self, key: &Key, shards: &[PathBuf]) -> Option<Signal> {
         let Decisions { shown, count, tests, call_sites, suggestions } = *self.leading?;
-        let (TimedFinding { finding, shard, .. }, decided_by) = match self.borne_out {
+        let (TimedFinding { finding, shard, .. }, decided_by) = match self.confirmed {
+            _ if shown.finding.rule == Rule::Named => (shown, Some(DecidedBy::Person)),
             _ if shown.finding.outcome == Outcome::Healed => (shown, Some(DecidedBy::Link)),
-            Some(borne_out) => {
-                let model = borne_out.finding.ordered_by.as_ref().map(|usage| usage.id.clone());
-                (*borne_out, Some(DecidedBy::Test(model)))
+            Some(confirmed) => {
+                let model = confirmed.finding.ordered_by.as_ref().map(|usage| usage.id.clone());
+                (*confirmed, Some(DecidedBy::Test(model)))
             }
             None => (shown, None),
         };
@@ -163,12 +167,13 @@ impl Tally {
             strategy: finding.strategy,
             confidence: finding.confidence,
             rule: finding.rule,
-            reason: finding.reason,
+
             changes: finding.changes,
             tests: tests.into_iter().collect(),
             call_sites: call_sites.into_iter().collect(),
             count,
-            suspect: self.suspect && finding.outcome == Outcome::Healed,
+            suspect: (self.suspect || self.misled.is_some()) && finding.outcome == Outcome::Healed,
+            reason: self.misled.unwrap_or(finding.reason),
             verdict: None,
             sources: Vec::new(),
             written: None,

@@ -69,10 +69,10 @@ impl<'a> Subject<'a> {
                 && tree.is_searched(node)
                 && tree.name(node).label == self.said
         };
-        if self.label.is_some()
-            && !self.variant.element.hidden
-            && things.first().is_none_or(|best| best.likeness < PLAUSIBLE)
-        {
+        let is_another = |best: &Contender<'_>| {
+            best.likeness < PLAUSIBLE || (best.label == Some(0.0) && self.kept_key(best.node).is_none())
+        };
+        if self.label.is_some() && !self.variant.element.hidden && things.first().is_none_or(is_another) {
             let hidden = tree.elements().find(is_hidden_twin).map(|node| self.contender(node));
             things.splice(0..0, hidden);
         }

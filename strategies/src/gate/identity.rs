@@ -1,6 +1,7 @@
 //! Whether a candidate is the same thing: what it says, what it is, and what it looks like.
 
 use super::binding::Lack;
+use super::folded::why_hidden;
 use super::label::SAME;
 use super::{Contender, Subject};
 use crate::baseline::Use;
@@ -67,7 +68,7 @@ impl Subject<'_> {
         }
         // A link's text matches only while it shows.
         if tree.node(one.node).is(States::HIDDEN) && (!element.hidden || one.binding.unmet.is_empty()) {
-            one.veto(Rule::State, "it is hidden");
+            one.veto(Rule::State, &why_hidden(tree, one.node));
         }
         one.vetoes
             .retain(|veto| !self.settings().gate.waive.contains(&veto.rule) || !veto.rule.may_be_waived());
@@ -97,8 +98,11 @@ impl Subject<'_> {
     fn has_lost_a_living_hook(&self, node: usize) -> bool {
         let tree = self.page.tree();
         let family = || tree.subtree(node).take(40).chain(tree.ancestors(node).take(4));
-        let is_elsewhere =
-            |hook: &str| tree.elements().any(|other| self.has_hook(other, hook) && tree.is_on_page(other));
+        let is_elsewhere = |hook: &str| {
+            tree.elements().any(|other| {
+                self.has_hook(other, hook) && tree.is_on_page(other) && Some(other) != self.case.matched
+            })
+        };
         self.hooks().any(|hook| {
             self.page.bearers_of(hook) > 0
                 && !family().any(|other| self.has_hook(other, hook))
@@ -148,12 +152,18 @@ impl Subject<'_> {
                     || other.best_score(is_drawn) < tree.least_likeness(one.node, other.node))
         });
         // Where the markup has no words for an element, its picture is its name, wherever it has moved.
-        if is_unlabelled
-            && element.glyph.is_empty()
+        let is_named = |it: &Contender<'_>| it.agrees(|sees| sees == Sees::Icon);
+        let is_known_by_picture = element.glyph.is_empty()
             && one.agrees(is_drawn)
             && is_sole
-            && (was_distinct || one.agrees(|sees| sees == Sees::Text))
-        {
+            && (was_distinct || one.agrees(|sees| sees == Sees::Text));
+        // A redrawn icon is known only by what it shows, and many share that, so it must have stayed in its place.
+        let is_known_by_icon = was_distinct
+            && is_named(one)
+            && !others().any(is_named)
+            && one.neighbours.is_some_and(|kept| kept >= 0.5)
+            && !one.doubts.0.contains_key(&Doubt::OtherHeading);
+        if is_unlabelled && (is_known_by_picture || is_known_by_icon) {
             for doubt in [
                 Doubt::Unaligned,
                 Doubt::Taken,

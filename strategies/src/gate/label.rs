@@ -87,7 +87,14 @@ impl Subject<'_> {
     /// A value may change, and the test that reads it will tell. A page's number is its name.
     fn judge_numbers(&self, one: &mut Contender<'_>, name: &Name) {
         let is_all = !self.said.contains(char::is_alphabetic);
-        let is_checked = self.used == Use::Read || one.keeps_key || one.is_respelled;
+        let is_captioned = || {
+            let caption = self.alignment.old.caption(self.spot).filter(|&it| self.alignment.reads_same[it]);
+            let now = caption.and_then(|caption| self.alignment.partner[caption]);
+            !self.variant.element.role.is_control()
+                && now.is_some_and(|now| now + 1 == self.page.live.spots[one.node].atoms.start)
+        };
+        let is_checked =
+            self.used == Use::Read || one.keeps_key || one.is_respelled || (is_all && is_captioned());
         let strength = match () {
             () if !self.is_renumbered(one.node, one.label) => 0.0,
             () if self.is_told_by_its_number() => 1.0,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::binding::{Lack, bind};
 use super::label::SAME;
 use super::{Gate, Subject};
-use crate::decision::{Decision, Rule};
+use crate::decision::{Decision, Proposal, Rule};
 use crate::doubts::Doubt;
 use crate::locator::Test;
 use crate::page::scene::States;
@@ -73,10 +73,26 @@ impl<'a> List<'a> {
             decision.nodes = members.to_vec();
             decision.reason = format!("{}; the list now has {}", decision.reason, self.members.len());
         }
+        let nominee = self.gate.subject.nominee().map(|(node, _)| node);
+        let mut offers = decision.proposal.iter().chain(&decision.runners_up);
+        let nominated = offers.find(|offer| offer.nodes.first() == nominee.as_ref()).cloned();
         decision.runners_up.clear();
         decision.proposal.take_if(|proposal| !proposal.nodes.iter().all(|node| self.members.contains(node)));
         decision.proposal.iter_mut().for_each(|proposal| proposal.nodes = members.to_vec());
+        if let Some((offer, node)) = nominated.zip(nominee).filter(|_| decision.proposal.is_none()) {
+            decision.proposal = Some(Proposal { nodes: self.like(node), ..offer });
+        }
         decision
+    }
+
+    /// The controls that have a nominee's tag, as many as the find asks for.
+    fn like(&self, nominee: usize) -> Vec<usize> {
+        let (tree, subject) = (self.gate.subject.page.tree(), self.gate.subject);
+        let is_alike = |&node: &usize| {
+            tree.node(node).tag == tree.node(nominee).tag && tree.is_searched(node) && tree.is_on_page(node)
+        };
+        let all: Vec<usize> = tree.elements().filter(is_alike).collect();
+        if subject.case.plural && all.len() == subject.variant.count { all } else { vec![nominee] }
     }
 }
 

@@ -5,11 +5,13 @@
 mod binding;
 mod candidates;
 mod drift;
+mod folded;
 mod identity;
 mod label;
 mod list;
 mod locator;
 mod names;
+mod nominees;
 mod place;
 mod sketch;
 mod succession;

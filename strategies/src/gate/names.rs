@@ -169,6 +169,10 @@ impl Subject<'_> {
             _ if is_assertion && loss.is_subject && has_own_key && !is_modifier => {
                 (Doubt::NameUnchecked, 0.3 * calm)
             }
+            // A field's id names the field, and no state of it.
+            Succession::Dropped if self.variant.element.role.is_input() && !loss.condition.is_class() => {
+                (Doubt::Renamed, calm)
+            }
             _ if self.used == Use::Waited => (Doubt::NameUnchecked, calm.max(0.5)),
             _ if is_assertion || (succession == Succession::Dropped && self.used == Use::Read) => {
                 (Doubt::NameUnchecked, calm)

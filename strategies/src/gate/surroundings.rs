@@ -216,9 +216,15 @@ impl Subject<'_> {
         let tree = self.page.tree();
         let is_removed = |unmet: &Unmet<'_>| {
             let Lack::Test(test) = unmet.lack else { return false };
-            let attribute = test.condition().and_then(Condition::attribute_name);
-            unmet.node == Some(one.node)
-                && attribute.is_some_and(|name| tree.node(one.node).attribute(name).is_none())
+            // An id that a framework made up is as good as none.
+            let is_unnamed = |condition: &&Condition| {
+                let value = condition.attribute_name().map(|name| tree.node(one.node).attribute(name));
+                value.is_some_and(|value| {
+                    value.is_none_or(|it| !condition.is_class() && self.page.describer.is_generated(it))
+                })
+            };
+            let conditions = test.conditions();
+            unmet.node == Some(one.node) && !conditions.is_empty() && conditions.iter().all(is_unnamed)
         };
         one.label.is_some_and(|label| label > SAME)
             && (tree.role(one.node).is_control() || tree.node(one.node).tag == "label")

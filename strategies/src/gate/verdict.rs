@@ -1,12 +1,15 @@
 //! Choosing among one subject's candidates as the links report, and saying why.
 
+use super::label::SAME;
 use super::{Contender, Score, Subject};
+use crate::baseline::Use;
 use crate::decision::{Candidate, Decision, Descriptor, Outcome, Proposal, Rule, Sees, Strategy, Veto};
 use crate::doubts::{Doubt, Doubts, Evidence};
+use crate::locator::is_key_alone;
 use crate::page::description::ElementDescription;
 use crate::page::picture::Picture;
 use crate::page::scene::States;
-use crate::page::text::tokens;
+use crate::page::text::{is_state_word, tokens};
 use crate::page_reader::PageReader;
 use crate::vision::compare::is_recoloured;
 
@@ -34,6 +37,16 @@ impl<'a> Gate<'a> {
             } else {
                 subject.judge(one);
             }
+        }
+        // Of two that say the same, one that cannot be used is not the one to offer.
+        let is_unusable = |one: &Contender<'_>| one.vetoes.iter().any(|veto| veto.rule == Rule::State);
+        if let [first, second, ..] = &contenders[..]
+            && is_unusable(first)
+            && second.vetoes.is_empty()
+            && !second.doubts.0.contains_key(&Doubt::Taken)
+            && [first.label, second.label] == [Some(1.0); 2]
+        {
+            contenders.swap(0, 1);
         }
         Self { subject, contenders }
     }
@@ -113,7 +126,8 @@ impl<'a> Gate<'a> {
     /// The likest candidate that may be the element, unless a picture has singled another out.
     pub(super) fn leader(&self) -> Option<&Contender<'a>> {
         let mut all = self.contenders.iter().filter(|one| !one.is_out());
-        let is_drawn = |one: &&Contender<'_>| one.agrees(|sees| matches!(sees, Sees::Picture | Sees::Text));
+        let is_drawn =
+            |one: &&Contender<'_>| one.agrees(|sees| matches!(sees, Sees::Picture | Sees::Text | Sees::Icon));
         all.clone().find(is_drawn).or_else(|| all.next())
     }
 
@@ -152,7 +166,9 @@ impl<'a> Gate<'a> {
         let best = self.leader().or(self.contenders.first());
         let objection = best.and_then(|best| Some((best, self.objections(best).into_iter().next()?)));
         let (rule, reason) = match objection {
-            Some((best, Veto { rule, reason })) if rule != Rule::Likeness => {
+            Some((best, Veto { rule, reason }))
+                if rule != Rule::Likeness && (best.likeness >= PLAUSIBLE || !best.vetoes.is_empty()) =>
+            {
                 let now = self.describe(best);
                 let recorded = then.told_from(&[&now]).unwrap_or_else(|| then.to_string());
                 let nearest = now.told_from(&[then]).unwrap_or_else(|| "one that reads the same".to_owned());
@@ -218,10 +234,62 @@ impl<'a> Gate<'a> {
                 }),
                 destructive: self.describe(one).looks_destructive()
                     && !self.subject.variant.element.looks_destructive(),
+                keeps_name: one.keeps_key
+                    || one
+                        .label
+                        .map_or(one.contents.0 >= 0.75 && self.subject.spot.atoms.len() > 1, |it| it > SAME),
+                may_lack_state: self.may_lack_state(one),
+                asks_for_state: self.may_lack_state(one) && asks_for_state(one),
                 unproved,
             }
         };
-        offered.iter().zip(self.summaries(&offered)).map(propose).collect()
+        let mut all: Vec<Proposal> = offered.iter().zip(self.summaries(&offered)).map(propose).collect();
+        let is_open = |node: usize| {
+            let is_it = |other: usize| self.subject.page.tree().nested(other, node);
+            !all.iter().flat_map(|one| &one.nodes).any(|&other| is_it(other))
+                && !self
+                    .contenders
+                    .iter()
+                    .any(|one| is_it(one.node) && one.vetoes.iter().any(|veto| veto.rule != Rule::Likeness))
+        };
+        if let Some((node, why)) = self.subject.nominee().filter(|&(node, _)| is_open(node)) {
+            let unproved =
+                vec![Veto { rule: Rule::Likeness, reason: "little else of it is as recorded".to_owned() }];
+            let summary = self.subject.page.describer.describe(node).to_string();
+            let may_lack_state =
+                !is_key_alone(&self.subject.case.locator, &self.subject.settings().attributes)
+                    && (!(self.subject.variant.gained.is_empty()
+                        && self.subject.variant.stood_out.is_empty())
+                        || tokens(&self.subject.case.locator.value).iter().any(|word| is_state_word(word)));
+            all.push(Proposal {
+                nodes: vec![node],
+                summary,
+                agreed: vec![why.to_owned()],
+                unproved,
+                may_lack_state,
+                asks_for_state: may_lack_state,
+                ..Proposal::default()
+            });
+        }
+        all
+    }
+
+    /// Whether what the locator lacks may be a state. Where the page has lost its names, it is most likely a name.
+    fn may_lack_state(&self, one: &Contender<'_>) -> bool {
+        let strength = |doubt| one.doubts.0.get(&doubt).copied().unwrap_or_default();
+        let news = [
+            Doubt::NameUnchecked,
+            Doubt::NameChanged,
+            Doubt::StillScripted,
+            Doubt::AttributeUnmet,
+            Doubt::BoxGone,
+        ];
+        let Subject { case, used, .. } = self.subject;
+        // An id that the test reads a text from names a thing, and no state.
+        let is_named =
+            *used != Use::Waited && is_key_alone(&case.locator, &self.subject.settings().attributes);
+        let is_news = one.calm > 0.5 && !is_named && news.into_iter().any(|doubt| strength(doubt) > 0.5);
+        is_news || strength(Doubt::StateLost) > 0.0 || one.vetoes.iter().any(|veto| veto.rule != Rule::List)
     }
 
     fn agreed(&self, one: &Contender<'_>) -> Vec<String> {
@@ -264,4 +332,11 @@ impl<'a> Gate<'a> {
         let descriptions: Vec<_> = all.iter().map(|one| self.describe(one)).collect();
         ElementDescription::all_told_apart(&descriptions.iter().collect::<Vec<_>>())
     }
+}
+
+/// Whether what the locator lacks is more than a name that could say anything.
+fn asks_for_state(one: &Contender<'_>) -> bool {
+    [Doubt::StateLost, Doubt::AttributeUnmet].iter().any(|doubt| one.doubts.0.contains_key(doubt))
+        || one.vetoes.iter().any(|veto| veto.rule != Rule::List)
+        || one.lost_names.iter().flat_map(|name| tokens(name)).any(|word| is_state_word(&word))
 }

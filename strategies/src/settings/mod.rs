@@ -14,6 +14,7 @@ pub use patterns::Patterns;
 
 pub(crate) use self::kinds::ACCESSIBILITY_ID;
 pub use self::strategy::Strategy;
+use crate::pattern::Pattern;
 use crate::rule::Rule;
 
 /// The default settings, as the commented TOML that `locum init` writes.
@@ -66,6 +67,12 @@ static PARSED: LazyLock<Settings> =
     LazyLock::new(|| toml::from_str(DEFAULTS).expect("a test proves that the defaults parse"));
 
 impl Settings {
+    /// Whether `ignore.pages` names a page.
+    #[doc(hidden)]
+    pub fn ignores_page(&self, page: &str) -> bool {
+        self.ignore.pages.iter().any(|pattern| Pattern::of_page(pattern).matches(page))
+    }
+
     /// The most that a doubt can weigh. Far less is enough to stop any heal.
     #[doc(hidden)]
     pub const HEAVIEST_DOUBT: f32 = 10.0;

@@ -48,3 +48,21 @@ fn an_id_that_changed_while_the_page_was_open_is_proposed_and_never_healed() {
     let decision = decision(&case);
     assert_eq!((decision.rule, decision.proposal.map(|one| one.nodes)), (Rule::Worked, Some(truth)));
 }
+
+#[test]
+fn a_repair_is_also_offered_the_heading_that_has_become_the_control() {
+    let page = |titles: [&str; 2], part: &dyn Fn(&str) -> String| {
+        format!("<h1>Edit</h1>{}", titles.map(part).concat())
+    };
+    let before = page(["Dates", "Owners"], &|title| {
+        format!("<fieldset><h2>{title}<a it='' href='#'>Show</a></h2></fieldset>")
+    });
+    let after = page(["Dates", "Owners"], &|title| {
+        format!("<fieldset><details><summary it=''><h2>{title}</h2></summary></details></fieldset>")
+    });
+    let (mut case, truth) = case("a.toggle", &before, &after);
+    case.baseline.operated = true;
+    assert_eq!(decision(&case).proposal, None);
+    case.nominates = true;
+    assert_eq!(decision(&case).proposal.map(|offer| offer.nodes), Some(truth));
+}

@@ -105,10 +105,10 @@ LOGIN = "<form><h1>Account</h1><input name=user><input name=pass type=password>%
 @scenario(
     LOGIN % "<button id=signin type=submit class=primary>Sign in</button>",
     LOGIN % "<button id=b-91 type=submit class=primary>Log in</button>",
-    "healed",
+    "gone",
 )
-def label_reworded(t: Trial) -> None:
-    t.heals("#signin", to="#b-91")
+def a_reworded_label_is_only_proposed(t: Trial) -> None:
+    t.proposes("#signin", "#b-91")
 
 
 @scenario(

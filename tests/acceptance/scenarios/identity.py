@@ -79,10 +79,10 @@ def one_button_became_two_identical_ones(t: Trial) -> None:
     "<button id=send style='background:#0d6efd;color:#fff'>Send</button>",
     "<button disabled style='background:#777;color:#fff'>Send</button>"
     "<button class=v style='background:#0d6efd;color:#fff'>Send</button>",
-    "healed",
+    REFUSED,
 )
 def a_disabled_grey_twin_took_its_place(t: Trial) -> None:
-    t.heals("#send", to=".v")
+    t.proposes("#send", ".v")
 
 
 CARD = "<article id=%s><h3>%s</h3>%s</article>"

@@ -74,9 +74,9 @@ def a_hidden_field_stays_findable(t: Trial) -> None:
 SIZES = "<select>%s<option value=m>Medium</option></select>"
 
 
-@scenario(SIZES % "<option value=s>Small</option>", SIZES % "<option value=small>Small</option>", "healed")
+@scenario(SIZES % "<option value=s>Small</option>", SIZES % "<option value=small>Small</option>", "gone")
 def an_option_got_another_value(t: Trial) -> None:
-    t.heals("option[value=s]", to="option")
+    t.proposes("option[value=s]", "option")
 
 
 SHAPES = ["M4 2h2v20H4zM7 3h13l-4 5 4 5H7z", "M12 2l10 10h-3v10H5V12H2z", "M5 3l16 9-16 9z"]
@@ -107,7 +107,7 @@ def an_icon_at_a_fractional_ratio(t: Trial) -> None:
     t.heals("#a1", to="#b2")
 
 
-@scenario(icons("a", [0, 1]), icons("b", [1, 0, 1]), "ambiguous")
+@scenario(icons("a", [0, 1]), icons("b", [1, 0, 1]), REFUSED)
 def an_icon_that_is_now_there_twice(t: Trial) -> None:
     t.refuses("#a1")
 

@@ -138,9 +138,9 @@ def a_form_is_healed_and_not_what_it_holds(t: Trial) -> None:
 NOTE = "<div class=box><div %s><span>All changes saved</span></div></div>"
 
 
-@scenario(NOTE % "id=note", NOTE % "class=w4", "healed")
+@scenario(NOTE % "id=note", NOTE % "id=w4", "healed")
 def nested_boxes_with_one_text(t: Trial) -> None:
-    t.heals("#note", to=".w4")
+    t.heals("#note", to="#w4")
 
 
 def choices(key: str, *names: str) -> str:

@@ -4,6 +4,7 @@ mod devtools;
 mod script_files;
 
 use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
 
 use async_trait::async_trait;
 use locum_strategies::locator::{Locator, named_in_styles};
@@ -17,10 +18,11 @@ use super::frame::SelectedFrame;
 use super::kind::DriverKind;
 use super::references::{self, elements_in, reference, references};
 use super::screenshot::EncodedScreenshot;
+use super::side_channel::SideChannel;
 use super::wire::Wire;
 use crate::engine::{
     Capture, ChosenNodes, Element, EncodedImage, Extent, Fault, FindRequest, Fingerprint, IfChanged, Page,
-    QuickCheck, Resolution, Scripts,
+    QuickCheck, Resolution, Scripts, Traffic, Watch,
 };
 
 /// The function `$name`, from the file of that name, as the body of a WebDriver script, after any files that it needs.
@@ -59,7 +61,12 @@ impl Web {
 
     /// The document that it shows now.
     pub fn on<'a>(&'a self, wire: &'a dyn Wire) -> impl Page + 'a {
-        WebPage { web: self, wire }
+        WebPage { web: self, wire, side_channel: None }
+    }
+
+    /// The same, where its requests may be seen.
+    pub(super) fn beside<'a>(&'a self, wire: &'a dyn Wire, side_channel: &'a SideChannel) -> impl Page + 'a {
+        WebPage { web: self, wire, side_channel: Some(side_channel) }
     }
 
     /// The DevTools command that checks a find if it matches. It needs nothing of the driver's answer.
@@ -72,6 +79,7 @@ impl Web {
 struct WebPage<'a> {
     web: &'a Web,
     wire: &'a dyn Wire,
+    side_channel: Option<&'a SideChannel>,
 }
 
 /// What `resolve.js` gives.
@@ -110,6 +118,13 @@ impl Page for WebPage<'_> {
 
     async fn find(&self, request: &FindRequest) -> Result<Vec<Element>, Fault> {
         references::find(self.wire, request.root.as_ref(), &request.locator, request.plural).await
+    }
+
+    async fn watch(&self, traffic: &Arc<Traffic>, watch: Watch) -> bool {
+        match self.side_channel {
+            Some(side_channel) => side_channel.watch(traffic, watch).await,
+            None => false,
+        }
     }
 
     async fn screenshot(&self, extent: Extent) -> Result<Box<dyn EncodedImage>, Fault> {

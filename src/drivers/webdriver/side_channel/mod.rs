@@ -6,7 +6,9 @@
 mod page;
 mod socket;
 mod values;
+mod watcher;
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
@@ -16,9 +18,10 @@ use tokio::sync::Mutex;
 
 use self::page::Page;
 use self::socket::Socket;
+use self::watcher::Watcher;
 use super::frame::SelectedFrame;
 use crate::drivers::webdriver::wire::{Answer, Command, DEVTOOLS, Wire};
-use crate::engine::Fault;
+use crate::engine::{Fault, Traffic, Watch};
 use crate::http_client::is_loopback;
 
 const LONGEST_CONNECT: Duration = Duration::from_secs(5);
@@ -42,6 +45,8 @@ struct State {
     /// Whether the driver has given an element id that DevTools' ids can be read from.
     shares_ids: bool,
     early: Option<EarlyCommand>,
+    /// That of the current window, once its requests were asked for.
+    watcher: Option<Watcher>,
     /// The driver's error, if a command of locum's own has made it close a dialog.
     closed_dialog: Option<Answer>,
 }
@@ -132,10 +137,27 @@ impl SideChannel {
         }
         let mut state = self.state.lock().await;
         match command.path {
-            "window" => (state.socket, state.early) = (None, None),
+            "window" => (state.socket, state.early, state.watcher) = (None, None, None),
             path if path.ends_with("element") || path.ends_with("elements") => state.learn_from(answer),
             _ => {}
         }
+    }
+
+    /// Reports the current window's requests. Those of a frame may be another target's, and do not count as seen.
+    pub async fn watch(&self, traffic: &Arc<Traffic>, watch: Watch) -> bool {
+        let mut state = self.state.lock().await;
+        if let Some(watcher) = &state.watcher
+            && watcher.flush().await
+        {
+            return state.frame.is_top();
+        }
+        let (Some(address), Some(socket)) = (state.address.clone(), &mut state.socket) else { return false };
+        // A page with a dialog open would not answer.
+        if socket.check_for_dialog().is_err() {
+            return false;
+        }
+        state.watcher = Watcher::start(address, socket.target.clone(), Arc::clone(traffic), watch).await;
+        state.watcher.is_some() && state.frame.is_top()
     }
 
     /// The way for locum's own commands.

@@ -38,10 +38,10 @@ pub(super) struct Socket {
 /// An answer, or else an event.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Incoming {
-    id: Option<u64>,
-    method: String,
-    params: Value,
+pub(super) struct Incoming {
+    pub id: Option<u64>,
+    pub method: String,
+    pub params: Value,
     result: Option<Value>,
 }
 
@@ -178,7 +178,7 @@ impl Socket {
         if self.has_dialog { Err(Fault::Dialog) } else { Ok(()) }
     }
 
-    async fn next(&mut self) -> Result<Incoming, Fault> {
+    pub async fn next(&mut self) -> Result<Incoming, Fault> {
         if self.has_page_gone {
             return Err(broken("its page has gone"));
         }

@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use live::LiveView;
-pub(crate) use stored::StoredView;
+pub(crate) use stored::{Cleaner, StoredView};
 
 use super::scene::{REDACTED, Role};
 use super::text::{Term, Terms, folded};

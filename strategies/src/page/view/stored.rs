@@ -96,13 +96,14 @@ impl StoredView {
     }
 }
 
-struct Cleaner<'a> {
-    live: &'a LiveView,
-    tree: &'a Tree<'a>,
+/// Takes the data out of a live view.
+pub(crate) struct Cleaner<'a> {
+    pub live: &'a LiveView,
+    pub tree: &'a Tree<'a>,
 }
 
 impl Cleaner<'_> {
-    fn text(&self, atom: usize) -> Text {
+    pub fn text(&self, atom: usize) -> Text {
         let (view, words) = (&self.live.view, self.live.words(atom));
         let Atom { group, role, .. } = view.atoms[atom];
         if let Some(record) = view.enclosing(group, GroupKind::Record) {
