@@ -43,8 +43,8 @@ fn shared_writes(store: &Store) -> Result<BTreeSet<String>, Error> {
     for (key, _) in store.keys()? {
         // One that cannot be read gets its warning when a test asks for it.
         let baseline = store.peek(&key).ok().flatten().unwrap_or_default();
-        let elements = baseline.variants.iter().map(|variant| &variant.element);
-        let Some(control) = elements.filter(|it| baseline.operated && !it.role.is_input()).next_back() else {
+        let mut elements = baseline.variants.iter().map(|variant| &variant.element);
+        let Some(control) = elements.rfind(|it| baseline.operated && !it.role.is_input()) else {
             continue;
         };
         for write in baseline.trace.steps().iter().flat_map(|step| step.writes()) {

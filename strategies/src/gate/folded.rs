@@ -37,7 +37,5 @@ fn opener(tree: &Tree<'_>, node: usize) -> Option<usize> {
             && control < fold
             && (element.tag == "summary" || element.attribute("aria-expanded") == Some("false"))
     };
-    controls()
-        .find(names_it)
-        .or_else(|| tree.elements().filter(|&one| tree.is_on_page(one)).filter(is_closed).last())
+    controls().find(names_it).or_else(|| tree.elements().filter(|&one| tree.is_on_page(one)).rfind(is_closed))
 }

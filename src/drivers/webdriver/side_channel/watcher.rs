@@ -86,10 +86,11 @@ async fn follow(
         let request_id = params["requestId"].as_str().unwrap_or_default();
         match method.as_str() {
             "" => drop(id.and_then(|id| flushes.remove(&id)).map(|done| done.send(()))),
-            "Network.requestWillBeSent" if FOLLOWED.iter().any(|kind| params["type"] == *kind) => {
-                if !is_telemetry(&params["type"], &params["request"]) {
-                    traffic.sent(request_id, request(&params["type"], &params["request"]));
-                }
+            "Network.requestWillBeSent"
+                if FOLLOWED.iter().any(|kind| params["type"] == *kind)
+                    && !is_telemetry(&params["type"], &params["request"]) =>
+            {
+                traffic.sent(request_id, request(&params["type"], &params["request"]));
             }
             "Network.webSocketFrameSent" => {
                 traffic.sent(request_id, Request { kind: RequestKind::Message, ..Request::default() });
