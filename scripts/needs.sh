@@ -91,6 +91,22 @@ need_packages() {
     npm install --silent --no-audit --no-fund --no-package-lock --prefix "$@"
 }
 
+# Both of its clients, each as the examples pin it and as it was two years before.
+need_playwright() {
+    need_node
+    local clients=$tools/playwright
+    local from_npm=(npm install --silent --no-audit --no-fund --prefix)
+    local from_pip=(pip install --quiet --disable-pip-version-check --upgrade --target)
+    mkdir -p "$clients/node-new"
+    cp examples/playwright/package.json "$clients/node-new"
+    "${from_npm[@]}" "$clients/node-new"
+    "${from_npm[@]}" "$clients/node-old" @playwright/test@1.49.1
+    [ -d "$clients/python-old" ] || "${from_pip[@]}" "$clients/python-old" playwright==1.49.1 pytest-playwright==0.6.2
+    cmp -s examples/playwright-python/requirements.txt "$clients/requirements.txt" && return
+    "${from_pip[@]}" "$clients/python-new" --requirement examples/playwright-python/requirements.txt
+    cp examples/playwright-python/requirements.txt "$clients"
+}
+
 need_firefox() {
     want firefox-esr has firefox
     install_missing

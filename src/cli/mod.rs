@@ -11,6 +11,7 @@ mod image_file;
 mod init;
 mod locate;
 mod operate;
+mod playwright;
 mod proxy;
 mod prune;
 mod read;
@@ -83,6 +84,8 @@ enum Command {
     Locate(locate::Args),
     Operate(operate::Args),
     #[command(hide = true)]
+    Playwright(playwright::Args),
+    #[command(hide = true)]
     StandIn(stand_in::Args),
     #[command(hide = true)]
     StandInManager(crate::drivers::webdriver::stand_in::Manager),
@@ -112,6 +115,7 @@ impl Command {
             Self::Replay(args) => args.run(),
             Self::Tune(args) => args.run(),
             Self::Config(args) => args.run(),
+            Self::Playwright(args) => args.run(),
             Self::StandIn(args) => args.run(),
             Self::StandInManager(manager) => Ok(manager.answer()?.into()),
         }

@@ -11,6 +11,7 @@ use crate::Config;
 use crate::mend::review;
 use crate::mend::signals::Signal;
 use crate::mend::signals::Verdict;
+use crate::mend::source::chain_in;
 use crate::text::visible;
 
 #[derive(clap::Args)]
@@ -59,8 +60,12 @@ fn locator(text: &str) -> Result<Locator, String> {
         _ if ["/", "./", "("].iter().any(|start| text.trim().starts_with(start)) => {
             Ok(Locator::xpath(text.trim()))
         }
+        _ if let Some(chain) = chain_in(text) => Ok(chain),
         _ if is_css(text) => Ok(Locator::css(text.trim())),
-        _ => Err(format!("give CSS, XPath, or STRATEGY=VALUE with one of: {}", STRATEGIES.join(", "))),
+        _ => Err(format!(
+            "give CSS, XPath, a locator of Playwright's, or STRATEGY=VALUE with one of: {}",
+            STRATEGIES.join(", ")
+        )),
     }
 }
 

@@ -53,6 +53,8 @@ pub(crate) struct FindRequest {
     pub locator: Locator,
     /// Whether the test asked for every match.
     pub plural: bool,
+    /// Whether the test asserts that there is no such element. It is then given none.
+    pub expects_none: bool,
     /// What to search under, if not the whole page.
     pub root: Option<Element>,
     /// Whether the locator is a key alone, and says nothing of its element's state or text.
@@ -68,7 +70,7 @@ impl FindRequest {
     pub fn new(locator: Locator, plural: bool, root: Option<Element>, attributes: &Attributes) -> Self {
         let (keyed, counts_places) = (is_key_alone(&locator, attributes), counts_places(&locator));
         let (test_ids, stack) = (attributes.test_ids.clone(), CallStack::Unknown);
-        Self { locator, plural, root, keyed, counts_places, test_ids, stack }
+        Self { locator, plural, expects_none: false, root, keyed, counts_places, test_ids, stack }
     }
 }
 

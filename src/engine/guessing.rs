@@ -27,8 +27,8 @@ const LONGEST_WAIT: Duration = Duration::from_secs(5);
 /// How often the driver is asked whether the locator's own element has come.
 const POLL: Duration = Duration::from_millis(200);
 
-/// The hooks for Python end a wait on these words, and not at its timeout.
-const WITHHELD: &str = "gets no guess in this round";
+/// A wait is ended on these words, and not at its timeout.
+pub(crate) const WITHHELD: &str = "gets no guess in this round";
 
 /// One find in a repair.
 pub(super) struct RepairFind<'a> {

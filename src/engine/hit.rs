@@ -26,14 +26,7 @@ const MOST_ELEMENTS: usize = 10_000;
 impl Find<'_> {
     pub async fn hit(&self, state: &mut SessionState, matches: &[Element]) -> Result<Verdict, Fault> {
         self.expect_use(state, matches);
-        let history = state.history(&self.key);
-        (history.misses_since_match, history.matched_here) = (0, true);
-        let is_withdrawn =
-            history.finding.take_if(|finding| finding.is_provisional() && !self.check.hidden).is_some();
-        if is_withdrawn {
-            history.refusals.clear();
-        }
-        if !std::mem::replace(&mut history.matched, true) || is_withdrawn {
+        if state.history(&self.key).note_match(self.check.hidden) {
             self.note(Event::Matched)?;
         }
         if self.has_replaced_a_heal(state, matches).await {

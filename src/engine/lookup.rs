@@ -1,18 +1,65 @@
 //! Which key a find is about, and whether locum follows it.
 
+use std::sync::Arc;
+
 use locum_strategies::key::{Key, page_of};
+use locum_strategies::locator::Locator;
+use locum_strategies::page::scene::Secrets;
 use locum_strategies::pattern::Pattern;
-use locum_strategies::settings::Mode;
+use locum_strategies::settings::{Mode, Settings};
 
 use super::asker::Asker;
 use super::event::{Element, FindRequest, Verdict};
 use super::fault::Fault;
 use super::find::Find;
+use super::journal::Event;
 use super::page::Page;
 use super::state::SessionState;
 
 fn is_among(patterns: &[String], text: &str) -> bool {
     patterns.iter().any(|pattern| Pattern::new(pattern).matches(text))
+}
+
+/// The key of a find at an address, with the settings and the secrets that hold there.
+fn key_at(
+    Asker { participant, .. }: Asker<'_>,
+    address: &str,
+    frame: Option<&str>,
+    scope: Vec<Locator>,
+    locator: &Locator,
+) -> (Key, Arc<Settings>, Secrets) {
+    let page_at = |address: &str| page_of(address, &participant.config.settings().pages);
+    let settings = participant.config.settings_for(&page_at(address), locator);
+    let secrets = participant.shared.secrets(&settings);
+    // A page's name has no ids or tokens, and must not change with what else is masked.
+    let named = |address: &str| {
+        let page = page_at(address);
+        if secrets.are_in(&page) { secrets.scrub(&page) } else { page }
+    };
+    (
+        Key { page: named(address), frame: frame.map(named), scope, locator: locator.clone() },
+        settings,
+        secrets,
+    )
+}
+
+/// Takes in a find that matched unseen, in a window that was at these addresses. Its key is the first with a baseline.
+pub(super) fn note_unseen(
+    asker: Asker<'_>,
+    state: &mut SessionState,
+    request: &FindRequest,
+    addresses: &[String],
+) -> Result<Verdict, Fault> {
+    let mut keys =
+        addresses.iter().map(|address| key_at(asker, address, None, Vec::new(), &request.locator).0);
+    let Some(key) = keys.find(|key| asker.participant.shared.store.shelf(key).is_some()) else {
+        return Ok(Verdict::Stands);
+    };
+    if state.history(&key).note_match(false) {
+        asker.note(&key, Event::Matched)?;
+    }
+    state.misses.current = Some(key);
+    Ok(Verdict::Stands)
 }
 
 /// Records or checks a find that has `matches`, and heals or refuses one that has none.
@@ -37,20 +84,8 @@ pub(super) async fn look_up(
     if !check.passwords.is_empty() {
         state.scopes.found(matches, lineage.clone(), &check.passwords);
     }
-    let page_at = |address: &str| page_of(address, &config.settings().pages);
-    let settings = config.settings_for(&page_at(&check.address), &request.locator);
-    let secrets = participant.shared.secrets(&settings);
-    // A page's name has no ids or tokens, and must not change with what else is masked.
-    let named = |address: &str| {
-        let page = page_at(address);
-        if secrets.are_in(&page) { secrets.scrub(&page) } else { page }
-    };
-    let key = Key {
-        page: named(&check.address),
-        frame: check.frame.as_deref().map(named),
-        scope,
-        locator: request.locator.clone(),
-    };
+    let (key, settings, secrets) =
+        key_at(asker, &check.address, check.frame.as_deref(), scope, &request.locator);
     let mode = asker.mode.unwrap_or(settings.mode);
 
     let is_ignored = is_among(&settings.ignore.locators, &key.locator.value)
@@ -94,6 +129,9 @@ pub(super) async fn look_up(
         state.history(&find.key).is_outside_scene = find.check.is_outside_scene;
         find.withdraw_reason();
         return find.hit(state, matches).await;
+    }
+    if request.expects_none {
+        return find.absent(state).await.map(|()| Verdict::Stands);
     }
     let verdict = find.miss(state).await?;
     if let Verdict::Give(healed) = &verdict {

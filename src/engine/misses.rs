@@ -61,7 +61,7 @@ impl Misses {
         {
             asker.note_or_warn(key, Event::Undecided(asker.participant.scrub(&fault.to_string())));
         }
-        self.set_last(missed, asker.caller);
+        self.set_last(missed.filter(|_| !request.expects_none), asker.caller);
     }
 
     /// Notes how a search ended that locum cannot follow.

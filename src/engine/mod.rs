@@ -3,6 +3,7 @@
 //! A driver tells a [`Session`] of each find and each other [`Event`], and lends it a [`Page`] to look at. The engine
 //! answers a find with a [`Verdict`], and knows nothing of any protocol.
 
+mod absence;
 mod asker;
 mod call_stack;
 mod consequences;
@@ -46,6 +47,7 @@ mod worker;
 pub(crate) use call_stack::MOST_FRAMES;
 pub(crate) use event::{CallStack, Caller, Element, Event, FindRequest, Intent, Verdict};
 pub(crate) use fault::Fault;
+pub(crate) use guessing::WITHHELD;
 pub(crate) use page::{
     Capture, ChosenNodes, EncodedImage, Extent, Fingerprint, IfChanged, Page, QuickCheck, Resolution,
     Scripts, Watch,

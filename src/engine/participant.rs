@@ -1,11 +1,13 @@
 //! One proxy or one wrapped driver, as a part of a run.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use locum_strategies::chain;
+use locum_strategies::locator::Locator;
 use locum_strategies::settings::{Mode, Settings};
 
 use super::event::Caller;
@@ -66,6 +68,19 @@ impl Participant {
     /// Why the finds of the test with this name have failed.
     pub fn reasons_of(&self, test: &str) -> Vec<String> {
         self.reasons.of(test)
+    }
+
+    /// Each locator that has found an element while it was recorded, and whether that was a password field.
+    pub fn recorded(&self) -> HashMap<Locator, bool> {
+        let mut all = HashMap::new();
+        // A file that cannot be read gets its warning when a test asks for it.
+        for (_, key, baseline) in self.shared.store.all().flatten() {
+            for variant in &baseline.variants {
+                *all.entry(key.locator.clone()).or_default() |=
+                    variant.element.attribute("type") == Some("password");
+            }
+        }
+        all
     }
 
     /// Learns what was typed into a password field.

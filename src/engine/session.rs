@@ -17,7 +17,7 @@ use super::event::{Caller, Element, Event, FindRequest, Intent, Verdict};
 use super::fault::Fault;
 use super::guessing::{RepairFind, note_guesses};
 use super::journal::guess::RepairOrders;
-use super::lookup::look_up;
+use super::lookup::{look_up, note_unseen};
 use super::page::Page;
 use super::participant::Participant;
 use super::state::SessionState;
@@ -81,7 +81,7 @@ impl Session {
             {
                 return Ok(Verdict::Refuse(reason));
             }
-            let verdict = match asker.orders.zip(page) {
+            let verdict = match asker.orders.zip(page).filter(|_| !request.expects_none) {
                 Some((orders, page)) => {
                     RepairFind { consequences: &consequences, orders, request, page }
                         .answer(&mut state, matches)
@@ -101,6 +101,22 @@ impl Session {
             uses::record(&self.participant, &mut state, root, Use::Read).await;
         }
         verdict.inspect_err(|fault| self.warn_of(fault))
+    }
+
+    /// Takes in a find that matched with no look at its page, while the window was at these `addresses`.
+    pub async fn found_unseen(&self, caller: Option<&Caller>, request: &FindRequest, addresses: &[String]) {
+        let (asker, mut state) = (self.asker(caller), self.state.lock().await);
+        let followed = self.follow_test(&mut state, caller, None, false).await;
+        let verdict = followed.and_then(|()| note_unseen(asker, &mut state, request, addresses));
+        state.misses.note_find(asker, request, &[Element::new("")], &verdict);
+        if let Err(fault) = &verdict {
+            self.warn_of(fault);
+        }
+    }
+
+    /// Whether it is one of a repair's.
+    pub fn is_repair(&self) -> bool {
+        self.orders.is_some()
     }
 
     /// Whether it looks at the page before each step, as it does while recording or repairing.
@@ -258,6 +274,11 @@ impl Session {
         if let Err(error) = shared.new_keys.drop_learnt(&shared.store, |test| test == self.test.as_deref()) {
             self.participant.warn_of(&error);
         }
+    }
+
+    /// Waits for the finds that are under way.
+    pub async fn rest(&self) {
+        drop(self.state.lock().await);
     }
 
     /// Blocks until all that this session learned is on disk. Call it before the test hears that its

@@ -68,6 +68,8 @@ pub(super) struct History {
     pub is_new: bool,
     /// Whether a miss that the chain never saw is in the journal.
     pub miss_noted: bool,
+    /// Whether the journal has it that this test asserted its absence.
+    pub is_absence_noted: bool,
     pub lacked_baseline: bool,
     /// Whether it matched with no baseline, and so was to be recorded.
     pub needed_baseline: bool,
@@ -88,6 +90,16 @@ pub(super) struct History {
 }
 
 impl History {
+    /// Takes in a match, and says whether the journal is to hear of it.
+    pub fn note_match(&mut self, is_hidden: bool) -> bool {
+        (self.misses_since_match, self.matched_here) = (0, true);
+        let is_withdrawn = self.finding.take_if(|finding| finding.is_provisional() && !is_hidden).is_some();
+        if is_withdrawn {
+            self.refusals.clear();
+        }
+        !std::mem::replace(&mut self.matched, true) || is_withdrawn
+    }
+
     pub fn heal(&self) -> Option<&Finding> {
         self.finding.as_ref().filter(|finding| finding.outcome == Outcome::Healed)
     }
@@ -115,7 +127,7 @@ impl SessionState {
         (self.typed, self.healed_step, self.misled) = Default::default();
         self.steps.begin_test();
         for history in self.keys.values_mut() {
-            (history.miss_noted, history.matched_here) = (false, false);
+            (history.miss_noted, history.is_absence_noted, history.matched_here) = Default::default();
             history.refusals.clear();
             let has_drifted =
                 history.finding.as_ref().is_some_and(|finding| finding.outcome == Outcome::Drifted);

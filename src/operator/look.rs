@@ -69,6 +69,7 @@ fn whole_page() -> FindRequest {
     FindRequest {
         locator,
         plural: false,
+        expects_none: false,
         root,
         keyed: false,
         counts_places: false,

@@ -97,7 +97,7 @@ impl Group<'_> {
         let mut seen = BTreeSet::new();
         self.signals
             .iter()
-            .flat_map(|signal| findings(signal))
+            .flat_map(|signal| [findings(signal), signal.dead_assertions.clone()].concat())
             .filter(|phrase| seen.insert(phrase.clone()))
             .collect()
     }

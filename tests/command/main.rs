@@ -7,6 +7,7 @@ pub mod mock;
 
 mod detect;
 mod dialogs;
+mod fix_chains;
 mod fix_forms;
 mod fix_places;
 mod fixes;

@@ -289,17 +289,6 @@ function attributesOf(element, isField, omitsText, testIds) {
 }
 
 /**
- * Whether a node is inside an element, through any shadow roots.
- * @param {Element} element
- * @param {Node} node
- * @returns {boolean}
- */
-function holds(element, node) {
-  const tree = node.getRootNode();
-  return element.contains(node) || (tree instanceof ShadowRoot && holds(element, tree.host));
-}
-
-/**
  * @param {string} text
  * @param {Node} more
  * @returns {string}

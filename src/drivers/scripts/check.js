@@ -25,7 +25,7 @@ function check(request, found, pin = null) {
     seen.name = { ...quickNameOf(first, request.keyed), title };
     seen.hidden = isHidden(first);
     const isUnseen = first.closest("head,script,style,template,noscript,link,meta") !== null;
-    seen.is_outside_scene = isUnseen || first === root || !root.contains(first);
+    seen.is_outside_scene = isUnseen || first === root || !holds(root, first);
     seen.passwords = matches.flatMap((match, index) => (match.matches("[type=password]") ? [index] : []));
   }
   const state = stateOf();
@@ -42,7 +42,7 @@ function check(request, found, pin = null) {
   }
   seen.document = state.id;
   const pinned = state.pins.get(pin);
-  if (pinned?.element.isConnected && root.contains(pinned.element))
+  if (pinned?.element.isConnected && holds(root, pinned.element))
     seen.pinned = fingerprintOf(pinned, request, state);
   return seen;
 }

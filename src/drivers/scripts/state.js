@@ -40,6 +40,7 @@ function whole(text) {
  */
 function matchesOf({ using, value }, within) {
   try {
+    if (using === "playwright") return [];
     if (using === "xpath") {
       const found = document.evaluate(value, within, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
       return Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index));
@@ -68,4 +69,15 @@ function isHidden(element) {
   if (isShown ?? element.getClientRects().length > 0) return false;
   const parent = element.parentElement;
   return getComputedStyle(element).display !== "contents" || (parent !== null && isHidden(parent));
+}
+
+/**
+ * Whether a node is inside an element, through any shadow roots.
+ * @param {Root} element
+ * @param {Node} node
+ * @returns {boolean}
+ */
+function holds(element, node) {
+  const tree = node.getRootNode();
+  return element.contains(node) || (tree instanceof ShadowRoot && holds(element, tree.host));
 }

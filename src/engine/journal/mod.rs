@@ -48,6 +48,8 @@ pub(crate) enum Event {
     NoBaseline,
     /// It missed, and its baseline says that it is optional. Written once for each browser.
     Absent,
+    /// The test asserted that it is absent, and it has not matched on this page. Written once for each test.
+    AssertedAbsent,
     /// The chain ran. A heal is written each time, and a refusal once for each browser, rule and proposal.
     Decided(Box<Finding>),
     /// It missed, and this fault kept the chain from running. Written once for each test.

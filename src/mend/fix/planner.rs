@@ -108,7 +108,7 @@ impl<'a: 'b, 'b, 'c> Planner<'a, 'b, 'c> {
     }
 
     fn take(&mut self, Mend { rewrite, served }: Mend<'a>) {
-        self.rewritten.insert(rewrite.expression);
+        self.rewritten.extend(rewrite.expressions());
         for (file, edit) in rewrite.edits {
             self.parts.patches.entry(file.name.clone()).or_insert_with(|| Patch::new(file)).edits.push(edit);
         }

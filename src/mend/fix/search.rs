@@ -123,9 +123,29 @@ impl<'a: 'b, 'b> Search<'a, 'b, '_> {
         }
     }
 
+    /// Chains share their boxes, so the others that go through a box are mended along with it.
+    fn with_siblings(&self, mut rewrite: Rewrite<'a>) -> Rewrite<'a> {
+        for site in self.sources.touched(&rewrite, &self.uses.known) {
+            let targets = self.targets(&site.locator, Some(&site)).unwrap_or_default();
+            let serves = |rewrite: &Rewrite<'a>| {
+                rewrite
+                    .applied(&site)
+                    .is_some_and(|wire| targets.iter().all(|target| target.is_found_by(&wire)))
+            };
+            let Some(target) = targets.first().filter(|_| !serves(&rewrite)) else { continue };
+            let news = [target.suggestion].into_iter().chain(target.alternatives());
+            let own = news
+                .flat_map(|new| self.sources.rewrites(&site, new, KindChange::InPlace).unwrap_or_default());
+            let merged = own.filter_map(|own| rewrite.clone().merged(&own)).find(serves);
+            rewrite = merged.unwrap_or(rewrite);
+        }
+        rewrite
+    }
+
     /// A rewrite, if each locator that it changes then finds its element.
     fn checked(&self, own: &Site<'a>, rewrite: Rewrite<'a>, new: &Locator) -> Result<Mend<'a>, Obstacle> {
-        let mut served = Vec::new();
+        let (rewrite, mut served) =
+            (if rewrite.is_of_chain() { self.with_siblings(rewrite) } else { rewrite }, Vec::new());
         for site in [own.clone()].into_iter().chain(self.sources.touched(&rewrite, &self.uses.known)) {
             let locator = &site.locator;
             let of_sibling = |obstacle| {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use locum_strategies::decision::{Outcome, Rule};
 use locum_strategies::digest;
-use locum_strategies::locator::Locator;
+use locum_strategies::locator::{Locator, playwright};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use baseline::live_variant;
@@ -111,6 +111,11 @@ pub(crate) fn judge(
 
 /// Has a signal's key use a person's own locator from now on. A heal that it had is rejected.
 pub(crate) fn point(dir: &Path, signal: &Signal, locator: &Locator) -> Result<(), ReviewError> {
+    let locator = &if signal.key.locator.using == playwright::USING {
+        playwright::adopted(locator)
+    } else {
+        locator.clone()
+    };
     if signal.outcome == Outcome::Healed
         && signal.rule != Rule::Named
         && signal.suggestion.as_ref() != Some(locator)

@@ -1,4 +1,4 @@
-//! Handing pytest, unittest and Node their hooks, also through tox, with nothing to install.
+//! Handing pytest, unittest, Playwright and Node their hooks, also through tox, with nothing to install.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -15,8 +15,11 @@ const PARAMETERS: &str = "parameters";
 const NODE_HOOK: &str = "locum_node.cjs";
 
 /// pytest sees an installed package in them. Unlike `-p`, that cannot break a command that resets `PYTHONPATH`.
-const FILES: [(&str, &str); 8] = [
+const FILES: [(&str, &str); 11] = [
     (NODE_HOOK, include_str!("locum_node.cjs")),
+    ("locum_playwright.cjs", include_str!("locum_playwright.cjs")),
+    ("locum_playwright_test.cjs", include_str!("locum_playwright_test.cjs")),
+    ("locum_playwright.py", include_str!("locum_playwright.py")),
     ("sitecustomize.py", include_str!("sitecustomize.py")),
     ("locum_hooks.py", include_str!("locum_hooks.py")),
     ("locum_unittest.py", include_str!("locum_unittest.py")),
@@ -46,6 +49,10 @@ impl Hooks {
             path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
             std::fs::write(path, text)?;
         }
+        std::fs::write(
+            folder.path().join("locum_program.json"),
+            serde_json::to_vec(&std::env::current_exe()?)?,
+        )?;
         let theirs = std::env::var_os("PYTHONPATH").filter(|paths| !paths.is_empty());
         let paths =
             [folder.path().to_owned()].into_iter().chain(theirs.iter().flat_map(std::env::split_paths));

@@ -1,8 +1,9 @@
-// The hook that `locum run` and `locum repair` hand to Node. It tells locum which lines each find of selenium-webdriver came from.
+// The hook that `locum run` and `locum repair` hand to Node. It taps Playwright, and tells locum which lines each
+// find of selenium-webdriver came from.
 
 const { AsyncLocalStorage } = require("node:async_hooks");
 const Module = require("node:module");
-const { isAbsolute } = require("node:path");
+const { dirname, isAbsolute, join } = require("node:path");
 const { fileURLToPath } = require("node:url");
 
 const MOST_FRAMES = 32;
@@ -57,6 +58,17 @@ function sendLines(prototype) {
   };
 }
 
+const versionBeside = (file) => require(join(dirname(file), "package.json")).version;
+const [, program = "", command] = process.argv;
+if (command === "run-driver") {
+  require("./locum_playwright.cjs").tapPipes(versionBeside(program));
+} else if (command === "test" && /playwright([\\/]test)?([\\/]cli\.js)?$/.test(program)) {
+  require("./locum_playwright_test.cjs").join();
+}
+
+/** The module of Playwright Test that knows which test is running. */
+let testGlobals;
+
 const load = Module.prototype.load;
 Module.prototype.load = function (file, ...more) {
   const loaded = load.call(this, file, ...more);
@@ -66,6 +78,12 @@ Module.prototype.load = function (file, ...more) {
     keepLines(this.exports.WebDriver?.prototype, "wait");
   } else if (path.endsWith("/selenium-webdriver/http/index.js")) {
     sendLines(this.exports.HttpClient?.prototype);
+  } else if (/\/playwright\/lib\/(common\/)?globals\.js$/.test(path)) {
+    testGlobals = this.exports;
+  } else if (path.endsWith("/playwright-core/index.js")) {
+    const { senderOf } = require("./locum_playwright_test.cjs");
+    const sender = (frames) => senderOf(testGlobals?.currentTestInfo?.(), frames);
+    require("./locum_playwright.cjs").tapConnections(this.exports, versionBeside(file), sender);
   }
   return loaded;
 };

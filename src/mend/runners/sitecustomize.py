@@ -1,4 +1,4 @@
-"""Python runs this as it starts. It hooks Selenium and unittest once they are imported, and costs nothing till then."""
+"""Python runs this as it starts. It hooks each library once that is imported, and costs nothing till then."""
 
 from __future__ import annotations
 
@@ -13,6 +13,8 @@ HOOKS = {
     "selenium.webdriver.remote.remote_connection": ("locum_hooks", "follow_selenium"),
     "selenium.webdriver.common.service": ("locum_hooks", "follow_selenium"),
     "selenium.webdriver.support.wait": ("locum_hooks", "follow_selenium"),
+    "playwright.sync_api": ("locum_playwright", "follow_playwright"),
+    "playwright.async_api": ("locum_playwright", "follow_playwright"),
     "unittest.case": ("locum_unittest", "follow_unittest"),
 }
 

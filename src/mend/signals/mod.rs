@@ -1,5 +1,6 @@
 //! What a run came to, read from its journals. Every command that follows a run starts from these types.
 
+mod absence;
 mod decided_by;
 mod error;
 mod place;

@@ -68,6 +68,7 @@ impl Run {
     }
 
     fn read(folders: Vec<PathBuf>) -> Result<Self, RunError> {
+        let mut absences = Vec::new();
         let mut tallies: BTreeMap<Key, Tally> = BTreeMap::new();
         let mut damage: Option<(usize, Error)> = None;
         let (mut tests, mut last_misses, mut is_repair) = (BTreeMap::new(), BTreeSet::new(), false);
@@ -77,6 +78,9 @@ impl Run {
                 match entry {
                     Ok(JournalEntry { key, test, event: Event::EndedOnMiss, .. }) => {
                         last_misses.insert((test, key));
+                    }
+                    Ok(JournalEntry { key, test, caller, event: Event::AssertedAbsent, .. }) => {
+                        absences.push((key, caller.and_then(|caller| caller.site).or(test)));
                     }
                     Ok(JournalEntry { at, key, test, caller, event }) => {
                         tests.extend(test.iter().map(|test| (test.clone(), None)));
@@ -103,6 +107,7 @@ impl Run {
             signals.extend(signal);
             used.push((key, matched));
         }
+        super::absence::mark_dead(&mut signals, &absences);
         // A wait may ask for a locator on the page that it is leaving, and find it on the next.
         let found = used
             .iter()

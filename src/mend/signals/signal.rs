@@ -35,6 +35,9 @@ pub(crate) struct Signal {
     pub rule: Rule,
     pub reason: String,
     pub changes: Vec<String>,
+    /// A sentence for each assertion of absence that broke with it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dead_assertions: Vec<String>,
     /// The named tests in which it had this outcome.
     pub tests: Vec<String>,
     /// The lines of those tests that were running, as `file:line`, where the runner says.

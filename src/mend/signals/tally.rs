@@ -102,7 +102,11 @@ impl Tally {
                 known.cause = cause.max(std::mem::take(&mut known.cause));
                 known.tests.extend(test);
             }
-            Event::Absent | Event::EndedOnMiss | Event::Guessed(_) | Event::Unguarded => {}
+            Event::Absent
+            | Event::AssertedAbsent
+            | Event::EndedOnMiss
+            | Event::Guessed(_)
+            | Event::Unguarded => {}
         }
     }
 
@@ -169,6 +173,7 @@ impl Tally {
             rule: finding.rule,
 
             changes: finding.changes,
+            dead_assertions: Vec::new(),
             tests: tests.into_iter().collect(),
             call_sites: call_sites.into_iter().collect(),
             count,

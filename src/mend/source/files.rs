@@ -45,7 +45,7 @@ static PATTERNS: LazyLock<Option<Patterns>> = LazyLock::new(|| {
         test_path: Regex::new(&format!(r"(?i:(?:^|[^a-z])(?:{words})(?:$|[^a-z]))|[a-z](?:Tests?|Spec|IT|Locators)\b|\bTest[A-Z]|\.page\.")).ok()?,
         served_path: Regex::new(r"(?:^|/)(?:static|public|assets|wwwroot)/|\.min\.js$").ok()?,
         driver: Regex::new(
-            r"(?-u)[Ss]eleni(?:um|de)|thirtyfour|[Aa]ppium|[Ww]eb[Dd]river|[Cc]apybara|nightwatch|@wdio/|\bgeb\.|find_element|[Ff]indElement|@FindBy|\bBy(?:\.|::)[A-Za-z]",
+            r"(?-u)[Ss]eleni(?:um|de)|thirtyfour|[Pp]laywright|[Aa]ppium|[Ww]eb[Dd]river|[Cc]apybara|nightwatch|@wdio/|\bgeb\.|find_element|[Ff]indElement|@FindBy|\bBy(?:\.|::)[A-Za-z]",
         )
         .ok()?,
         import: Regex::new(
@@ -104,6 +104,11 @@ pub(super) fn read(roots: &[PathBuf], stacks: BTreeSet<FindStack>) -> io::Result
         Some(unparsed(relative(&path, &here), path, code, is_utf8, language, is_test))
     });
     Ok(TestFiles { sources: in_parallel(with_imported(files), parsed), other_texts, stacks })
+}
+
+/// Some code, as if it were a test's file.
+pub(super) fn of_code(code: String, language: Language) -> Option<SourceFile> {
+    parsed(unparsed(String::new(), PathBuf::new(), code, true, language, true).0)
 }
 
 /// A file with no tree yet, and whether it is a test's.

@@ -1,6 +1,6 @@
 //! The forms in which people type a locator, and what each client sends for it.
 
-use locum_strategies::locator::{Locator, css_identifier};
+use locum_strategies::locator::{Locator, css_identifier, playwright};
 
 use super::language::Language;
 
@@ -22,6 +22,8 @@ pub(super) enum By {
     UiAutomator,
     /// An id, a name or a text with no prefix, of which Robot Framework makes an XPath.
     Bare,
+    /// A selector of Playwright's.
+    Playwright,
 }
 
 /// A syntax that names a kind of locator.
@@ -59,6 +61,8 @@ pub(super) enum Form {
     Script,
     /// `$('#buy')`, whose value says which kind it is
     Wdio,
+    /// `page.getByRole('link')`
+    Chain,
 }
 
 impl By {
@@ -81,12 +85,15 @@ impl By {
 
     /// The kind that is sent, unchanged, as this location strategy.
     pub fn of_strategy(using: &str) -> Option<Self> {
-        Form::PythonString.kind(using)
+        Form::PythonString.kind(using).or((using == playwright::USING).then_some(Self::Playwright))
     }
 
     /// Whether only Appium takes it unchanged.
     pub fn needs_appium(self) -> bool {
-        !matches!(self, Self::Css | Self::XPath | Self::Tag | Self::Link | Self::PartialLink)
+        !matches!(
+            self,
+            Self::Css | Self::XPath | Self::Tag | Self::Link | Self::PartialLink | Self::Playwright
+        )
     }
 
     /// The value with which it means the same as a CSS suggestion, so that `By::Id` can stay `By::Id`.
@@ -118,6 +125,7 @@ impl By {
             Self::Predicate => "a predicate",
             Self::ClassChain => "a class chain",
             Self::UiAutomator => "a UiSelector",
+            Self::Playwright => "a locator of Playwright's",
         }
     }
 
@@ -166,6 +174,7 @@ impl By {
     /// What a client may send for it: first what goes to a browser, then what goes to Appium.
     pub fn wires(self, value: &str, language: Language) -> Vec<Locator> {
         let css = match (language, self) {
+            (_, Self::Playwright) => return vec![playwright::locator(playwright::links(value))],
             (Language::Rust | Language::Python, Self::Id) => Some(format!("[id=\"{value}\"]")),
             (Language::Rust | Language::Python, Self::Name) => Some(format!("[name=\"{value}\"]")),
             (Language::Rust | Language::Python, Self::Class) => Some(format!(".{value}")),
@@ -217,6 +226,7 @@ impl Form {
                 "css,xpath,id,name,className,tagName,linkText,partialLinkText"
             }
             Self::Wdio => "$,$",
+            Self::Chain => "",
             Self::PythonMethod => {
                 "css_selector,xpath,id,name,class_name,tag_name,link_text,partial_link_text"
             }

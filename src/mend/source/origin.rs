@@ -1,7 +1,9 @@
 //! One string of the tests that may be a locator, and whether it is a given one.
 
 use locum_strategies::locator::Locator;
+use locum_strategies::locator::playwright::links;
 
+use super::chains::{Chain, Stage};
 use super::forms::{By, Form, split_prefix};
 use super::heads::Head;
 use super::language::Language;
@@ -18,6 +20,8 @@ pub(super) struct Origin<'a> {
     /// Whether it was followed all the way from a find.
     pub is_traced: bool,
     pub pieces: Vec<Piece<'a>>,
+    /// The calls that it is made by, if it is a chain of Playwright's.
+    pub stages: Vec<Stage<'a>>,
 }
 
 /// How an origin comes to one locator.
@@ -59,7 +63,19 @@ impl<'a> Origin<'a> {
             _ if is_robots => head.iter_mut().for_each(|head| head.by = By::Bare),
             _ => {}
         }
-        Some(Self { head, is_traced, pieces })
+        Some(Self { head, is_traced, pieces, stages: Vec::new() })
+    }
+
+    /// That of a chain which ends at `node`, unless all of it is known only at run time.
+    pub fn of_chain(node: Node<'a>, Chain { pieces, stages, .. }: Chain<'a>) -> Option<Self> {
+        pieces.iter().flatten().find(|it| it.text.contains(char::is_alphanumeric))?;
+        let head = Some(Head { node, form: Form::Chain, by: By::Playwright, name: None });
+        Some(Self { head, is_traced: true, pieces, stages })
+    }
+
+    /// A part of another.
+    pub fn of_pieces(pieces: Vec<Piece<'a>>) -> Self {
+        Self { head: None, is_traced: true, pieces, stages: Vec::new() }
     }
 
     pub fn written(&self) -> impl Iterator<Item = &Written<'a>> {
@@ -136,6 +152,9 @@ impl<'a> Origin<'a> {
         let text = |piece: &Piece<'_>| {
             piece.as_ref().map(|it| it.text.clone()).or_else(|| arguments.next().map(str::to_owned))
         };
-        self.pieces.iter().map(text).collect()
+        let texts: Vec<String> = self.pieces.iter().map(text).collect::<Option<_>>()?;
+        // An argument is no more than one link, and only what a chain starts from can be more.
+        let is_several = |(piece, text): (&Piece<'_>, &String)| piece.is_none() && links(text).len() > 1;
+        (self.stages.is_empty() || !self.pieces.iter().zip(&texts).skip(1).any(is_several)).then_some(texts)
     }
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use locum_strategies::locator::Locator;
 
+use super::chains::chains_ending_at;
 use super::flow::Flow;
 use super::forms::{By, split_prefix};
 use super::heads::{Head, head};
@@ -17,6 +18,7 @@ use super::values::{hole_mark, is_string, strings};
 const STEPS_OF_A_FIND: usize = 200_000;
 /// The same for a string that is not known to be a locator.
 const STEPS_OF_A_STRING: usize = 500;
+const STEPS_OF_A_CHAIN: usize = 20_000;
 const STEPS_IN_ALL: usize = 5_000_000;
 
 #[derive(Default)]
@@ -36,6 +38,12 @@ impl<'a> Origins<'a> {
     pub fn new(files: &'a [SourceFile], flow: &Flow<'a>) -> Self {
         let (mut origins, mut steps_left) = (Self::default(), STEPS_IN_ALL);
         let nodes = || files.iter().flat_map(SourceFile::nodes);
+        for node in nodes() {
+            flow.steps_left.set(STEPS_OF_A_CHAIN);
+            let found =
+                chains_ending_at(flow, node).into_iter().filter_map(|chain| Origin::of_chain(node, chain));
+            found.for_each(|origin| origins.add(origin));
+        }
         let mut follow = |origins: &mut Self, head: Option<Head<'a>>, value: Node<'a>, most: usize| {
             let allowed = most.min(steps_left).max(2);
             flow.steps_left.set(allowed);

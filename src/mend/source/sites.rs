@@ -68,7 +68,12 @@ impl<'a> Site<'a> {
     }
 
     pub fn places(&self) -> Vec<Place> {
-        self.expressions().into_iter().map(Node::place).collect()
+        let mut all: Vec<_> = self.expressions().into_iter().map(Node::place).collect();
+        // A chain is many expressions.
+        all.dedup_by(|one, other| {
+            !self.origin.stages.is_empty() && (&one.file, one.line) == (&other.file, other.line)
+        });
+        all
     }
 
     /// Whether some test may still send the locator from here, if this stays as it is.
@@ -276,6 +281,9 @@ impl<'a> Sources<'a> {
 
     /// A place that reads a string on its way to a find, for something other than a locator.
     pub(super) fn other_reader(&self, site: &Site<'a>, expression: Node<'a>) -> Option<Place> {
+        if expression.is(Kind::Call) || expression.is(Kind::Member) {
+            return None;
+        }
         let own: Vec<_> =
             site.origin.written().filter(|written| written.expression() == expression).collect();
         let is_selector = is_selector(&own.iter().map(|written| written.text.as_str()).collect::<String>());

@@ -33,10 +33,10 @@ pub(super) struct Written<'a> {
 pub(super) type Piece<'a> = Option<Written<'a>>;
 
 #[derive(Clone)]
-struct Value<'a> {
-    pieces: Vec<Piece<'a>>,
+pub(super) struct Value<'a> {
+    pub pieces: Vec<Piece<'a>>,
     /// Two parameters of one function take their arguments from the same call.
-    calls: Calls<'a>,
+    pub calls: Calls<'a>,
 }
 
 enum Part<'a> {
@@ -78,7 +78,7 @@ pub(super) fn hole_mark(text: &str) -> Option<&'static str> {
     if text.contains('{') && text.contains('}') { Some("{") } else { has_percent.then_some("%") }
 }
 
-fn values<'a>(flow: &Flow<'a>, node: Node<'a>, path: &Path<'a>) -> Vec<Value<'a>> {
+pub(super) fn values<'a>(flow: &Flow<'a>, node: Node<'a>, path: &Path<'a>) -> Vec<Value<'a>> {
     let mut all = Vec::new();
     for (end, path) in flow.ends(node, path) {
         if !is_string(end) || !flow.may_go_on(end, &path) {

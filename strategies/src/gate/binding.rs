@@ -34,6 +34,13 @@ pub(super) enum Lack<'a> {
     Test(&'a Test),
 }
 
+impl Lack<'_> {
+    /// Whether it is the kind of element that the step names: its tag, or its role.
+    pub fn is_of_kind(self) -> bool {
+        matches!(self, Self::Tag | Self::Test(Test::Role(_) | Test::Level(_)))
+    }
+}
+
 pub(super) fn bind<'a>(branch: &'a Branch, tree: &Tree<'_>, node: usize) -> Binding<'a> {
     let Some(last) = branch.steps.len().checked_sub(1) else { return Binding::default() };
     Binder { branch, tree, known: HashMap::new() }.at(last, node)
@@ -79,7 +86,10 @@ impl<'a> Binder<'a, '_> {
             false,
         );
         best.add(earlier, None, Lack::Tag, 0.65);
-        step.tests().for_each(|test| best.add(earlier, None, Lack::Test(test), self.cost(test, None)));
+        // A box that is gone is in no state.
+        step.tests()
+            .filter(|test| **test != Test::Exposed)
+            .for_each(|test| best.add(earlier, None, Lack::Test(test), self.cost(test, None)));
         // An element that is now wrapped still follows what its wrapper follows.
         let is_sideways = matches!(axis, Axis::NextSibling | Axis::LaterSibling | Axis::EarlierSibling);
         let starts = std::iter::once(node).chain(tree.ancestors(node).take(if is_sideways { 1 } else { 0 }));
@@ -173,7 +183,7 @@ impl<'a> Binder<'a, '_> {
         };
         match test {
             Test::Position(_) => 0.4,
-            Test::Tag(_) => 0.6,
+            Test::Tag(_) | Test::Role(_) | Test::Level(_) => 0.6,
             Test::Is(_) | Test::Any(_) | Test::Has(_) => {
                 test.conditions().into_iter().map(of).fold(0.2, f32::max)
             }

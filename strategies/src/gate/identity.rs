@@ -32,8 +32,8 @@ impl Subject<'_> {
         if self.case.matched.is_none() {
             self.judge_locator(one);
             // A key that the locator names beside a tag vouches for nothing, where the tag is all that has changed.
-            let is_retagged = self.used != Use::Operated
-                && one.binding.unmet.iter().all(|unmet| matches!(unmet.lack, Lack::Tag));
+            let is_retagged =
+                self.used != Use::Operated && one.binding.unmet.iter().all(|unmet| unmet.lack.is_of_kind());
             let is_vouched = (one.keeps_key || one.is_respelled) && !is_retagged;
             // An element that was only wrapped or unwrapped has all the names that the locator asks for.
             let is_rewrapped = self.used != Use::Waited

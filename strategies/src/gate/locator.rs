@@ -49,7 +49,7 @@ impl Subject<'_> {
             }
             match lack {
                 _ if is_path && !is_named => {}
-                Lack::Tag | Lack::Test(Test::Tag(_)) => {
+                Lack::Tag | Lack::Test(Test::Tag(_) | Test::Role(_) | Test::Level(_)) => {
                     one.doubts.raise(Doubt::OtherTag, self.tag_change(one, step))
                 }
                 Lack::Nesting => one.doubts.raise(Doubt::OtherPosition, self.nesting_change(one, step, node)),
@@ -58,7 +58,7 @@ impl Subject<'_> {
                     one.calm * if self.used == Use::Operated { 0.3 } else { 1.0 },
                 ),
                 Lack::Test(Test::Unknown(_)) => one.doubts.raise(Doubt::Unchecked, 1.0_f32),
-                Lack::Test(Test::State(_) | Test::Not(_)) => {
+                Lack::Test(Test::State(_) | Test::Not(_) | Test::Exposed) => {
                     one.veto(Rule::Claim, "it is not in the state that the locator asks for")
                 }
                 Lack::Test(Test::Is(named)) => self.judge_condition(one, &named.condition, at),
@@ -70,7 +70,7 @@ impl Subject<'_> {
     /// How far another tag may be what the test is about.
     fn tag_change(&self, one: &Contender<'_>, step: usize) -> f32 {
         let (steps, unmet) = (&self.aligned.branches[one.branch].steps, &one.binding.unmet);
-        let is_all = unmet.iter().all(|unmet| matches!(unmet.lack, Lack::Tag))
+        let is_all = unmet.iter().all(|unmet| unmet.lack.is_of_kind())
             && steps[step].conditions().all(Condition::is_text);
         // A list's own tag says whether it is numbered, and a box around one text says nothing.
         let is_of_subject = unmet.iter().any(|unmet| unmet.step + 1 == steps.len());

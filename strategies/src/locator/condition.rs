@@ -23,7 +23,7 @@ pub(crate) enum Subject {
     Text(Reading),
 }
 
-/// The ways in which XPath reads an element's text.
+/// The ways in which a locator reads an element's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reading {
     /// `.`
@@ -34,6 +34,14 @@ pub(crate) enum Reading {
     Own,
     /// What a user reads, whatever its spaces and letter case.
     Shown,
+    /// All of it, with its spaces squashed, as Playwright's `hasText` has it.
+    Content,
+    /// The same, of an element that has no child which would do.
+    Innermost,
+    /// Its accessible name.
+    Name,
+    /// What labels it.
+    Label,
 }
 
 /// How a value is compared.
@@ -42,6 +50,8 @@ pub(crate) enum Comparison {
     Equals,
     /// Every value holds the empty one.
     Contains,
+    /// The same, in any letter case.
+    Mentions,
     Starts,
     Ends,
 }
@@ -51,6 +61,7 @@ impl Comparison {
         match self {
             Self::Equals => found == wanted,
             Self::Contains => found.contains(wanted),
+            Self::Mentions => found.to_lowercase().contains(&wanted.to_lowercase()),
             Self::Starts => found.starts_with(wanted),
             Self::Ends => found.ends_with(wanted),
         }
@@ -61,8 +72,8 @@ impl Reading {
     pub fn xpath(self) -> &'static str {
         match self {
             Self::Whole => ".",
-            Self::Trimmed | Self::Shown => "normalize-space()",
             Self::Own => "text()",
+            _ => "normalize-space()",
         }
     }
 
@@ -77,8 +88,12 @@ impl Reading {
                 text.push_str(&tree.node(child).tail);
             }
         }
-        if self == Self::Shown {
-            return Some(tree.text(node));
+        match self {
+            Self::Shown => return Some(tree.text(node)),
+            Self::Content | Self::Innermost => return Some(tree.content(node)),
+            Self::Name => return Some(tree.aria_name(node)),
+            Self::Label => return Some(tree.aria_label(node).unwrap_or_default()),
+            Self::Whole | Self::Trimmed | Self::Own => {}
         }
         if self == Self::Own {
             let tails = tree.children(node).map(|child| &tree.node(child).tail);
@@ -144,6 +159,10 @@ impl Condition {
                 let tails = tree.children(node).map(|child| &tree.node(child).tail);
                 Some(std::iter::once(&tree.node(node).text).chain(tails).any(|text| *text == self.value))
             }
+            Subject::Text(Reading::Innermost) => {
+                let says = |node| compares(&tree.content(node));
+                Some(says(node) && !tree.children(node).any(says))
+            }
             Subject::Text(reading) => reading.of(tree, node).map(|text| compares(&text)),
         }
     }
@@ -162,7 +181,7 @@ impl Condition {
     pub fn css(&self, quote: char) -> Option<String> {
         let operator = match self.comparison {
             Comparison::Equals => "=",
-            Comparison::Contains => "*=",
+            Comparison::Contains | Comparison::Mentions => "*=",
             Comparison::Starts => "^=",
             Comparison::Ends => "$=",
         };
@@ -195,7 +214,7 @@ impl Condition {
             Comparison::Equals => format!("{subject}={value}"),
             Comparison::Starts => format!("starts-with({subject}, {value})"),
             // XPath 1.0 has no `ends-with`.
-            Comparison::Contains | Comparison::Ends => format!("contains({subject}, {value})"),
+            _ => format!("contains({subject}, {value})"),
         }
     }
 }

@@ -3,12 +3,17 @@
 use std::ops::Range;
 
 use crate::locator::{
-    Among, Axis, Branch, Comparison, Condition, DEEPEST, Named, Part, Position, Step, Subject, Test,
+    Among, Axis, Branch, Comparison, Condition, DEEPEST, Named, Part, Position, Reading, Step, Subject, Test,
 };
 use crate::page::scene::States;
 
 pub(super) fn parse(selector: &str) -> Option<Vec<Branch>> {
-    let mut reader = Reader { length: selector.len(), rest: selector, depth: 0 };
+    parse_at(selector, 0)
+}
+
+/// The same for one that stands at `start` in a longer text.
+pub(super) fn parse_at(selector: &str, start: usize) -> Option<Vec<Branch>> {
+    let mut reader = Reader { length: start + selector.len(), rest: selector, depth: 0 };
     reader.list().filter(|_| reader.rest.is_empty())
 }
 
@@ -144,6 +149,11 @@ impl Reader<'_> {
                 let position = |(every, first)| Test::Position(Position { every, first, from_end, among });
                 every_and_first(formula).map_or(Test::Unknown(format!(":{name}({formula})")), position)
             }
+            // These four are Playwright's.
+            "has-text" if self.eat("(") => self.text(Reading::Content, Comparison::Mentions)?,
+            "text" if self.eat("(") => self.text(Reading::Innermost, Comparison::Mentions)?,
+            "text-is" if self.eat("(") => self.text(Reading::Innermost, Comparison::Equals)?,
+            "visible" => not(States::HIDDEN),
             _ if self.eat("(") => self.function(&name)?,
             "first-child" | "first-of-type" => first,
             "last-child" | "last-of-type" => last,
@@ -161,14 +171,21 @@ impl Reader<'_> {
         })
     }
 
+    fn text(&mut self, reading: Reading, comparison: Comparison) -> Option<Test> {
+        self.skip_space();
+        let quote = self.rest.chars().next().filter(|mark| matches!(mark, '"' | '\''));
+        let (text, value) = quote.and_then(|_| self.string())?;
+        self.skip_space();
+        let condition = Condition::new(Subject::Text(reading), comparison, text);
+        self.eat(")").then_some(Test::Is(Named { condition, subject: None, value, quote }))
+    }
+
     fn function(&mut self, name: &str) -> Option<Test> {
         self.depth += 1;
         let list = (self.depth <= DEEPEST).then(|| self.list())??;
         self.depth -= 1;
         let alone = |branch: &Branch| match &branch.steps[..] {
-            [step] => {
-                Some(step.tag.clone().map(Test::Tag).into_iter().chain(step.tests().cloned()).collect())
-            }
+            [step] => Some(step.as_tests()),
             _ => None,
         };
         let test = match (name, list.iter().map(alone).collect::<Option<Vec<_>>>()) {

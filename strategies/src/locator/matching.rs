@@ -79,6 +79,9 @@ impl Test {
             Self::Is(named) => named.condition.holds(tree, node),
             Self::State(states) => Some(tree.node(node).is(*states)),
             Self::Tag(tag) => Some(tag.eq_ignore_ascii_case(&tree.node(node).tag)),
+            Self::Role(role) => Some(tree.aria_role(node) == Some(role)),
+            Self::Level(level) => Some(tree.aria_level(node) == Some(*level)),
+            Self::Exposed => Some(tree.is_exposed(node)),
             Self::Position(position) => {
                 let (index, count) = match position.among {
                     Among::Siblings => tree.place_among_siblings(node),
@@ -105,11 +108,14 @@ impl Test {
 }
 
 impl Axis {
-    /// The elements along it from one, nearest first. It enters no shadow tree.
+    /// The elements along it from one, nearest first. It enters a shadow tree only if the find does.
     pub fn from(self, tree: &Tree<'_>, node: usize) -> Vec<usize> {
         let siblings = || tree.parent(node).into_iter().flat_map(|parent| tree.children(parent));
         let mut all: Vec<usize> = match self {
-            Self::Child => tree.children(node).collect(),
+            Self::Child => {
+                let shadow = tree.children(node).take(1).filter(|&first| tree.node(first).is_shadow_root());
+                shadow.flat_map(|root| tree.children(root)).chain(tree.children(node)).collect()
+            }
             Self::Descendant | Self::AllBelow => tree.subtree(node).skip(1).collect(),
             Self::NextSibling => tree.next_sibling(node).into_iter().collect(),
             Self::LaterSibling => siblings().filter(|&other| other > node).collect(),
@@ -126,7 +132,10 @@ impl Axis {
         if matches!(self, Self::EarlierSibling | Self::Preceding) {
             all.reverse();
         }
-        all.retain(|&other| tree.shadow_root_of(other) == tree.shadow_root_of(node));
+        all.retain(|&other| {
+            let is_passed = tree.scene.is_pierced && tree.node(other).is_shadow_root();
+            tree.shadow_root_of(other) == tree.shadow_root_of(node) && !is_passed
+        });
         all
     }
 

@@ -4,6 +4,7 @@ mod condition;
 mod css;
 mod matching;
 pub mod native;
+pub mod playwright;
 mod quote;
 mod reading;
 mod tree;
@@ -20,7 +21,7 @@ pub(crate) use reading::branches;
 pub use reading::{counts_places, is_css, is_key_alone, named_in_styles, named_texts};
 pub(crate) use tree::{Among, Axis, Branch, DEEPEST, LONGEST, Named, Part, Position, Step, Test};
 
-/// A locator as WebDriver sends it.
+/// A locator as its driver is sent it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Locator {
     /// The location strategy, such as `css selector`.
@@ -50,6 +51,7 @@ impl fmt::Display for Locator {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.using.as_str() {
             "css selector" | "xpath" => formatter.write_str(&self.value),
+            playwright::USING => formatter.write_str(&playwright::Style::SCRIPT.chain(&self.value)),
             using => write!(formatter, "{using} \"{}\"", self.value),
         }
     }

@@ -1,6 +1,6 @@
 //! What a web locator asks for.
 
-use super::{Branch, Comparison, Condition, LONGEST, Locator, Test, css, xpath};
+use super::{Branch, Comparison, Condition, LONGEST, Locator, Test, css, playwright, xpath};
 use crate::settings::Attributes;
 
 /// The ways to meet a web locator. One that cannot be read has a single, unknown test.
@@ -11,6 +11,7 @@ pub(crate) fn branches(locator: &Locator) -> Vec<Branch> {
         _ if value.len() > LONGEST => None,
         "css selector" | "tag name" => css::parse(value),
         "xpath" => xpath::parse(value),
+        playwright::USING => playwright::reading::parse(value),
         "link text" => Some(single(Some("a"), Test::shows(Comparison::Equals, value))),
         "partial link text" => Some(single(Some("a"), Test::shows(Comparison::Contains, value))),
         // Appium's Python client sends these unconverted, in a web view too.

@@ -66,6 +66,12 @@ pub(crate) enum Test {
     State(States),
     Position(Position),
     Tag(String),
+    /// It has this ARIA role.
+    Role(String),
+    /// It is a heading of this level.
+    Level(u32),
+    /// Assistive technology is told of it.
+    Exposed,
     /// Not all of these hold.
     Not(Vec<Test>),
     /// All of one of these lists hold.
@@ -128,7 +134,7 @@ impl Position {
 }
 
 impl Test {
-    fn of(condition: Condition) -> Self {
+    pub fn of(condition: Condition) -> Self {
         Self::Is(Named { condition, subject: None, value: 0..0, quote: None })
     }
 
@@ -186,6 +192,11 @@ impl Step {
 
     pub fn tests(&self) -> impl Iterator<Item = &Test> {
         self.parts.iter().map(|part| &part.test)
+    }
+
+    /// Its tests, with its tag as one of them.
+    pub fn as_tests(&self) -> Vec<Test> {
+        self.tag.clone().map(Test::Tag).into_iter().chain(self.tests().cloned()).collect()
     }
 
     /// Its own conditions, without those inside other tests.

@@ -24,6 +24,20 @@ const MOST_WAYS: usize = 8;
 /// A stretch of the locator, and what replaces it.
 type Edit = (Range<usize>, String);
 
+/// Edits of a locator of CSS or XPath that fit the chosen element, whatever else they fit.
+pub(super) fn unchecked_edits(context: &Context<'_>) -> Vec<Locator> {
+    let old = &context.request.case.locator;
+    // The edits of one branch leave the others as they are.
+    let mut outlines = Outline::of_each_branch(old);
+    outlines.retain(|outline| outline.conditions().next().is_some());
+    let ways = outlines.iter().flat_map(|outline| {
+        let mender = Mender { context, outline };
+        let ways = mender.ways_to_mend_last().into_iter();
+        ways.flat_map(|edits| mender.with_earlier_steps(edits)).collect::<Vec<_>>()
+    });
+    ways.filter_map(|edits| Some(Locator::new(&old.using, applied(&old.value, edits)?))).collect()
+}
+
 impl Context<'_> {
     /// Edits of the old locator that may match the chosen elements, best first.
     pub fn least_edits(&self) -> Vec<Suggestion> {
@@ -38,15 +52,7 @@ impl Context<'_> {
                 .into_iter()
                 .collect();
         }
-        // The edits of one branch leave the others as they are.
-        let mut outlines = Outline::of_each_branch(old);
-        outlines.retain(|outline| outline.conditions().next().is_some());
-        let ways = outlines.iter().flat_map(|outline| {
-            let mender = Mender { context: self, outline };
-            let ways = mender.ways_to_mend_last().into_iter();
-            ways.flat_map(|edits| mender.with_earlier_steps(edits)).collect::<Vec<_>>()
-        });
-        ways.filter_map(|edits| self.checked(Locator::new(&old.using, applied(&old.value, edits)?))).collect()
+        unchecked_edits(self).into_iter().filter_map(|edit| self.checked(edit)).collect()
     }
 
     /// An edit as a suggestion, unless the scene shows that it finds something else.
@@ -148,7 +154,7 @@ impl Mender<'_> {
         let boxes = context.boxes(REACH).filter(|&up| up < node).flat_map(|up| context.box_marks(up));
         let spelt = boxes.take(MOST_WAYS).filter_map(|mark| match outline.syntax {
             Syntax::Css => Some(mark.css? + " "),
-            Syntax::XPath => Some(mark.xpath + "//"),
+            _ => Some(mark.xpath + "//"),
         });
         spelt.map(|text| (gone[0].tag_span.start..kept[0].tag_span.start, text)).collect()
     }
@@ -180,7 +186,7 @@ impl Mender<'_> {
         let span = Some(step.tag_span.clone()).filter(|_| !step.has_tag(tree, node))?;
         Some(match self.outline.syntax {
             Syntax::Css => (span, css_identifier(&tree.node(node).tag)),
-            Syntax::XPath => (span, name_test(tree, node)),
+            _ => (span, name_test(tree, node)),
         })
     }
 
@@ -297,7 +303,7 @@ impl Mender<'_> {
         others.sort_by_key(|new| (!is_hook(new), new.is_class() != old.is_class()));
         let spelt = |new: &Condition| match self.outline.syntax {
             Syntax::Css => new.css(named.quote.unwrap_or(context.quote)),
-            Syntax::XPath => Some(new.predicate()),
+            _ => Some(new.predicate()),
         };
         let mut edits: Vec<Edit> =
             others.iter().filter_map(spelt).map(|text| (part.span.clone(), text)).collect();
@@ -317,7 +323,7 @@ impl Mender<'_> {
         match (self.outline.syntax, named.quote) {
             (Syntax::Css, Some(quote)) => Some((span.start - 1..span.end + 1, css_quoted(value, quote))),
             (Syntax::Css, None) => Some((span, css_identifier(value))),
-            (Syntax::XPath, quote) => (!value.contains(quote?)).then(|| (span, value.to_owned())),
+            (_, quote) => (!value.contains(quote?)).then(|| (span, value.to_owned())),
         }
     }
 }

@@ -138,7 +138,7 @@ impl Context<'_> {
     }
 
     /// Whether words or an address set the element's row apart from the others, and so are its data.
-    fn names_the_row(&self, condition: &Condition) -> bool {
+    pub fn names_the_row(&self, condition: &Condition) -> bool {
         let (tree, Some(row)) = (self.tree(), self.row()) else { return false };
         let is_content = match condition.attribute_name() {
             Some("href") => condition.comparison == Comparison::Equals,

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::Request;
 use crate::baseline::Variant;
-use crate::locator::{Comparison, Condition, Locator, Reading, Subject};
+use crate::locator::{Branch, Comparison, Condition, Locator, Reading, Subject, Test, branches, playwright};
 use crate::page::description::{Describer, ElementDescription};
 use crate::page::scene::REDACTED;
 use crate::page::text::{Wording, is_date_word, is_elapsed_word, normalise, tokens, words};
@@ -19,6 +19,7 @@ const SHORTEST_PIECE: usize = 6;
 pub(super) const WORDED: [&str; 5] = ["aria-label", "placeholder", "alt", "title", "value"];
 
 /// Knows what is data for one element and its locator.
+#[derive(Clone)]
 pub(super) struct Lasting<'a> {
     describer: &'a Describer<'a>,
     /// The elements that the same line of a test has found under other parents, and must go on finding.
@@ -155,8 +156,9 @@ fn is_date(piece: &str) -> bool {
 }
 
 fn named_words(locator: &Locator) -> Vec<String> {
-    static POSITION: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"\[[0-9]+\]|:nth-[a-z-]+\([^)]*\)").ok());
+    static POSITION: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        Regex::new(r"\[[0-9]+\]|:nth-[a-z-]+\([^)]*\)|\bnth=-?[0-9]+|\binternal:[a-z-]+").ok()
+    });
     let said =
         POSITION.as_ref().map(|position| position.replace_all(&locator.value, " ")).unwrap_or_default();
     [words(&said), tokens(&said)].concat()
@@ -167,6 +169,16 @@ fn arguments(locator: &Locator) -> Vec<String> {
     static QUOTED: LazyLock<Option<Regex>> = LazyLock::new(|| {
         Regex::new(r#"([\[@](?:id|class|role|type)\)? *[~*^$|]?[=,] *)?(?:'([^']*)'|"([^"]*)")"#).ok()
     });
+    if locator.using == playwright::USING {
+        let all = branches(locator);
+        let is_structure =
+            |one: &&Condition| one.is_class() || matches!(one.attribute_name(), Some("id" | "role" | "type"));
+        let conditions = all.iter().flat_map(Branch::tests).flat_map(Test::conditions);
+        return conditions
+            .filter(|one| !is_structure(one) && !one.asks_presence())
+            .map(|one| one.value.clone())
+            .collect();
+    }
     if !matches!(locator.using.as_str(), "css selector" | "xpath") && !locator.value.contains(['"', '\'']) {
         return vec![locator.value.clone()];
     }

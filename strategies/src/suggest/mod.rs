@@ -12,6 +12,7 @@ mod mark;
 mod native;
 mod outline;
 mod path;
+mod playwright;
 
 use std::sync::Arc;
 
@@ -97,7 +98,9 @@ pub fn suggestions(describer: &Describer<'_>, request: &Request<'_>) -> Vec<Sugg
     }
     let Some(&node) = request.nodes.first() else { return Vec::new() };
     let lasting = Lasting::new(describer, request, node);
-    let mut all = if describer.tree.scene.platform == Platform::Web {
+    let mut all = if request.case.locator.using == crate::locator::playwright::USING {
+        Context::new(describer, request, lasting, node).for_playwright()
+    } else if describer.tree.scene.platform == Platform::Web {
         Context::new(describer, request, lasting, node).suggestions()
     } else {
         native::suggestions(describer, request, &lasting).into_iter().map(Suggestion::exact).collect()

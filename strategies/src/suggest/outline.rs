@@ -1,7 +1,7 @@
 //! One branch of a locator, with the text that its parts point into.
 
 use crate::locator::branches;
-use crate::locator::{Among, Axis, Condition, Locator, Part, Step, Subject, Test};
+use crate::locator::{Among, Axis, Condition, Locator, Part, Step, Subject, Test, playwright};
 use crate::page::scene::Tree;
 use crate::page::text::{is_state_word, tokens};
 
@@ -12,6 +12,8 @@ const STATE_MARKS: [&str; 4] = ["is", "has", "mod", "state"];
 pub(super) enum Syntax {
     Css,
     XPath,
+    /// A chain of links, which is edited link by link.
+    Playwright,
 }
 
 /// One chain of steps of a CSS selector or an XPath expression.
@@ -35,6 +37,7 @@ impl<'a> Outline<'a> {
         let syntax = match locator.using.as_str() {
             "css selector" => Syntax::Css,
             "xpath" => Syntax::XPath,
+            playwright::USING => Syntax::Playwright,
             _ => return Vec::new(),
         };
         let outline = |mut steps: Vec<Step>| {
@@ -70,7 +73,7 @@ impl<'a> Outline<'a> {
 
     /// The word by which a part asks for a state, such as `active` of `.tab.active` or of `:not(.active)`.
     pub fn state(&self, step: &Step, part: &Part) -> Option<String> {
-        let written = &self.text[part.span.clone()];
+        let written = self.text.get(part.span.clone()).unwrap_or_default();
         let mut words = match part.named().map(|named| &named.condition) {
             Some(class) if class.is_class() => {
                 // The only class of a step, such as `form-error`, is what its element is called.
@@ -83,7 +86,7 @@ impl<'a> Outline<'a> {
                 if is_modifier { words } else { Vec::new() }
             }
             Some(Condition { subject: Subject::Attribute(name), .. }) => tokens(name),
-            None if written.starts_with([':', '@']) || written.starts_with("not(") => tokens(written),
+            None if written.starts_with([':', '@', '[']) || written.starts_with("not(") => tokens(written),
             _ => Vec::new(),
         };
         words.pop().filter(|word| is_state_word(word))

@@ -1,5 +1,6 @@
 //! What is on screen now: a tree that is the same for a web page and a native app.
 
+mod aria;
 mod items;
 mod names;
 mod private;
@@ -65,6 +66,9 @@ pub struct Scene {
     /// Whether the document is still being read.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_loading: bool,
+    /// Whether the find searches open shadow trees too, as Playwright's do.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_pierced: bool,
 }
 
 /// What a page's style sheets make of some classes and ids.

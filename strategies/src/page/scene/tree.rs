@@ -94,8 +94,11 @@ impl<'a> Tree<'a> {
                 tree.close(done, index, &mut joined);
             }
             tree.parents[index] = open.last().copied().unwrap_or_default();
-            tree.shadow_roots[index] =
-                if node.is_shadow_root() { Some(index) } else { tree.shadow_roots[tree.parents[index]] };
+            tree.shadow_roots[index] = if node.is_shadow_root() && !scene.is_pierced {
+                Some(index)
+            } else {
+                tree.shadow_roots[tree.parents[index]]
+            };
             if index > 0 && !node.is_shadow_root() {
                 let seen = siblings.entry((tree.parents[index], &node.tag)).or_default();
                 let all = &mut children[tree.parents[index]];
@@ -199,7 +202,7 @@ impl<'a> Tree<'a> {
             .filter(|next| self.parent(node).is_some_and(|up| self.subtree(up).contains(next)))
     }
 
-    /// The shadow root that an element is in, or that it is.
+    /// The shadow root that an element is in, or that it is, where the find stops at those.
     pub(crate) fn shadow_root_of(&self, node: usize) -> Option<usize> {
         self.shadow_roots.get(node).copied().flatten()
     }

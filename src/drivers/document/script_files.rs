@@ -6,16 +6,21 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::devtools::DevTools;
-use crate::drivers::webdriver::wire::Wire;
-use crate::engine::Fault;
+use super::{Document, script};
+use crate::engine::{Fault, Scripts};
 
 /// Several times what a large application loads. Past it, the scripts count as unread.
 const MOST_BYTES: usize = 200_000_000;
 
 /// The files that one browser has been asked for, by address.
 #[derive(Default)]
-pub(super) struct ScriptFiles(Mutex<HashMap<String, Arc<str>>>);
+pub(in crate::drivers) struct ScriptFiles(Mutex<HashMap<String, Arc<str>>>);
+
+#[derive(Deserialize)]
+struct InDocument {
+    inline: String,
+    has_files: bool,
+}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -53,15 +58,18 @@ struct Content {
 }
 
 impl ScriptFiles {
+    /// The scripts of a document: those that stand in it, and its files.
+    pub async fn of(&self, document: &dyn Document) -> Result<Scripts, Fault> {
+        let InDocument { inline, has_files } = document.result(script!("scripts"), json!([])).await?;
+        let mut texts = vec![inline.into()];
+        let is_all = !has_files || self.read(document, &mut texts).await?;
+        Ok(Scripts { texts, is_all })
+    }
+
     /// Adds each file's text to `texts`, and says whether that is all of them.
-    pub async fn read(
-        &self,
-        devtools: &DevTools,
-        wire: &dyn Wire,
-        texts: &mut Vec<Arc<str>>,
-    ) -> Result<bool, Fault> {
-        let Some(ResourceTree { frame_tree }) =
-            devtools.send(wire, "Page.getResourceTree", json!({})).await?
+    async fn read(&self, document: &dyn Document, texts: &mut Vec<Arc<str>>) -> Result<bool, Fault> {
+        let tree = document.devtools("Page.getResourceTree", json!({})).await?;
+        let Some(ResourceTree { frame_tree }) = tree.and_then(|tree| serde_json::from_value(tree).ok())
         else {
             return Ok(false);
         };
@@ -77,9 +85,9 @@ impl ScriptFiles {
                     Some(text) => Some(Arc::clone(text)),
                     None => {
                         let which = json!({ "frameId": frame.id, "url": url });
-                        let content: Option<Content> =
-                            devtools.send(wire, "Page.getResourceContent", which).await?;
+                        let content = document.devtools("Page.getResourceContent", which).await?;
                         content
+                            .and_then(|content| serde_json::from_value::<Content>(content).ok())
                             .filter(|content| !content.base64_encoded)
                             .map(|content| content.content.into())
                     }
