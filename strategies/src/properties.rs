@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
+use crate::locator::playwright::{self, Call};
 use crate::locator::{Comparison, Condition, Locator, css_identifier, css_string, xpath_string};
 use crate::page::description::{Path, Step};
 use crate::page::scene::Platform;
@@ -63,6 +64,12 @@ const APP_PIECES: [&str; 28] = [
     ".textMatches(", ".childSelector(", ".scrollIntoView(", ".getChildByText(", ".instance(0)",
 ];
 
+#[rustfmt::skip]
+const CHAIN_PIECES: [&str; 16] = [
+    " >> ", "internal:role=tab", "[name=", "[checked=true]", "[level=", "\"a\"i", "/a/i", "internal:text=", "internal:has=",
+    "internal:or=", "\"b\"", "nth=", "-1", "text=", "internal:attr=[alt=", "visible=",
+];
+
 fn text() -> impl Strategy<Value = String> {
     vec(select(&PIECES[..]), 1..14).prop_map(|pieces| pieces.concat())
 }
@@ -109,6 +116,22 @@ proptest! {
             let locator = Locator::new(using, start.to_owned() + &pieces.concat());
             let branches = crate::locator::native::branches(&locator, platform, &Default::default());
             prop_assert!(!branches.is_empty() && branches.iter().all(|one| !one.steps.is_empty()), "{locator}");
+        }
+    }
+
+    #[test]
+    fn any_chain_is_read_as_some_branch_and_can_be_shown(pieces in vec(select([&PIECES[..], &CHAIN_PIECES].concat()), 1..14)) {
+        let locator = Locator::new(playwright::USING, pieces.concat());
+        let branches = crate::locator::branches(&locator);
+        prop_assert!(!branches.is_empty() && branches.iter().all(|one| !one.steps.is_empty()), "{locator}");
+        prop_assert!(crate::suggest::causes(&locator, &locator).is_empty(), "{}", locator.to_string());
+    }
+
+    #[test]
+    fn a_text_in_a_chain_reads_back_as_that_text_and_nothing_more(text in text()) {
+        for call in [Call::new("getByRole", "tab").with("name", &text), Call::new("getByText", &text), Call::new("getByTitle", &text)] {
+            let link = call.link();
+            prop_assert_eq!(playwright::links(&link).into_iter().map(Call::read).collect::<Vec<_>>(), [call]);
         }
     }
 

@@ -67,6 +67,8 @@ fn a_chain_in_typescript_is_changed_in_its_own_style() {
         (&[("#cart >> .pay", "#basket >> .buy"), ("#cart >> .undo", "#basket >> .back"), ("#cart >> b", "#basket >> b")],
             "class Cart {\n  constructor(page) { this.box = page.locator('«#cart¦#basket»'); this.pay = this.box.locator('«.pay¦.buy»'); }\n  \
              get undo() { return this.box.locator('«.undo¦.back»'); }\n  total() { return this.box.locator('b').innerText(); }\n}"),
+        (&[(r#"li >> internal:has="internal:role=link[name=\"Pay\"i]""#, r#"li >> internal:has="internal:text=\"Pay\"i""#)],
+            "const row = (name) => page.locator('li').filter({ has: page.«getByRole('link', { name })¦getByText(name)» });\nrow('Pay').click();"),
         (&[(LINK, BUTTON)], "import { screen } from '@testing-library/dom';\nscreen.getByRole('link', { name: 'Pay' });"),
     ]);
 }

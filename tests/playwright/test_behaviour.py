@@ -26,7 +26,7 @@ def test_frames_shadow_roots_lists_handlers_dialogs_and_downloads_heal(node):
         "/rows": """<h1>Staff</h1><table class=staffKEY><tr><th>Name<th>Post<th><tr class=personKEY><td>Ann<td>Cook<td>
             <button class=editKEY onclick="document.title='Ann'">Edit</button><tr class=personKEY><td>Bob<td>Baker<td>
             <button class=editKEY onclick="document.title='Bob'">Edit</button></table>""",
-        "/covered": FORM.format(save("id=storeKEY")) + "<p style='position:fixed;inset:0' onclick=remove()>Cookies",
+        "/covered": FORM.format(save("id=storeKEY")) + "<p style='position:fixed;inset:0' onclick=this.remove()>Cookies",
         "/asks": """<h1>Files</h1><button id=dropKEY onclick="textContent = confirm('Sure?')">Drop</button>
             <a id=getKEY href=/inner download=a.html>Get the file</a>""",
     }
@@ -95,7 +95,7 @@ def test_a_late_element_wins_over_a_stand_in_and_one_out_of_reach_is_none(newest
         """,
     )
     done = newest.under("run")
-    assert "1 passed" in done.stdout and "1) site.spec.ts:8:5 › behind" in done.stdout, done.stdout
+    assert "1 passed" in done.stdout and "not in the state that the locator asks for" in done.stdout, done.stdout
 
 
 def test_an_assertion_of_absence_is_never_healed_and_a_dead_one_is_reported(newest):
@@ -197,3 +197,29 @@ def test_a_version_or_a_call_that_is_not_known_passes_through_with_one_warning(n
     assert later.returncode == 0 and later.stdout.count("nothing is recorded or healed with 2.0.0") == 1, later.stdout
     newest.show({"/": after})
     assert "2 failed" in newest.under("run").stdout
+
+
+def test_a_mended_box_takes_along_the_locators_that_start_from_it(newest):
+    page = "<section id=cartKEY><h1>Cart</h1>" + save("") + "<p>Two lamps</p>{}</section><output></output>"
+    newest.upgrade(
+        {"/": both(page.format("<button>Coupon</button>"))[0]},
+        {"/": both(page.format(""))[1]},
+        """
+        const cart = (page) => page.locator("#cart");
+        test("saves", async ({ page }) => {
+          await page.goto("/");
+          await cart(page).getByRole("button", { name: "Save" }).click();
+        });
+        test("coupon", async ({ page }) => {
+          await page.goto("/");
+          await cart(page).getByRole("button", { name: "Coupon" }).click();
+          await expect(cart(page).getByRole("paragraph")).toHaveText("Two lamps");
+        });
+        """,
+    )
+    written = newest.spec.read_text()
+    newest.under("run")
+    fixed = newest.locum("fix", "--write")
+    assert newest.spec.read_text() == written.replace("#cart", "#cart-v2"), fixed.stdout
+    stored = [path.read_text() for path in newest.home.glob(".locum/baselines/*/*.json")]
+    assert sum("#cart-v2 >> " in text for text in stored) == 3 and not any("#cart >> " in text for text in stored)

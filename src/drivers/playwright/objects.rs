@@ -55,6 +55,7 @@ impl Window {
     }
 
     fn visit(&self, address: &str) {
+        self.open_dialogs.store(0, Relaxed);
         let (visits, mut all) = (self.visits() + 1, lock(&self.addresses));
         all.push((visits, address.to_owned()));
         if all.len() > MOST_ADDRESSES {

@@ -86,8 +86,10 @@ impl Search<'_> {
         };
         let message = &self.held.call.message;
         let has_failed = message.is_failed_by(&reply);
-        if !has_failed {
-            self.look_after(visits).await;
+        if has_failed {
+            self.look_after_failure().await
+        } else {
+            self.look_after(visits).await
         }
         if let Some(misled) = self.tell(&reply, has_failed).await {
             self.held.answer(failure(&misled));
@@ -343,6 +345,19 @@ impl Search<'_> {
                     addresses.reverse();
                 }
                 self.engine.found_unseen(self.held.caller.as_ref(), request, &addresses).await;
+            }
+        }
+    }
+
+    /// A call may fail though its element came, and a test that is being recorded may expect its call to fail.
+    async fn look_after_failure(&mut self) {
+        for at in 0..self.hops.len() {
+            let Hop { page, request, outcome, .. } = &self.hops[at];
+            if outcome.elements().is_empty() && (*outcome != Outcome::Unseen || self.is_recording()) {
+                match page.find(request).await {
+                    Ok(matches) if !matches.is_empty() || self.is_recording() => self.ask(at, &matches).await,
+                    _ => return,
+                }
             }
         }
     }

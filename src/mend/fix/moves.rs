@@ -19,6 +19,8 @@ pub(super) struct Renames<'a> {
     pub recorded: Vec<Key>,
     /// What clients will send in place of each key's locator.
     pub keys: BTreeMap<&'a Key, BTreeSet<Locator>>,
+    /// The chains that change with a box, each with what it becomes.
+    pub carried: Vec<(Locator, Locator)>,
     /// The replaced locators that are still written somewhere.
     pub staying: BTreeSet<&'a Locator>,
 }
@@ -39,11 +41,15 @@ impl Moves {
         for (key, new) in &plan.keys {
             by_locator.entry(&key.locator).or_default().extend(new.iter().cloned());
         }
+        for (old, new) in &plan.carried {
+            by_locator.entry(old).or_default().insert(new.clone());
+        }
+        let is_carried = |key: &Key| plan.carried.iter().any(|(old, _)| *old == key.locator);
         for key in keys {
             let (same, renamed): (Vec<_>, Vec<_>) =
                 renamed(key, plan, &by_locator).into_iter().partition(|new| new == key);
             for new in renamed {
-                let healed = signals.get(key).filter(|_| new.locator != key.locator);
+                let healed = signals.get(key).filter(|_| new.locator != key.locator && !is_carried(key));
                 let baseline = match healed {
                     Some(signal) => refreshed(store.load(key)?, signal)?,
                     None => store.load(key)?,

@@ -63,11 +63,11 @@ impl<'a> Plan<'a> {
         let chosen = if named.is_empty() { run.signals.iter().collect() } else { named.to_vec() };
         let locators: BTreeSet<&Locator> = chosen.iter().map(|signal| &signal.key.locator).collect();
         locators.into_iter().for_each(|locator| planner.add(locator));
-        let Parts { patches, changes, skipped, idle, already_fixed, approved, renames, staying } =
+        let Parts { patches, changes, skipped, idle, already_fixed, approved, renames, carried, staying } =
             planner.finish();
         let fixed = changes.iter().map(|change| &change.place).collect::<BTreeSet<_>>().len();
         let recorded = recorded.iter().map(|(key, _)| key.clone()).collect();
-        let renames = Renames { run, recorded, keys: renames, staying };
+        let renames = Renames { run, recorded, keys: renames, carried, staying };
         Ok(Self {
             patches: patches.into_values().collect(),
             fixed,

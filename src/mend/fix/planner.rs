@@ -42,6 +42,8 @@ pub(super) struct Parts<'a> {
     pub approved: BTreeSet<Approval>,
     /// What clients will send in place of each key's locator.
     pub renames: BTreeMap<&'a Key, BTreeSet<Locator>>,
+    /// The chains that change with a box, each with what it becomes.
+    pub carried: Vec<(Locator, Locator)>,
     /// The replaced locators that are still written somewhere.
     pub staying: BTreeSet<&'a Locator>,
 }
@@ -107,7 +109,8 @@ impl<'a: 'b, 'b, 'c> Planner<'a, 'b, 'c> {
         search.uses.forget_targets();
     }
 
-    fn take(&mut self, Mend { rewrite, served }: Mend<'a>) {
+    fn take(&mut self, Mend { rewrite, served, carried }: Mend<'a>) {
+        self.parts.carried.extend(carried);
         self.rewritten.extend(rewrite.expressions());
         for (file, edit) in rewrite.edits {
             self.parts.patches.entry(file.name.clone()).or_insert_with(|| Patch::new(file)).edits.push(edit);

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use locum_strategies::locator::Locator;
+use locum_strategies::locator::playwright::{Call, USING, links};
 use locum_strategies::suggest::Weakness;
 
 use super::obstacle::Obstacle;
@@ -17,6 +18,8 @@ use crate::mend::source::{Certainty, KindChange, Rewrite, Site, Sources, success
 pub(super) struct Mend<'a> {
     pub rewrite: Rewrite<'a>,
     pub served: Vec<Served<'a>>,
+    /// The other chains that start from a box which it mends, each with what it becomes.
+    pub carried: Vec<(Locator, Locator)>,
 }
 
 /// One signal that a rewrite mends.
@@ -146,6 +149,7 @@ impl<'a: 'b, 'b> Search<'a, 'b, '_> {
     fn checked(&self, own: &Site<'a>, rewrite: Rewrite<'a>, new: &Locator) -> Result<Mend<'a>, Obstacle> {
         let (rewrite, mut served) =
             (if rewrite.is_of_chain() { self.with_siblings(rewrite) } else { rewrite }, Vec::new());
+        let mut carried = Vec::new();
         for site in [own.clone()].into_iter().chain(self.sources.touched(&rewrite, &self.uses.known)) {
             let locator = &site.locator;
             let of_sibling = |obstacle| {
@@ -159,7 +163,16 @@ impl<'a: 'b, 'b> Search<'a, 'b, '_> {
             if wire == *locator {
                 continue;
             }
-            for target in self.targets(locator, Some(&site)).map_err(of_sibling)? {
+            let targets = match self.targets(locator, Some(&site)) {
+                Err(Obstacle::NotHealed(..) | Obstacle::NotReached(_))
+                    if shares_mended_box((own, new), (&site, &wire)) =>
+                {
+                    carried.push((locator.clone(), wire));
+                    continue;
+                }
+                targets => targets.map_err(of_sibling)?,
+            };
+            for target in targets {
                 let suggested =
                     [target.suggestion, new].into_iter().find(|one| successors(one).contains(&wire));
                 if !suggested.into_iter().chain([&wire]).any(|one| target.is_found_by(one)) {
@@ -172,9 +185,24 @@ impl<'a: 'b, 'b> Search<'a, 'b, '_> {
         match self.sources.other_use(own, &rewrite, &self.uses.known).filter(|_| !self.is_approved) {
             Some(place) => Err(Obstacle::OtherUse(place)),
             None if served.is_empty() => Err(Obstacle::ArgumentsDiffer),
-            None => Ok(Mend { rewrite, served }),
+            None => Ok(Mend { rewrite, served, carried }),
         }
     }
+}
+
+/// Whether all that changes in another chain is a start that it shares with this one, and its own search is as it was.
+///
+/// That is a find under a parent which has been mended, and needs no heal of its own.
+fn shares_mended_box(own: (&Site<'_>, &Locator), other: (&Site<'_>, &Locator)) -> bool {
+    let [old, new, other_old, other_new] =
+        [&own.0.locator, own.1, &other.0.locator, other.1].map(|it| links(&it.value));
+    let kept = other_old.iter().rev().zip(other_new.iter().rev()).take_while(|(old, new)| old == new).count();
+    let (start, rest) = other_old.split_at(other_old.len() - kept);
+    own.0.locator.using == USING
+        && own.0.locator != other.0.locator
+        && old.starts_with(start)
+        && new.starts_with(&other_new[..other_new.len() - kept])
+        && rest.iter().any(|link| !Call::read(link).narrows())
 }
 
 impl Mend<'_> {

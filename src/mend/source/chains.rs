@@ -64,6 +64,8 @@ pub(super) struct Given<'a> {
     pub pieces: Range<usize>,
     /// Whether it is a string, and not a number, a pattern or a locator.
     pub is_text: bool,
+    /// If it is a locator, its calls. Their pieces count from its own first.
+    pub stages: Vec<Stage<'a>>,
 }
 
 /// One selector that a chain may come to.
@@ -72,6 +74,11 @@ pub(super) struct Chain<'a> {
     pub pieces: Vec<Piece<'a>>,
     pub stages: Vec<Stage<'a>>,
     calls: Calls<'a>,
+}
+
+/// A text as it stands between the quotes of a link.
+pub(super) fn escaped(text: &str) -> String {
+    text.replace('\\', r"\\").replace('"', "\\\"")
 }
 
 pub(super) fn style_of(node: Node<'_>) -> Style {
@@ -172,11 +179,16 @@ impl<'a> Chain<'a> {
     fn then(mut self, call: Node<'a>, next: &Self) -> Self {
         self.pieces.extend((!self.pieces.is_empty()).then(|| implied(call, usize::MAX, JOINT)));
         let moved = |range: &Range<usize>| range.start + self.pieces.len()..range.end + self.pieces.len();
-        self.stages.extend(next.stages.iter().map(|stage| Stage {
-            pieces: moved(&stage.pieces),
-            values:
-                stage.values.iter().map(|given| Given { pieces: moved(&given.pieces), ..*given }).collect(),
-            ..*stage
+        self.stages.extend(next.stages.iter().map(|stage| {
+            Stage {
+                pieces: moved(&stage.pieces),
+                values: stage
+                    .values
+                    .iter()
+                    .map(|given| Given { pieces: moved(&given.pieces), ..given.clone() })
+                    .collect(),
+                ..*stage
+            }
         }));
         self.pieces.extend(next.pieces.iter().cloned());
         self
@@ -200,20 +212,29 @@ fn stage<'a>(flow: &Flow<'a>, node: Node<'a>, path: &Path<'a>) -> Option<Vec<Cha
                 return vec![chain];
             };
             let path = Path { calls: chain.calls.clone(), route: Vec::new() };
-            let known = if is_text { values(flow, given, &path) } else { Vec::new() };
-            let mut known: Vec<_> = known.into_iter().map(|value| (value.pieces, value.calls)).collect();
-            known.extend(known.is_empty().then(|| (vec![None], path.calls)));
-            let with = |(mut pieces, calls): (Vec<Piece<'a>>, Calls<'a>)| {
+            let mut known: Vec<Chain<'a>> = match (is_text, is_quoted) {
+                (true, _) => values(flow, given, &path)
+                    .into_iter()
+                    .map(|it| Chain { pieces: it.pieces, stages: Vec::new(), calls: it.calls })
+                    .collect(),
+                (false, true) => {
+                    receivers(flow, given, &path).into_iter().filter(|it| !it.stages.is_empty()).collect()
+                }
+                (false, false) => Vec::new(),
+            };
+            known.extend(known.is_empty().then(|| Chain {
+                pieces: vec![None],
+                stages: Vec::new(),
+                calls: path.calls,
+            }));
+            let with = |Chain { mut pieces, stages, calls }: Chain<'a>| {
                 for written in pieces.iter_mut().flatten().filter(|_| is_quoted) {
-                    written.text = written.text.replace('\\', r"\\").replace('"', "\\\"");
+                    written.text = escaped(&written.text);
                 }
                 let (mut chain, start) = (Chain { calls, ..chain.clone() }, chain.pieces.len());
                 chain.pieces.extend(pieces);
-                chain.stages[0].values.push(Given {
-                    node: given,
-                    pieces: start..chain.pieces.len(),
-                    is_text,
-                });
+                let pieces = start..chain.pieces.len();
+                chain.stages[0].values.push(Given { node: given, pieces, is_text, stages });
                 chain
             };
             known.into_iter().map(with).collect()
@@ -258,7 +279,11 @@ fn template<'a>(flow: &Flow<'a>, node: Node<'a>) -> Option<(String, Vec<(Node<'a
         }
         let is_text = takes_text && !is_locator && !ends.iter().any(is_pattern);
         arguments.push((given, is_text));
-        if is_text { Argument::Text(mark) } else { Argument::Word(mark) }
+        match () {
+            () if is_text => Argument::Text(mark),
+            () if is_locator => Argument::Locator(mark),
+            () => Argument::Word(mark),
+        }
     };
     let mut calls = Vec::new();
     match method {

@@ -7,10 +7,10 @@ use std::rc::Rc;
 use locum_strategies::locator::Locator;
 use locum_strategies::locator::playwright::{Argument, Call, JOINT, adopted, links};
 
-use super::chains::{Given, Stage, style_of};
+use super::chains::{Given, Stage, escaped, style_of};
 use super::edit::{KindChange, Rewrite, Unfit, new_texts, speller, spelling};
 use super::forms::with_other_quotes;
-use super::origin::Origin;
+use super::origin::{Origin, Reading};
 use super::sites::Site;
 use super::template;
 use super::tree::{Kind, Node};
@@ -32,7 +32,8 @@ pub(super) fn rewrites<'a>(
     {
         let mender =
             Mender { site, stage, node: stage.node.ok_or(Unfit::LosesArguments)?, old: links(old), new };
-        let (strings, call) = (mender.by_strings(), mender.by_call(change));
+        let (strings, call) =
+            (mender.by_strings().or_else(|| mender.by_inner_chain(change)), mender.by_call(change));
         let both = |before: Option<Rewrite<'a>>, own: Rewrite<'a>| match before {
             Some(before) => before.merged(&own).ok_or(Unfit::CannotSpell),
             None => Ok(own),
@@ -120,6 +121,34 @@ impl<'a> Mender<'a, '_> {
         rewrites.try_fold(first, |all, one| all.merged(&one?))
     }
 
+    /// The same call, with the locator that it is given changed where that is written.
+    fn by_inner_chain(&self, change: KindChange) -> Option<Rewrite<'a>> {
+        let inner = |link: &str| match Call::read(link).arguments.pop()? {
+            (name, Argument::Locator(selector)) => Some((name, selector)),
+            _ => None,
+        };
+        let mut changed = self.old.iter().zip(&self.new).filter(|(old, new)| old != new);
+        let (old, new) =
+            changed.next().filter(|_| self.old.len() == self.new.len() && changed.next().is_none())?;
+        let ((_, old), (_, new)) = inner(old).zip(inner(new)).filter(|(old, new)| old.0 == new.0)?;
+        let given =
+            self.stage.values.iter().find(|it| !it.stages.is_empty() && self.text(it) == escaped(&old))?;
+        let plain = |text: &String| serde_json::from_str::<String>(&format!("\"{text}\"")).ok();
+        let texts: Vec<_> =
+            self.site.reading.texts[given.pieces.clone()].iter().map(plain).collect::<Option<_>>()?;
+        let pieces = self
+            .written(given)
+            .zip(&texts)
+            .map(|(piece, text)| Some(Written { text: text.clone(), ..piece?.clone() }));
+        let origin = Rc::new(Origin { stages: given.stages.clone(), ..Origin::of_pieces(pieces.collect()) });
+        let site =
+            Site { origin, reading: Reading { texts, ..self.site.reading.clone() }, ..self.site.clone() };
+        let mut rewrite =
+            rewrites(&site, &Locator::new(&site.locator.using, new), change).ok()?.into_iter().next()?;
+        rewrite.texts.iter_mut().for_each(|(_, text)| *text = escaped(text));
+        Some(Rewrite { origin: Rc::clone(&self.site.origin), ..rewrite })
+    }
+
     fn string(&self, given: &Given<'a>, new: &str) -> Option<Rewrite<'a>> {
         let is_quoted = self.site.reading.texts[given.pieces.start - 1].ends_with('"');
         // Its pieces hold a text in quotes with the selector's escapes.
@@ -168,7 +197,7 @@ impl<'a> Mender<'a, '_> {
         let written = |argument: &Argument| {
             let spelled = match argument {
                 Argument::Text(text) | Argument::Pattern(text) | Argument::Word(text) => text.clone(),
-                Argument::Locator(selector) => serde_json::Value::from(&**selector).to_string(),
+                Argument::Locator(selector) => escaped(selector),
             };
             let (given, _) = kept.iter().find(|(given, _)| self.text(given) == spelled)?;
             file.code.get(given.node.span()).map(str::to_owned)

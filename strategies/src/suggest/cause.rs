@@ -1,7 +1,7 @@
 //! What a release changed, as the difference between a locator and its least edit tells it.
 
 use super::outline::Outline;
-use crate::locator::{Axis, Condition, Locator, Step, Subject};
+use crate::locator::{Axis, Condition, Locator, Reading, Step, Subject, Test};
 
 pub(super) struct Cause {
     phrase: String,
@@ -36,6 +36,9 @@ pub(super) fn causes_of(old: &Locator, new: &Locator) -> Vec<Cause> {
         if let Some((was, is)) = was.tag.as_ref().zip(is.tag.as_ref()).filter(|(was, is)| was != is) {
             causes.push(respelling(format!("tag `{was}` became `{is}`")));
         }
+        if let Some((was, is)) = role(was).zip(role(is)).filter(|(was, is)| was != is) {
+            causes.push(respelling(format!("role `{was}` became `{is}`")));
+        }
         if (was.axis, is.axis) == (Axis::Child, Axis::Descendant) {
             causes.push(respelling("a child is now nested deeper".to_owned()));
         }
@@ -56,6 +59,10 @@ pub(super) fn causes_of(old: &Locator, new: &Locator) -> Vec<Cause> {
     if is_related { causes } else { Vec::new() }
 }
 
+fn role(step: &Step) -> Option<&str> {
+    step.tests().find_map(|test| if let Test::Role(role) = test { Some(role.as_str()) } else { None })
+}
+
 fn only_in<'a>(step: &'a Step, other: &Step) -> Vec<&'a Condition> {
     step.conditions().filter(|&condition| !other.conditions().any(|kept| kept == condition)).collect()
 }
@@ -67,7 +74,11 @@ fn became(old: &Condition, new: &Condition) -> Option<Cause> {
             Some((was, is)) => respelling(format!("class prefix `{was}` became `{is}`")),
             None => change(format!("class `{was}` became `{is}`")),
         }),
-        (Subject::Text(_), Subject::Text(_)) if was == is => {
+        (Subject::Text(one), Subject::Text(other)) if was == is => {
+            [one, other]
+                .iter()
+                .all(|it| matches!(it, Reading::Whole | Reading::Trimmed | Reading::Own))
+                .then_some(())?;
             Some(respelling("a text is now wrapped or padded".to_owned()))
         }
         (Subject::Text(_), Subject::Text(_)) => Some(change(format!("text \"{was}\" became \"{is}\""))),

@@ -33,6 +33,7 @@ impl Context<'_> {
         };
         let is_union = links(&old.value).iter().any(|link| Call::read(link).method == "or");
         let mut all = if is_union { Vec::new() } else { exact(self.mended_chains()) };
+        all.extend(self.under_unread_start());
         // A locator that names a row must go on naming it, which the ones of CSS and XPath see to.
         if self.argument_anchors().is_empty() {
             all.extend(exact(self.new_chains()));
@@ -56,7 +57,7 @@ impl Context<'_> {
         matches(&branches(&playwright::locator(links.iter().map(String::as_str))), self.tree())
     }
 
-    fn mended_chains(&self) -> Vec<Vec<String>> {
+    fn groups(&self) -> Vec<Group> {
         let mut groups: Vec<Group> = Vec::new();
         for link in links(&self.request.case.locator.value) {
             match groups.last_mut().filter(|_| Call::read(link).narrows()) {
@@ -64,6 +65,71 @@ impl Context<'_> {
                 None => groups.push(vec![link.to_owned()]),
             }
         }
+        groups
+    }
+
+    /// The chain with another last search, where the scene finds nothing by its start. The page may know better.
+    fn under_unread_start(&self) -> Vec<Locator> {
+        let mut groups = self.groups();
+        let (last, start) = (groups.pop().unwrap_or_default(), groups.concat());
+        if start.is_empty() || !self.found_by(&start).is_empty() {
+            return Vec::new();
+        }
+        let searches = self.edits_of(&last[0], self.node).into_iter().chain(self.own_links());
+        let chain = |search: String| {
+            playwright::locator(start.iter().chain([&search]).chain(&last[1..]).map(String::as_str))
+        };
+        searches.take(MOST_OFFERED).map(chain).collect()
+    }
+
+    fn mended_chains(&self) -> Vec<Vec<String>> {
+        let mut all = self.with_mended_searches(self.groups());
+        all.extend(
+            self.with_mended_filters().into_iter().flat_map(|groups| self.with_mended_searches(groups)),
+        );
+        all
+    }
+
+    /// The chain with a `has` that no longer finds its element by role, and so asks for another role or for the text alone.
+    fn with_mended_filters(&self) -> Vec<Vec<Group>> {
+        let (groups, tree) = (self.groups(), self.tree());
+        let mended = |link: &String| {
+            let filter = Call::read(link);
+            let Some(Argument::Locator(inner)) = filter.argument("has") else { return Vec::new() };
+            let old = Call::read(inner);
+            let Some(Argument::Text(name)) = old.argument("name").filter(|_| links(inner).len() == 1) else {
+                return Vec::new();
+            };
+            let by_text = if old.is_exact() {
+                Call::new("getByText", name).exactly()
+            } else {
+                Call::new("getByText", name)
+            };
+            let around = self
+                .found_by(&[by_text.link()])
+                .into_iter()
+                .flat_map(|node| [node].into_iter().chain(tree.parent(node)));
+            let roles =
+                around.filter(|&node| tree.role(node).is_control()).filter_map(|node| tree.aria_role(node));
+            let calls = roles.take(MOST_WAYS).map(|role| old.clone().with("", role)).chain([by_text]);
+            calls
+                .map(|call| {
+                    Call { arguments: vec![("has", Argument::Locator(call.link()))], ..filter.clone() }.link()
+                })
+                .collect()
+        };
+        let with = |old: &String, new: String| {
+            let replaced = |link: &String| if link == old { new.clone() } else { link.clone() };
+            groups.iter().map(|group| group.iter().map(replaced).collect()).collect()
+        };
+        groups
+            .iter()
+            .flatten()
+            .flat_map(|old| mended(old).into_iter().map(move |new| with(old, new)))
+            .collect()
+    }
+
+    fn with_mended_searches(&self, mut groups: Vec<Group>) -> Vec<Vec<String>> {
         let Some(last) = groups.pop() else { return Vec::new() };
         let mut starts = vec![groups.concat()];
         let mended = groups.iter().fold(vec![Vec::new()], |ways, group| {
@@ -121,9 +187,12 @@ impl Context<'_> {
         let mut all = Vec::new();
         if let Some(role) = self.tree().aria_role(node).filter(|_| old.method == "getByRole") {
             let recast = old.clone().with("", role);
-            let mut unleveled = recast.clone();
-            unleveled.arguments.retain(|(name, _)| *name != "level");
-            all.extend([recast.clone(), unleveled]);
+            let mut leveled = recast.clone();
+            let level =
+                self.tree().aria_level(node).map(|level| ("level", Argument::Word(level.to_string())));
+            leveled.arguments.retain(|(name, _)| *name != "level");
+            leveled.arguments.extend(level.filter(|_| old.argument("level").is_some()));
+            all.extend([recast.clone(), leveled]);
             let name = self.phrase(Reading::Name, &self.tree().aria_name(node)).filter(|_| node == self.node);
             let renamed =
                 name.filter(|_| old.argument("name").is_some()).map(|name| recast.with("name", &name.value));

@@ -8,6 +8,7 @@ mod identity;
 mod life;
 mod lists;
 mod page;
+mod playwright;
 mod proposals;
 mod suggestions;
 mod waits;

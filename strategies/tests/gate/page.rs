@@ -45,8 +45,11 @@ pub fn scene(body: &str) -> (Scene, Vec<usize>) {
 /// The case of a locator that was recorded on one page and used on another, and the right answer.
 pub fn case(locator: &str, before: &str, after: &str) -> (Case, Vec<usize>) {
     let ((old, found), (new, truth)) = (scene(before), scene(after));
-    let locator =
-        if locator.starts_with(['/', '(']) { Locator::xpath(locator) } else { Locator::css(locator) };
+    let locator = match locator {
+        _ if locator.starts_with(['/', '(']) => Locator::xpath(locator),
+        _ if locator.contains("internal:") => Locator::new("playwright", locator),
+        _ => Locator::css(locator),
+    };
     let (mut baseline, settings) = (Baseline::default(), Settings::default());
     let hit = Found { locator: &locator, nodes: &found, screen: None, earlier: None };
     let recorded = record::variant(&PreparedScene::new(&old, &settings), hit).expect("something is marked");

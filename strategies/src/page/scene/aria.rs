@@ -76,11 +76,10 @@ impl<'a> Tree<'a> {
             self.say(node, None, &mut text);
             squash(&text)
         };
+        let is_input_button = element.tag == "input" && self.role(node).is_pressed();
         let is_said = |name: &String| !name.is_empty();
         self.aria_label(node)
-            .or_else(|| {
-                own(if element.tag == "input" { &["alt", "value"] } else { &["alt"] }).filter(is_said)
-            })
+            .or_else(|| own(if is_input_button { &["alt", "value"] } else { &["alt"] }).filter(is_said))
             .or_else(|| caption.or(is_named_by_content.then_some(node)).map(said).filter(is_said))
             .or_else(|| own(&["title", "placeholder"]))
             .unwrap_or_default()
