@@ -23,6 +23,8 @@ const POLL: Duration = Duration::from_millis(100);
 const GRACE: Duration = Duration::from_secs(1);
 /// The longest that Playwright leaves between two tries.
 const LONGEST_PAUSE: Duration = Duration::from_millis(600);
+/// The time that an action is left, once it has its element, unless that is most of its limit.
+const TIME_TO_ACT: Duration = Duration::from_secs(3);
 /// A repair runs some tests without a guess, to see that they fail. Their waits need not run out for that.
 const HOPELESS: Duration = Duration::from_secs(2);
 
@@ -35,8 +37,12 @@ struct Search<'a> {
     /// How it was sent, if with arms.
     grip: Option<Grip>,
     started: Instant,
-    /// When an arm was last let go, or given a stand-in.
-    bound: Option<Instant>,
+    /// From when on the call that is out has too little time left to use an element. It may be sent once more.
+    too_late: Option<Instant>,
+    /// Whether an element is being kept for that second time.
+    is_put_off: bool,
+    /// The hop that was last bound, and when.
+    bound: Option<(usize, Instant)>,
     is_prepared: bool,
 }
 
@@ -63,6 +69,8 @@ pub(super) async fn follow(held: Held<'_>) {
             hops,
             grip: None,
             started,
+            too_late: None,
+            is_put_off: false,
             bound: None,
             is_prepared: false,
         }
@@ -78,10 +86,7 @@ impl Search<'_> {
             return;
         }
         let mut reply = match self.grip {
-            Some(grip) => {
-                let awaited = self.held.send(&hop::armed(&self.hops, grip));
-                self.attend_until(awaited).await
-            }
+            Some(grip) => self.attended(grip).await,
             None => self.held.pass().await,
         };
         let message = &self.held.call.message;
@@ -187,14 +192,12 @@ impl Search<'_> {
         !needs_ready || self.hops[at].page.is_ready(element).await
     }
 
+    fn limit(&self) -> Option<Duration> {
+        Duration::try_from_secs_f64(self.held.call.message.timeout()? / 1000.0).ok()
+    }
+
     fn grace(&self) -> Duration {
-        let limit = self
-            .held
-            .call
-            .message
-            .timeout()
-            .and_then(|limit| Duration::try_from_secs_f64(limit / 1000.0).ok());
-        limit.map_or(GRACE, |limit| GRACE.min(limit / 5))
+        self.limit().map_or(GRACE, |limit| GRACE.min(limit / 5))
     }
 
     async fn ask(&mut self, at: usize, matches: &[Element]) {
@@ -233,9 +236,32 @@ impl Search<'_> {
             return;
         }
         self.prepare(at).await;
-        if self.hops[at].page.bind(self.hops[at].arm, stand_ins, come_first).await.is_ok() {
-            self.bound = Some(Instant::now());
+        let had_it = self.bound.is_some_and(|(hop, _)| hop == at);
+        self.is_put_off = !had_it && self.too_late.is_some_and(|too_late| Instant::now() > too_late);
+        if !self.is_put_off && self.hops[at].page.bind(self.hops[at].arm, stand_ins, come_first).await.is_ok()
+        {
+            self.bound = Some((at, Instant::now()));
         }
+    }
+
+    /// Sends the call with its arms, and gives the reply.
+    ///
+    /// The time that locum takes is not the test's. So a call that would get its element too late gets none, and is
+    /// sent again once it has failed. It cannot have acted.
+    async fn attended(&mut self, grip: Grip) -> Value {
+        let usable = self.limit().map(|limit| limit - TIME_TO_ACT.min(limit / 3 * 2));
+        self.too_late = usable.and_then(|usable| Instant::now().checked_add(usable));
+        let awaited = self.held.send(&hop::armed(&self.hops, grip));
+        let reply = self.attend_until(awaited).await;
+        if !self.is_put_off || !self.held.call.message.is_failed_by(&reply) {
+            return reply;
+        }
+        (self.too_late, self.is_put_off) = (None, false);
+        for at in 0..self.hops.len() {
+            self.attend(at, true).await;
+        }
+        let awaited = self.held.send(&hop::armed(&self.hops, grip));
+        self.attend_until(awaited).await
     }
 
     /// Serves the call's arms until it is answered.
@@ -243,57 +269,42 @@ impl Search<'_> {
         let is_known_broken =
             self.hops.iter().any(|hop| lock(&self.held.client.broken).contains(&hop.request.locator));
         let grace = if is_known_broken || self.engine.is_repair() { Duration::ZERO } else { self.grace() };
-        let (mut pause, mut may_send_again) =
-            (if self.grip == Some(Grip::Hold) { POLL / 5 } else { grace.max(POLL / 5) }, true);
-        let mut let_go = None;
-        loop {
+        let mut pause = if self.grip == Some(Grip::Hold) { POLL / 5 } else { grace.max(POLL / 5) };
+        while !self.is_put_off {
             let sleep = tokio::time::sleep(std::mem::replace(&mut pause, POLL));
             let waiting = async {
                 sleep.await;
                 self.waiting_hop().await
             };
-            let mut reply = tokio::select! {
+            let waiting = tokio::select! {
                 biased;
-                reply = &mut awaited => reply.unwrap_or_default(),
-                waiting = waiting => {
-                    let Some((at, is_waiting)) = waiting else { continue };
-                    // Playwright has yet to try again.
-                    if let_go.is_some_and(|(hop, when): (usize, Instant)| hop == at && when.elapsed() < LONGEST_PAUSE) {
-                        continue;
-                    }
-                    let before = self.bound;
-                    let is_misled = !self.attend(at, self.started.elapsed() >= grace).await;
-                    let_go = self.bound.filter(|_| self.bound != before).map(|when| (at, when));
-                    self.bound = if is_waiting { self.bound } else { before };
-                    match self.reasons().next().filter(|_| is_misled || self.is_hopeless()) {
-                        Some(reason) => return failure(&reason),
-                        None => continue,
-                    }
-                }
+                reply = &mut awaited => return reply.unwrap_or_default(),
+                waiting = waiting => waiting,
             };
-            // The time that locum took to decide is not the test's.
-            let was_late = self.bound.is_some_and(|bound| bound.elapsed() < LONGEST_PAUSE);
-            let is_given_late = was_late
-                && self.held.call.message.is_failed_by(&reply)
-                && self.waiting_hop().await.is_some_and(|it| it.1);
-            match self.grip.filter(|_| is_given_late && std::mem::take(&mut may_send_again)) {
-                Some(grip) => awaited = self.held.send(&hop::armed(&self.hops, grip)),
-                None => return reply.take(),
+            // Playwright may have yet to try again.
+            let is_due = |at: &usize| {
+                self.bound.is_none_or(|(hop, when)| hop != *at || when.elapsed() > LONGEST_PAUSE)
+            };
+            let Some(at) = waiting.filter(is_due) else { continue };
+            let is_misled = !self.attend(at, self.started.elapsed() >= grace).await;
+            if let Some(reason) = self.reasons().next().filter(|_| is_misled || self.is_hopeless()) {
+                return failure(&reason);
             }
         }
+        awaited.await.unwrap_or_default()
     }
 
-    /// The hop that needs the engine, and whether the call waits there. A stand-in that is only looked at is asked for again.
-    async fn waiting_hop(&self) -> Option<(usize, bool)> {
+    /// The hop at which the call waits. A stand-in that is only looked at is asked for again.
+    async fn waiting_hop(&self) -> Option<usize> {
         for (at, hop) in self.hops.iter().enumerate() {
             if hop.page.has(&arm::waits(hop.arm)).await.unwrap_or_default() {
-                return Some((at, true));
+                return Some(at);
             }
         }
         let last = self.hops.len() - 1;
         let is_looked_at =
             matches!((self.purpose, &self.hops[last].outcome), (Purpose::Wait { .. }, Outcome::Given(_)));
-        is_looked_at.then_some((last, false))
+        is_looked_at.then_some(last)
     }
 
     /// Asks the engine about a hop, and tells its arm. Says whether the test may go on.
