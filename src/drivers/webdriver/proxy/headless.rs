@@ -10,6 +10,8 @@ pub(crate) async fn start_headless(wire: &dyn Wire) -> Result<(String, Value), F
     let mut flags = vec!["--headless", "--disable-background-networking", "--disable-component-update"];
     flags.extend(is_root().then_some("--no-sandbox"));
     let wanted = json!({
+        // A dialog then stays open until it is answered.
+        "unhandledPromptBehavior": "ignore",
         "goog:chromeOptions": { "args": flags },
         "ms:edgeOptions": { "args": flags },
         "moz:firefoxOptions": { "args": ["-headless"] },
