@@ -11,6 +11,7 @@ pub mod replay;
 pub mod rows;
 pub mod score;
 pub mod scoreboard;
+pub mod screens;
 pub mod suite;
 
 use std::path::{Path, PathBuf};

@@ -7,7 +7,7 @@ use clap::{Parser, ValueEnum};
 use locum_ground::gates::{Fixed, Likest, LikestBar, Product, Weights};
 use locum_ground::pack::Pack;
 use locum_ground::scoreboard::Scoreboard;
-use locum_ground::{defaults, in_repository, parallel, rows};
+use locum_ground::{defaults, in_repository, parallel, rows, screens};
 
 /// Replays real upgrades with no browser.
 #[derive(Parser)]
@@ -36,6 +36,8 @@ enum Command {
     Fit,
     /// Pack the folders that thaw.py filled
     Pack { folders: Vec<PathBuf> },
+    /// Write an application's screenshots and scenes to a folder
+    Screens { name: String, folder: PathBuf },
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -55,6 +57,7 @@ fn main() -> Result<()> {
         Command::Score { names, gate, list, save } => score(&names, gate, list, save),
         Command::Rows { list } => Ok(std::fs::write(in_repository(rows::SNAPSHOT), rows::results(list)?)?),
         Command::Fit => defaults::refit(),
+        Command::Screens { name, folder } => screens::unpack(&name, &folder),
         Command::Pack { folders } => parallel::map(&folders, |folder| {
             let bytes = Pack::write_from(folder).with_context(|| folder.display().to_string())?;
             println!("{}: {} kB", folder.display(), bytes / 1000);
