@@ -29,8 +29,10 @@ class BadData(Exception):
 @dataclass
 class Screen:
     image: Path
-    # A row for each control: its class, then its centre and size as shares of the image.
+    # A row for each control: its class, then its centre and size as shares of the image. Class -1 is not taught.
     labels: list[list[float]]
+    # Whether it is of a real application. Its icons have no labels, and it has one size of control, which is varied.
+    is_real: bool = False
 
 
 @dataclass
@@ -40,6 +42,9 @@ class Batch:
     classes: Tensor
     distances: Tensor
     weights: Tensor
+    # For each cell, whether anything is known of it, and for each crop, whether its icons have labels.
+    is_known: Tensor
+    has_icons: Tensor
 
 
 def read(folder: Path) -> tuple[list[str], list[Screen]]:
@@ -87,6 +92,12 @@ def recoloured(image: Image.Image, dice: random.Random) -> Tensor:
         image.save(packed, "JPEG", quality=dice.randint(50, 90))
         image = Image.open(packed)
     pixels = torch.from_numpy(np.array(image)).float() / 255
+    if dice.random() < 0.15:
+        # Some pages have a paper's grain, or a faint tile, in place of one flat colour.
+        side, (height, width) = dice.choice([3, 4, 8, 16, 64]), pixels.shape[:2]
+        grain = torch.rand(side, side, 1).repeat(height // side + 1, width // side + 1, 1)[:height, :width]
+        is_paper = (pixels == pixels[::8, ::8].flatten(0, 1).median(0).values).all(2, keepdim=True)
+        pixels = pixels - is_paper * grain * dice.uniform(0.005, 0.035)
     if dice.random() < 0.25:
         pixels = pixels[..., dice.sample(range(3), 3)]
     if dice.random() < 0.06:
@@ -124,6 +135,7 @@ def mark(batch: Batch, index: int, kind: int, edges: list[float]) -> None:
         spans.append((slice(inside[0], inside[-1] + 1), centres - start, end - centres))
     (columns, left, right), (rows, top, bottom) = spans
     batch.classes[index, rows, columns] = kind
+    batch.is_known[index, rows, columns] = kind >= 0
     batch.distances[index, :, rows, columns] = torch.stack(
         [edge.expand(len(top), len(left)) for edge in (left[None], top[:, None], right[None], bottom[:, None])]
     )
@@ -155,16 +167,22 @@ def batch(screens: list[Screen], dice: random.Random) -> Batch:
         torch.full((count, *cells), -1),
         torch.ones(count, 4, *cells),
         torch.zeros(count, *cells),
+        torch.ones(count, *cells, dtype=torch.bool),
+        torch.ones(count, dtype=torch.bool),
     )
     for slot, screen in enumerate(dice.choices(screens, k=SCREENS_PER_BATCH)):
         image = Image.open(screen.image).convert("RGB")
+        if screen.is_real and dice.random() < 0.5:
+            scale = dice.uniform(0.85, 1.3)
+            image = image.resize((round(image.width * scale), round(image.height * scale)), Image.Resampling.BILINEAR)
         boxes = [
             (int(kind), x * image.width, y * image.height, across * image.width, down * image.height)
-            for kind, x, y, across, down in sorted(screen.labels, key=lambda label: -label[3] * label[4])
+            for kind, x, y, across, down in sorted(screen.labels, key=lambda one: (one[0] >= 0, -one[3] * one[4]))
         ]
         for index in range(slot * CROPS_PER_SCREEN, (slot + 1) * CROPS_PER_SCREEN):
             left, top = busy_corner(image, [box[1:3] for box in boxes], (width, height), dice)
             made.images[index] = sharpened(recoloured(image.crop((left, top, left + width, top + height)), dice))
+            made.has_icons[index] = not screen.is_real
             # Smaller controls come last, so that an icon in a field keeps its cells.
             for kind, x, y, across, down in boxes:
                 x, y = x - left, y - top

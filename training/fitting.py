@@ -101,7 +101,9 @@ def detector_loss(detector: Detector, screens: list[dataset.Screen], dice: rando
     targets = torch.zeros_like(scores)
     targets[inside] = functional.one_hot(batch.classes[inside], scores.shape[3]).float()
     errors = functional.binary_cross_entropy_with_logits(scores, targets, reduction="none")
-    errors = errors * (scores.sigmoid() - targets).abs()
+    errors = errors * (scores.sigmoid() - targets).abs() * batch.is_known[..., None]
+    # The last class is the icon's.
+    errors = torch.cat([errors[..., :-1], errors[..., -1:] * batch.has_icons.view(-1, 1, 1, 1)], 3)
     class_loss = (errors.sum(3) * torch.where(inside, batch.weights, BACKGROUND_WEIGHT)).sum()
     return (box_loss + class_loss) / max(weights.sum().item(), 40)
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import torch
 
 import dataset
+import frozen
 import measure
 import networks
 import render
@@ -50,6 +51,27 @@ def train(arguments: argparse.Namespace) -> None:
     networks.export(detector, classes, arguments.output / "controls.onnx")
 
 
+def finish(arguments: argparse.Namespace) -> None:
+    work, seed, steps = arguments.work / f"seed-{arguments.seed}", arguments.seed, arguments.steps
+    render.screens(work / "dashboards", "train", range(2000, 2000 + arguments.screens), seed, has_dashboards=True)
+    classes, drawn = dataset.read(work / "dashboards")
+    real = [frozen.screens(frozen.labelled(arguments.work, name)) for name in frozen.TRAINED_ON]
+
+    def loss(dice: random.Random, _: int) -> torch.Tensor:
+        # Half are drawn, which keeps the icons and the many looks. Each application has an equal share of the rest.
+        return detector_loss(detector, [dice.choice(some) for one in real for some in (one, drawn)], dice)
+
+    torch.manual_seed(seed)
+    detector = networks.imported(arguments.start, classes)
+    fit(detector, loss, steps, 1.5e-3, seed, work / f"finished-{steps}.pt")
+    networks.export(detector, classes, arguments.output)
+
+
+def label(arguments: argparse.Namespace) -> None:
+    for name in frozen.LEFT_OUT:
+        print(frozen.labelled(arguments.work, name))
+
+
 def tune(arguments: argparse.Namespace) -> None:
     torch.manual_seed(arguments.seed)
     classes, screens = dataset.read(arguments.folder)
@@ -80,6 +102,18 @@ def main() -> None:
     whole.add_argument("--icon-steps", type=int, default=3000)
     whole.add_argument("--work", type=Path, default=WORK)
     whole.add_argument("--output", type=Path, default=MODELS, help="the folder for the two models")
+
+    real = commands.add_parser("finish", help="go on training the detector on the proving ground's real screens")
+    real.set_defaults(run=finish)
+    real.add_argument("--screens", type=int, default=700, help="how many drawn screens to mix in")
+    real.add_argument("--steps", type=int, default=6000)
+    real.add_argument("--work", type=Path, default=WORK)
+    real.add_argument("--start", type=Path, default=MODELS / "controls.onnx")
+    real.add_argument("--output", type=Path, default=MODELS / "controls.onnx")
+
+    left_out = commands.add_parser("label", help="label the real screens that training leaves out; prints the folders")
+    left_out.set_defaults(run=label)
+    left_out.add_argument("--work", type=Path, default=WORK)
 
     own = commands.add_parser("tune", help="tune the detector on screens labelled in YOLO's text format")
     own.set_defaults(run=tune)

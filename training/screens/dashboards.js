@@ -136,7 +136,34 @@ const frames = (look) =>
 const notes = ({ library }) =>
   words(1, 2) + (library.area?.().replace("</textarea>", `${words(20, 70)}</textarea>`) ?? "");
 
+/** Tags are small, and mostly pale. They come in a row, or one to each line of a table. @type {Block} */
+function tags({ colours, icon }) {
+  const [radius, height, kind] = [pick([2, 4, 4, 16]), between(20, 30), between(0, 3)];
+  const tag = () => {
+    const hue = between(0, 359);
+    const paint = [
+      `background:${hsl(hue, 60, 95)};color:${hsl(hue, 60, 48)};border:1px solid ${hsl(hue, 60, 87)}`,
+      `background:${hsl(hue, 70, 96)};color:${hsl(hue, 70, 35)};border:1px solid ${hsl(hue, 70, 75)}`,
+      `background:${hsl(hue, 50, 90)};color:${hsl(hue, 60, 28)}`,
+      "background:#8882",
+    ][kind];
+    return div(
+      `${paint};border-radius:${radius}px;font-size:${height > 26 ? 13 : 12}px;line-height:${height}px;padding:0 ${height / 3}px;white-space:nowrap`,
+      pick([words(1, 1), words(1, 2), `${between(1, 200)}`, `<b>${words(1, 1)}:</b> ${value()}`]),
+    );
+  };
+  const line = () =>
+    row(
+      12,
+      div("width:40%", words(1, 2)) + tag() + div("flex:1", "") + maybe(0.3, icon(16)),
+      `padding:${height / 3}px;border-bottom:1px solid ${colours.line}`,
+    );
+  return chance(0.5) ? several(2, 5, line) : words(1, 2) + row(between(4, 10), several(2, 5, tag));
+}
+
 export const DASHBOARD = [
+  tags,
+  tags,
   chart,
   chart,
   panel,
