@@ -14,7 +14,7 @@ use crate::operator::{Framework, OperateError, Operation, Output, Record, Reques
 /// Reach a goal on a page, and write a test that does the same
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  locum operate http://localhost:3000 --goal 'click Reports, then choose March in Month' --output test_reports.py
+  locum operate http://localhost:3000 --goal 'open Reports and choose March' --output test_reports.py
   locum operate http://localhost:3000 --goal 'sign in as ann with {PASSWORD}' --until Welcome --emit playwright
 
 The steps are taken twice, so use an application whose data you can lose.
@@ -34,6 +34,9 @@ pub(super) struct Args {
     /// Write the test here, and not to the standard output
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// The project's own browser set-up: a pytest fixture, a Playwright module that exports `test`, or a Rust function
+    #[arg(long, value_name = "NAME")]
+    fixture: Option<String>,
     #[command(flatten)]
     driver: DriverArgs,
     /// Stop after this many steps
@@ -50,16 +53,23 @@ pub(super) struct Args {
 impl Args {
     #[tokio::main]
     pub async fn run(self) -> CommandResult {
-        let Self { url, goal, until, emit, output, max_steps, max_seconds, max_cost, .. } = self;
+        let Self { url, goal, until, emit, output, fixture, max_steps, max_seconds, max_cost, .. } = self;
         let framework =
             emit.unwrap_or(match output.as_deref().and_then(Path::extension).and_then(|it| it.to_str()) {
                 Some("rs") => Framework::Thirtyfour,
                 Some("ts") => Framework::Playwright,
                 _ => Framework::Pytest,
             });
+        fixture.iter().try_for_each(|name| framework.check_fixture(name))?;
         let mut record = Record::new(&goal);
-        let operation =
-            Operation::new(Request { url, goal, until, most_steps: max_steps, most_dollars: max_cost })?;
+        let operation = Operation::new(Request {
+            url,
+            goal,
+            until,
+            fixture,
+            most_steps: max_steps,
+            most_dollars: max_cost,
+        })?;
         let output = output.map(|path| Output::new(path, operation.config().dir())).transpose()?;
         let mut signals = StopListener::catch()?;
         let (upstream, _driver) = self.driver.open().await?;

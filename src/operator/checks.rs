@@ -1,152 +1,227 @@
-//! What a test can assert: finding it in a view, and asking a browser whether it holds.
+//! What a test can assert: the element that shows a text, and the elements that a step changed.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::ops::Range;
+
+use locum_strategies::locator::{Locator, xpath_string};
+use locum_strategies::page::scene::{Node, REDACTED, Scene, States, Tree};
 use locum_strategies::page::text::{normalise, squash, words};
-use regex::RegexBuilder;
-use serde_json::{Value, json};
+use regex::{Regex, RegexBuilder};
+use serde_json::json;
 
 use super::Operation;
-use super::browser::{Browser, PageState};
+use super::browser::Browser;
 use super::control::{Control, Place};
-use super::look::{View, id_of};
-use super::step::{Action, Check, Step};
+use super::look::View;
+use super::step::{Action, Check, Claim, Step, Target};
 use super::variables::has_variable;
 use crate::engine::Fault;
 
-/// How many changes are tried in the replay.
-const MOST_CHANGES: usize = 6;
+/// How many texts that came, and how many that went, are tried in the replay.
+const MOST_CHANGES: usize = 4;
 const LENGTHS: std::ops::RangeInclusive<usize> = 3..=80;
 
-/// The check that a view shows a text, in the page's own capitals, if it does.
-pub(super) fn showing(operation: &Operation, view: &View, text: &str) -> Option<Check> {
-    let wanted = squash(&operation.variables.expand(text));
-    if has_variable(text) {
-        return view.state.text.contains(&wanted).then(|| Check::Shows(text.into()));
-    }
-    let shown = find_whole(&view.state.text, &wanted);
-    let is_painted = || view.painted.iter().any(|phrase| normalise(phrase).contains(&normalise(text)));
-    shown.map(|shown| Check::Shows(shown.into())).or_else(|| is_painted().then(|| Check::Paints(text.into())))
+fn shows_text(node: &Node) -> bool {
+    !node.is(States::HIDDEN) && (node.tag != "details" || node.attribute("open").is_some())
 }
 
-/// Where a page's text has `wanted`, in any capitals, and not as a part of a longer word or number.
-fn find_whole<'a>(text: &'a str, wanted: &str) -> Option<&'a str> {
-    // No space stands between a text and the button beside it, so a capital starts a word too.
-    let is_edge = |at: usize| match (text[..at].chars().next_back(), text[at..].chars().next()) {
-        (Some(one), Some(next)) if one.is_ascii_alphanumeric() && next.is_ascii_alphanumeric() => {
-            next.is_uppercase() && !one.is_uppercase()
+/// All the text that a scene shows, with a line break at each edge of an element, and each element's part of it.
+pub(super) struct Texts(String, Vec<Range<usize>>);
+
+impl Texts {
+    pub fn of(scene: &Scene) -> Self {
+        let (mut text, mut spans, mut open) = (String::new(), Vec::<Range<usize>>::new(), Vec::new());
+        let shown = |holder: usize, text| if shows_text(&scene.nodes[holder]) { text } else { "" };
+        for next in 0..=scene.nodes.len() {
+            let node = scene.nodes.get(next);
+            while let Some(closed) =
+                open.pop_if(|last: &mut usize| Some(*last) != node.map(|node| node.parent))
+            {
+                spans[closed].end = text.len();
+                text.extend(["\n", shown(scene.nodes[closed].parent.min(closed), &scene.nodes[closed].tail)]);
+            }
+            spans.push(text.len()..text.len());
+            text.extend(["\n", node.map_or("", |node| shown(next, &node.text))]);
+            open.push(next);
         }
-        _ => true,
+        Self(text, spans)
+    }
+
+    /// The smallest element around each place that has the text, and not as a part of a longer word or number.
+    fn holders<'a>(&'a self, wanted: &'a Regex) -> impl Iterator<Item = usize> {
+        let is_edge = |at: usize| {
+            let sides = [self.0[..at].chars().next_back(), self.0[at..].chars().next()];
+            !sides.iter().all(|side| side.is_some_and(|letter| letter.is_ascii_alphanumeric()))
+        };
+        let places =
+            wanted.find_iter(&self.0).filter(move |found| is_edge(found.start()) && is_edge(found.end()));
+        places.filter_map(|found| {
+            self.1.iter().rposition(|span| span.start <= found.start() && found.end() <= span.end)
+        })
+    }
+}
+
+impl View {
+    pub fn reads_as(&self, other: &Self) -> bool {
+        let words = |view: &Self| Vec::from_iter(view.documents.iter().map(|one| squash(&one.texts.0)));
+        words(self) == words(other)
+    }
+}
+
+/// It matches a text in any capitals, and across elements.
+fn pattern(text: &str) -> Option<Regex> {
+    let letters =
+        |word: &str| word.chars().map(|it| regex::escape(&it.to_string())).collect::<Vec<_>>().join("\n*");
+    let words: Vec<String> = text.split_whitespace().map(letters).collect();
+    RegexBuilder::new(&words.join(r"\s+")).case_insensitive(true).build().ok()
+}
+
+fn painting(text: &str) -> Check {
+    let locator = Locator::new("-locum text", json!({ "text": text, "partial": true }).to_string());
+    Check { target: Target { locator, role: None, frames: Vec::new() }, that: Claim::Paints(text.into()) }
+}
+
+/// The check that an element shows a text, in the page's own capitals, if one does.
+pub(super) async fn showing(
+    operation: &Operation,
+    browser: &Browser,
+    view: &View,
+    text: &str,
+) -> Result<Option<Check>, Fault> {
+    let Some(wanted) = pattern(&operation.variables.expand(text)) else { return Ok(None) };
+    for document in &view.documents {
+        for node in document.texts.holders(&wanted).take(MOST_CHANGES) {
+            if let Some((target, read)) = document.target(operation, browser, node, "").await?
+                && let Some(found) = wanted.find(&read)
+            {
+                let that = Claim::Shows(if has_variable(text) { text } else { found.as_str() }.into());
+                return Ok(Some(Check { target, that }));
+            }
+        }
+    }
+    Ok(view.painted.iter().any(|phrase| normalise(phrase).contains(&normalise(text))).then(|| painting(text)))
+}
+
+/// A text of one element, which a test may spell out.
+struct Line<'a> {
+    text: String,
+    document: usize,
+    node: usize,
+    tag: &'a str,
+    is_news: bool,
+    is_complaint: bool,
+}
+
+/// The lines that one view has and another lacks.
+fn only_in<'a>(view: &'a View, other: &View) -> Vec<Line<'a>> {
+    let known: HashSet<&str> =
+        other.documents.iter().flat_map(|one| one.texts.0.lines()).map(str::trim).collect();
+    let mut lines = Vec::new();
+    for (document, scene) in view.documents.iter().map(|one| &one.capture.scene).enumerate() {
+        let tree = Tree::new(scene);
+        let pieces = tree.elements().flat_map(|node| {
+            [(node, &tree.node(node).text), (tree.parent(node).unwrap_or_default(), &tree.node(node).tail)]
+        });
+        for (node, piece) in
+            pieces.filter(|&(node, _)| shows_text(tree.node(node)) && !tree.node(node).is(States::PRIVATE))
+        {
+            let (element, around) =
+                (tree.node(node), || tree.ancestors(node).take(3).chain([node]).map(|up| tree.node(up)));
+            let text = squash(piece);
+            let is_shown =
+                element.rect.width.min(element.rect.height) > 2.0 && text.contains(char::is_alphanumeric);
+            if !is_shown || known.contains(piece.trim()) {
+                continue;
+            }
+            let is_news = around().any(|up| {
+                let is_live = matches!(up.attribute("role"), Some("alert" | "status"))
+                    || up.attribute("aria-live").is_some();
+                is_live || matches!(up.tag.as_str(), "h1" | "h2" | "h3" | "output")
+            });
+            let is_fault =
+                |class: &str| class.contains("error") || class.contains("invalid") || class == "alert-danger";
+            let is_complaint = around().any(|up| up.classes().any(|class| is_fault(&class.to_lowercase())));
+            lines.push(Line { text, document, node, tag: &element.tag, is_news, is_complaint });
+        }
+    }
+    lines
+}
+
+/// What the page has against the latest step.
+pub(super) fn complaint(before: &View, after: &View) -> Option<String> {
+    let is_refused = |control: &&Control| {
+        let Place::Node(document, _) = control.place else { return false };
+        let is_invalid = after.documents[document].capture.scene.nodes[control.node].is(States::INVALID);
+        is_invalid && control.is_focused && !control.is_new
     };
-    let pattern = RegexBuilder::new(&regex::escape(wanted)).case_insensitive(true).build().ok()?;
-    pattern
-        .find_iter(text)
-        .find(|found| is_edge(found.start()) && is_edge(found.end()))
-        .map(|found| found.as_str())
+    let refused =
+        || after.controls.iter().find(is_refused).map(|field| format!("{} is not valid", field.name()));
+    only_in(after, before).into_iter().find(|line| line.is_complaint).map(|line| line.text).or_else(refused)
 }
 
 /// What a step on a control changed, the most telling first.
-pub(super) fn changes(
+pub(super) async fn changes(
     operation: &Operation,
+    browser: &Browser,
     (before, after): (&View, &View),
     step: &Step,
     control: Option<&Control>,
-) -> Vec<Check> {
-    // Times and ids differ in the next run, and drivers differ on odd spaces.
-    let lasts = |line: &&str| {
-        let is_made_up = |word: &str| {
-            operation.config.settings().attributes.generated.is_match(word)
-                && !step.description.contains(word)
-        };
-        let has_time = line
-            .as_bytes()
-            .windows(3)
-            .any(|run| run[0].is_ascii_digit() && b":/-".contains(&run[1]) && run[2].is_ascii_digit());
+) -> Result<Vec<Check>, Fault> {
+    let name = control.map_or("", Control::name);
+    // Times differ in the next run, and a tooltip shows only while the pointer stays.
+    let lasts = |line: &str| {
+        let is_time =
+            |run: &[u8]| run[0].is_ascii_digit() && b":/-".contains(&run[1]) && run[2].is_ascii_digit();
+        let passes = line.as_bytes().windows(3).any(is_time) || line.ends_with(" ago");
+        let is_private = line.contains(REDACTED)
+            || has_variable(line)
+            || [before, after].iter().any(|view| view.secrets.scrub(line) != line);
         LENGTHS.contains(&line.chars().count())
             && line.contains(char::is_alphabetic)
-            && squash(line) == *line
-            && !(has_time
-                || line.ends_with(" ago")
-                || line.split(' ').any(is_made_up)
-                || before.masking.hides(line)
-                || after.masking.hides(line)
-                || has_variable(line))
+            && !passes
+            && !is_private
+            && control.is_none_or(|it| it.hint != line)
     };
-    let only_in = |view: &'_ View, other: &View| -> Vec<String> {
-        let lines = view.state.text.split(['\n', '\t']).map(str::trim);
-        let public = view.public_text();
-        let mut lines: Vec<&str> = lines
-            .filter(|line| !other.state.text.contains(line) && public.holds(line))
-            .filter(lasts)
-            .collect();
-        let own = words(control.map_or("", Control::name));
+    let asked = words(&format!("{} {name}", operation.request.goal));
+    let best = |view, other| {
+        let mut lines = only_in(view, other);
+        lines.retain(|line| lasts(&line.text));
         lines.sort_by_cached_key(|line| {
-            let (said, is_news) = (words(line), view.state.news.contains(line));
-            std::cmp::Reverse((
-                said.iter().any(|word| own.contains(word)) && said != own,
-                is_news,
-                said.len() > 1,
-            ))
+            let said = words(&line.text);
+            let is_about =
+                said.iter().any(|word| word.len() > 3 && asked.contains(word)) && line.text != name;
+            Reverse((u8::from(is_about) + u8::from(line.is_news), is_about, said.len() > 1))
         });
-        lines.into_iter().take(MOST_CHANGES).map(str::to_owned).collect()
+        lines.into_iter().take(MOST_CHANGES)
     };
-    let is_newly_painted =
-        |phrase: &&String| lasts(&phrase.as_str()) && !before.painted.iter().any(|old| old.contains(*phrase));
-    let painted =
-        after.painted.iter().filter(is_newly_painted).take(MOST_CHANGES).cloned().map(Check::Paints);
-    let target = step
-        .target
-        .clone()
-        .filter(|_| control.is_some_and(|control| matches!(control.place, Place::Node(_))));
-    let own_state = target.and_then(|target| match &step.action {
-        Action::Type(text) if !has_variable(text) => Some(Check::Holds(target, text.clone())),
-        Action::Click => Some(Check::Ticked(target, !control?.is_on?)),
-        _ => None,
-    });
-    let (new, gone) = (
-        only_in(after, before).into_iter().map(Check::Shows),
-        only_in(before, after).into_iter().map(Check::Lacks),
-    );
-    new.chain(painted).chain(gone).chain(own_state).collect()
-}
-
-/// Whether a check holds now.
-pub(super) async fn holds(operation: &Operation, browser: &Browser, check: &Check) -> Result<bool, Fault> {
-    let ask = async |locator, what| -> Result<Value, Fault> {
-        let element = browser.post("element", serde_json::to_value(locator)?).await?;
-        browser.wire().get(&format!("element/{}/{what}", id_of(&element))).await
-    };
-    let answer = match check {
-        Check::Shows(text) => Ok(is_shown(operation, &browser.state().await?, text)),
-        Check::Lacks(text) => {
-            browser.state().await.map(|state| !state.text.is_empty() && !state.text.contains(text))
+    let mut checks = Vec::new();
+    for Line { text, document, node, .. } in best(after, before) {
+        if let Some((target, read)) = after.documents[document].target(operation, browser, node, "").await? {
+            let found = pattern(&text).and_then(|wanted| Some(wanted.find(&read)?.as_str().to_owned()));
+            checks.extend(found.map(|text| Check { target, that: Claim::Shows(text) }));
         }
-        Check::Paints(text) => {
-            let search = json!({ "using": "-locum text", "value": painted_search(text) });
-            browser.post("elements", search).await.map(|found| found != json!([]))
-        }
-        Check::Holds(target, text) => ask(&target.locator, "property/value").await.map(|held| held == **text),
-        Check::Ticked(target, is_on) => ask(&target.locator, "selected").await.map(|ticked| ticked == *is_on),
-    };
-    answer.or_else(|fault| if fault.is_missing_element() { Ok(false) } else { Err(fault) })
-}
-
-/// Whether [`Check::Shows`] holds of a state.
-pub(super) fn is_shown(operation: &Operation, state: &PageState, text: &str) -> bool {
-    state.text.contains(&operation.variables.expand(text))
-}
-
-/// The value of a `-locum text` locator for a text on a canvas.
-pub(super) fn painted_search(text: &str) -> String {
-    json!({ "text": text, "partial": true }).to_string()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::find_whole;
-
-    #[test]
-    fn a_text_is_found_beside_a_button_and_not_inside_a_word() {
-        assert_eq!(find_whole("Unsaved. SendSavedUndo", "saved"), Some("Saved"));
-        assert_eq!(find_whole("21 results", "1 result"), None);
-        assert_eq!(find_whole("UNSAVED", "saved"), None);
     }
+    let is_newly_painted =
+        |phrase: &&String| lasts(phrase) && !before.painted.iter().any(|old| old.contains(*phrase));
+    checks
+        .extend(after.painted.iter().filter(is_newly_painted).take(MOST_CHANGES).map(|text| painting(text)));
+    for Line { text, document, tag, .. } in best(before, after).filter(|line| !line.tag.contains(':')) {
+        let locator = Locator::xpath(format!("//{tag}[text()[normalize-space()={}]]", xpath_string(&text)));
+        let target = Target { locator, role: None, frames: before.documents[document].frames.clone() };
+        checks.push(Check { target, that: Claim::Lacks(text) });
+    }
+    let that = match &step.action {
+        Action::Type(text) | Action::Date(text) if !has_variable(text) => Some(Claim::Holds(text.clone())),
+        Action::Click => {
+            control.filter(|it| it.kind.is_input()).and_then(|it| it.is_on).map(|was| Claim::Ticked(!was))
+        }
+        _ => None,
+    };
+    let now = after.controls.iter().find(|one| control.is_some_and(|it| it.in_full() == one.in_full()));
+    if let (Some(that), Some(&Control { place: Place::Node(document, _), node, .. })) = (that, now) {
+        let target = after.documents[document].target(operation, browser, node, "").await?;
+        checks.extend(target.map(|(target, _)| Check { target, that }));
+    }
+    Ok(checks)
 }

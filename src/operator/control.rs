@@ -1,4 +1,4 @@
-//! A control as a person sees it, whether the tree or the pixels told of it.
+//! A control as a person sees it, whether the scene or the pixels told of it.
 
 use std::fmt;
 
@@ -8,12 +8,19 @@ use locum_strategies::page::geometry::Rect;
 /// The most characters of a label that a person or a model is shown.
 const LONGEST_SHOWN: usize = 60;
 
+/// A scene's role, told apart as far as it changes what is done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) enum Kind {
     Button,
     Link,
+    Tab,
+    Option,
     Field,
     Password,
+    Number,
+    /// The browser's own date field, and a library's.
+    Date,
+    Picker,
     Dropdown,
     Checkbox,
     Radio,
@@ -26,24 +33,41 @@ pub(super) enum Kind {
 
 impl Kind {
     pub fn takes_text(self) -> bool {
-        matches!(self, Self::Field | Self::Password)
+        matches!(self, Self::Field | Self::Password | Self::Number | Self::Date | Self::Picker)
     }
 
     pub fn is_pressed(self) -> bool {
-        matches!(self, Self::Button | Self::Link | Self::Item)
+        matches!(self, Self::Button | Self::Link | Self::Tab | Self::Option | Self::Item)
     }
 
-    pub fn is_ticked(self) -> bool {
-        matches!(self, Self::Checkbox | Self::Radio)
+    pub fn is_input(self) -> bool {
+        !self.is_pressed() && self != Self::Text
+    }
+
+    /// What a goal may call it, its name first.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Button => "button icon",
+            Self::Link => "link",
+            Self::Tab => "tab",
+            Self::Option => "option",
+            Self::Dropdown => "dropdown",
+            Self::Checkbox => "checkbox tick untick check uncheck switch toggle",
+            Self::Radio => "radio",
+            Self::Item => "item icon",
+            Self::Text => "text",
+            _ => "field box",
+        }
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) enum Place {
+    /// In the browser's own dialog.
     #[default]
-    Nowhere,
-    /// In the view's scene.
-    Node(usize),
+    Dialog,
+    /// A document of the view, and the element there that takes the click or the keys.
+    Node(usize, usize),
     /// On a canvas, where this search finds it.
     Screen(Locator),
 }
@@ -58,23 +82,31 @@ pub(super) struct Control {
     pub markup: String,
     /// The nearest text before it.
     pub caption: String,
-    /// What names its row, card or section.
-    pub context: String,
+    /// What names its row, card or section, and then the row's other texts.
+    pub context: Vec<String>,
     /// In the viewport.
     pub rect: Rect,
+    pub icon: Option<Rect>,
     pub place: Place,
     /// The choices of a `<select>`.
     pub options: Vec<String>,
-    /// Whether it is ticked, where that is known.
+    /// Whether it is ticked or selected, where that is known, and the element that says so.
     pub is_on: Option<bool>,
+    pub node: usize,
     /// Where a link leads.
     pub destination: Option<String>,
-    /// Its form's index in the scene.
-    pub form: Option<usize>,
+    /// Where its form starts in the page.
+    pub form: Option<String>,
     pub submits: bool,
+    /// Whether it shows words, and not only an icon.
+    pub is_worded: bool,
+    pub is_search: bool,
+    pub is_empty: bool,
     pub is_focused: bool,
     pub is_destructive: bool,
+    pub opens_menu: bool,
     pub leaves: bool,
+    pub is_in_row: bool,
     pub is_in_dialog: bool,
     /// Whether the last step brought it into view.
     pub is_new: bool,
@@ -83,25 +115,34 @@ pub(super) struct Control {
 impl Control {
     /// What it is called: its label, or else what its icon shows.
     pub fn name(&self) -> &str {
-        [&self.label, &self.hint, &self.markup]
-            .into_iter()
-            .find(|name| !name.is_empty())
-            .map_or("", String::as_str)
+        let names = [&self.label, &self.hint, &self.markup];
+        names.into_iter().find(|name| name.contains(char::is_alphanumeric)).unwrap_or(&self.label)
     }
 
     /// With its row or section, to tell it from its namesakes.
     pub fn in_full(&self) -> String {
-        if self.context.is_empty() {
-            self.to_string()
-        } else {
-            format!("{self} in {}", quoted(&self.context))
-        }
+        self.context.first().map_or_else(|| self.to_string(), |row| format!("{self} in {}", quoted(row)))
+    }
+
+    pub fn is_data(&self) -> bool {
+        self.is_in_row && matches!(self.kind, Kind::Text | Kind::Link)
+    }
+
+    pub fn is_browsers(&self) -> bool {
+        self.place == Place::Dialog
+    }
+
+    /// Whether it is of one form with an input. A dialog's buttons may stand outside its `<form>`.
+    pub fn is_with(&self, input: &Self) -> bool {
+        let is_after = self.kind.is_input() || self.rect.bottom() > input.rect.y;
+        self.is_in_dialog == input.is_in_dialog
+            && (self.is_in_dialog || (self.form == input.form && (self.form.is_some() || is_after)))
     }
 }
 
 impl fmt::Display for Control {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "the {} {}", format!("{:?}", self.kind).to_lowercase(), quoted(self.name()))
+        write!(out, "the {} {}", self.kind.words().split(' ').next().unwrap_or_default(), quoted(self.name()))
     }
 }
 

@@ -26,8 +26,13 @@ pub(crate) enum OperateError {
     Destructive(String),
     #[error("{0} leaves the origin or the window where the goal started; start another goal there")]
     Leaves(String),
-    #[error("the page opened a dialog of the browser's, which was dismissed; locum cannot operate those")]
-    Dialog,
+    #[error("the page opened a dialog that says {0}; end the goal with \"and confirm\" or \"and cancel\"")]
+    Dialog(String),
+    #[error(
+        "it is not plain what \"{clause}\" is to type, or where. Put the text in quotes, and name one of these:{}",
+        list(choices)
+    )]
+    Unsure { clause: String, choices: Vec<String> },
     #[error("{0} is covered, or keeps moving; have the goal close what is over it")]
     Covered(String),
     #[error("nothing changed after the step: {0}. Check that it is the control you mean")]
@@ -54,24 +59,20 @@ pub(crate) enum OperateError {
         "{0} holds work that locum did not write, or that was edited since; name another file, or delete that one"
     )]
     Occupied(std::path::PathBuf),
+    #[error("`{0}` is no name of a fixture; give --fixture one such as {1}")]
+    Fixture(String, &'static str),
     #[error("stopped on request")]
     Stopped,
     #[error(transparent)]
     Model(#[from] ModelError),
     #[error(transparent)]
-    Driver(Fault),
+    Driver(#[from] Fault),
     #[error(transparent)]
     Start(#[from] StartError),
     #[error(transparent)]
     Locum(#[from] crate::Error),
     #[error("a template is faulty, which is a bug in locum: {0}")]
     Template(#[from] minijinja::Error),
-}
-
-impl From<Fault> for OperateError {
-    fn from(fault: Fault) -> Self {
-        if fault.is("unexpected alert open") { Self::Dialog } else { Self::Driver(fault) }
-    }
 }
 
 impl OperateError {

@@ -1,123 +1,57 @@
 //! Look, decide, act, until the goal is reached.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
-use url::Url;
+use serde_json::Value;
 
-use super::act::{self, Aim, Aimed};
-use super::browser::{Browser, PATIENCE, PageState};
-use super::control::{Control, Kind, Place};
-use super::goal::{Clause, Intent};
+use super::browser::{Browser, PATIENCE, Pulse, is_too_early};
+use super::control::{Control, Kind, Place, quoted};
 use super::look::View;
-use super::offers::{describe, offers, question};
-use super::rules::{Ruling, Situation, allows};
-use super::step::{Action, DecidedBy, Key, Reached, Step, Target};
+use super::read::{Move, Reader, Ruling, Seen};
+use super::step::{Action, Check, DecidedBy, Step, Target};
 use super::{OperateError, Operation, Record, checks};
 
 /// A page that has not changed for this long is not about to.
 const STILL: Duration = Duration::from_secs(4);
-/// A step that may have nothing to do is given less time.
+/// Where something else can be tried, it is given less time.
 const BRIEFLY: Duration = Duration::from_secs(1);
 /// Coming to one state of the page more often than this is a loop.
 const MOST_VISITS: usize = 3;
 /// The most controls that an error lists.
 const MOST_LISTED: usize = 30;
 
-/// An action that has been decided on.
-struct Decision {
-    action: Action,
-    control: Option<Control>,
-    description: String,
-    decided_by: DecidedBy,
-}
-
 pub(super) struct Explorer<'a> {
     operation: &'a Operation,
     browser: &'a Browser,
     record: &'a mut Record,
-    queue: VecDeque<Clause>,
+    reader: Reader,
     steps: Vec<Step>,
     /// The view before the last of `steps`, and the control of that step.
     before: Option<(View, Option<Control>)>,
-    filled: Option<Control>,
-    visits: HashMap<PageState, usize>,
-    /// What a model has picked, with the page's text at the time.
-    tried: HashSet<(String, String)>,
-    /// Whether a model has acted for the first clause of the queue.
-    is_helped: bool,
-    /// When the latest step or clause was done.
+    /// What is to be typed into the browser's own dialog.
+    reply: Option<String>,
+    visits: HashMap<Pulse, usize>,
+    /// When the latest step was taken.
     progressed: Instant,
 }
 
 impl<'a> Explorer<'a> {
     pub fn new(operation: &'a Operation, browser: &'a Browser, record: &'a mut Record) -> Self {
-        let (steps, before, filled, visits, tried, is_helped) = Default::default();
-        let (queue, progressed) = (operation.clauses.iter().cloned().collect(), Instant::now());
-        Self {
-            operation,
-            browser,
-            record,
-            queue,
-            steps,
-            before,
-            filled,
-            visits,
-            tried,
-            is_helped,
-            progressed,
-        }
+        let (steps, before, reply, visits) = Default::default();
+        let (reader, progressed) = (Reader::new(operation.goal.clone()), Instant::now());
+        Self { operation, browser, record, reader, steps, before, reply, visits, progressed }
     }
 
-    pub async fn run(mut self) -> Result<Reached, OperateError> {
+    /// Gives the steps, and the check for `--until`.
+    pub async fn run(mut self) -> Result<(Vec<Step>, Option<Check>), OperateError> {
         loop {
-            let view = match self.look().await {
-                Err(OperateError::Driver(fault))
-                    if self.is_patient() && (fault.is_transient() || fault.is("javascript error")) =>
-                {
-                    continue;
-                }
-                view => view?,
-            };
-            self.record.see(self.operation, &view);
-            let until = self
-                .operation
-                .request
-                .until
-                .as_ref()
-                .map(|until| checks::showing(self.operation, &view, until));
-            let is_shown = matches!(until, Some(Some(_)));
-            self.queue
-                .retain(|clause| clause.intent != Intent::SubmitIfNeeded || (until.is_some() && !is_shown));
-            if is_shown && self.is_helped && self.queue.len() == 1 {
-                self.queue.clear();
+            match self.advance().await {
+                Ok(Some(until)) => return Ok((self.steps, until)),
+                // The page moved on under a command.
+                Err(OperateError::Driver(fault)) if self.is_patient() && is_too_early(&fault) => {}
+                other => drop(other?),
             }
-            if !self.queue.is_empty() || matches!(until, Some(None)) {
-                self.advance(view).await?;
-                continue;
-            }
-            let (Some((before, control)), Some(step)) = (&self.before, self.steps.last()) else {
-                return Err(OperateError::NothingToAssert("there was no step to take"));
-            };
-            let changes = checks::changes(self.operation, (before, &view), step, control.as_ref());
-            // With no word from the user on how it ends, the page gets time to have its own.
-            if !is_shown
-                && self.is_patient()
-                && self
-                    .browser
-                    .changes_from(&view.state, if changes.is_empty() { STILL } else { BRIEFLY })
-                    .await?
-            {
-                continue;
-            }
-            let complaint = view.state.complaints.iter().find(|text| !before.state.complaints.contains(text));
-            return match complaint.filter(|_| !is_shown) {
-                Some(complaint) => {
-                    Err(OperateError::Rejected(super::control::quoted(&view.masking.text(complaint))))
-                }
-                None => Ok(Reached { steps: self.steps, until: until.flatten(), changes }),
-            };
         }
     }
 
@@ -125,270 +59,238 @@ impl<'a> Explorer<'a> {
         self.progressed.elapsed() < PATIENCE
     }
 
-    async fn look(&self) -> Result<View, OperateError> {
-        let state = self.browser.settled().await?;
-        let windows: Vec<Value> = self.browser.wire().get("window/handles").await?;
-        let origin = |url: &Url| {
-            (url.scheme().to_owned(), url.host_str().map(str::to_owned), url.port_or_known_default())
-        };
-        if windows.len() > 1
-            || Url::parse(&state.address).is_ok_and(|now| origin(&now) != origin(&self.operation.start))
+    async fn may_change(&self, view: &View, time: Duration) -> Result<bool, OperateError> {
+        Ok(self.is_patient() && self.browser.changes_from(&view.pulse, time).await?)
+    }
+
+    /// Looks at the page, and notes what the latest step has changed.
+    async fn look(&mut self) -> Result<View, OperateError> {
+        let Self { operation, browser, .. } = *self;
+        let mut view = View::of(operation, browser, browser.settled(async || {}).await?).await?;
+        let address = view.documents.first().and_then(|top| top.capture.address.as_deref());
+        if browser.wire().get::<Vec<Value>>("window/handles").await?.len() > 1
+            || address.is_some_and(|it| operation.is_elsewhere(it))
         {
-            let cause = self
-                .steps
-                .last()
-                .map_or("the page itself".into(), |step| format!("the step '{}'", step.description));
-            return Err(OperateError::Leaves(cause));
+            let step = self.steps.last().map(|step| format!("the step '{}'", step.description));
+            return Err(OperateError::Leaves(step.unwrap_or("the page itself".into())));
         }
-        let mut view = View::of(self.operation, self.browser, state).await?;
-        if let Some((before, _)) = &self.before {
+        if let (Some((before, control)), Some(step)) = (&self.before, self.steps.last_mut()) {
             view.compare_with(before);
+            if !view.documents.is_empty() {
+                step.changes =
+                    checks::changes(operation, browser, (before, &view), step, control.as_ref()).await?;
+            }
         }
+        self.record.see(operation, &view);
         Ok(view)
     }
 
-    /// Takes one step, finishes one clause, or waits for the page to change.
-    async fn advance(&mut self, view: View) -> Result<(), OperateError> {
-        let request = &self.operation.request;
-        let rest = || Clause { text: request.goal.clone(), intent: Intent::Free };
-        let Clause { text, intent } = self.queue.front().cloned().unwrap_or_else(rest);
-        let is_new_page =
-            self.before.as_ref().is_none_or(|(before, _)| before.state.address != view.state.address);
-        let situation = Situation {
-            controls: &view.controls,
-            text: &view.state.text,
-            filled: self.filled.as_ref(),
-            is_new_page,
+    /// Takes one step, or waits for the page to change. At the end, it gives the check for `--until`.
+    async fn advance(&mut self) -> Result<Option<Option<Check>>, OperateError> {
+        let (operation, browser, view) = (self.operation, self.browser, self.look().await?);
+        let showing = async |text| checks::showing(operation, browser, &view, text).await;
+        let until = if let Some(text) = &operation.request.until { Some(showing(text).await?) } else { None };
+        self.reader.until = until.as_ref().map(Option::is_none);
+        let controls = view.controls.clone();
+        let seen = Seen::new(&controls);
+        let (ruling, clause) = (self.reader.rule(&seen), self.reader.clause().to_owned());
+        let choices = |is_wanted: fn(Kind) -> bool| listed(controls.iter().filter(|one| is_wanted(one.kind)));
+        let no_match = |remedy| OperateError::NoMatch {
+            clause: clause.clone(),
+            remedy,
+            choices: choices(|kind| kind != Kind::Text),
         };
-        let shown = if let Intent::Wait(text) = &intent {
-            checks::showing(self.operation, &view, text)
-        } else {
-            None
-        };
-        let ruling = match shown {
-            Some(check) => {
-                Ruling::Do { rule: "wait", action: Some((Action::Wait(check), None)), then: Vec::new() }
-            }
-            None => situation.rule(&intent),
-        };
-        match ruling {
-            Ruling::Do { rule, action, then } => {
-                if let Some((action, control)) = action {
-                    let description = describe(&action, control.map(Control::to_string).as_deref());
-                    let decision = Decision {
-                        action,
-                        control: control.cloned(),
-                        description,
-                        decided_by: DecidedBy::Rule(rule),
-                    };
-                    if !self.take(decision, &text, view, intent == Intent::EnterIfNeeded).await? {
-                        return Ok(());
-                    }
+        let failure = match ruling {
+            Ruling::Do(one) => return self.take(one, None, view).await.map(|()| None),
+            Ruling::Wait(text) => match checks::showing(operation, browser, &view, &text).await? {
+                Some(check) => {
+                    self.reader.next_clause();
+                    return self.take(Move::waiting(check), None, view).await.map(|()| None);
                 }
-                self.next_clause();
-                then.into_iter()
-                    .rev()
-                    .for_each(|intent| self.queue.push_front(Clause { text: text.clone(), intent }));
-                Ok(())
-            }
-            Ruling::NoMatch
-                if self.is_helped
-                    && self
-                        .queue
-                        .get(1)
-                        .is_some_and(|next| matches!(situation.rule(&next.intent), Ruling::Do { .. })) =>
-            {
-                self.next_clause();
-                Ok(())
-            }
-            _ if self.may_yet_come(&intent, &view).await? => Ok(()),
-            Ruling::Ambiguous(controls) => {
-                Err(OperateError::Ambiguous { clause: text, choices: listed(controls.into_iter()) })
-            }
-            Ruling::NoMatch => match intent {
-                Intent::SignedIn => Err(OperateError::NotSignedIn),
-                Intent::Wait(text) => Err(OperateError::NotShown(text)),
-                _ => self.ask_the_model(text, view).await,
+                None if self.may_change(&view, PATIENCE).await? => return Ok(None),
+                None => return Err(OperateError::NotShown(text)),
             },
-        }
-    }
-
-    fn next_clause(&mut self) {
-        self.queue.pop_front();
-        (self.is_helped, self.progressed) = (false, Instant::now());
-    }
-
-    /// Waits for the page to change, where that could bring what an intent needs.
-    async fn may_yet_come(&self, intent: &Intent, view: &View) -> Result<bool, OperateError> {
-        let time = match intent {
-            Intent::Wait(_) => PATIENCE,
-            _ if self.is_helped || (*intent == Intent::Free && !self.queue.is_empty()) => BRIEFLY,
-            _ => STILL,
-        };
-        Ok(self.is_patient() && self.browser.changes_from(&view.state, time).await?)
-    }
-
-    async fn ask_the_model(&mut self, clause: String, view: View) -> Result<(), OperateError> {
-        let request = &self.operation.request;
-        let stuck = |remedy| match &request.until {
-            Some(until) if self.queue.is_empty() => OperateError::NotShown(until.clone()),
-            _ => {
-                let controls =
-                    view.controls.iter().filter(|one| one.kind != Kind::Text && !one.name().is_empty());
-                OperateError::NoMatch { clause: clause.clone(), remedy, choices: listed(controls) }
+            Ruling::Done if view.documents.is_empty() => {
+                return Err(OperateError::Dialog(quoted(controls[0].name())));
             }
-        };
-        let (model, until) = match (&self.operation.model, &request.until) {
-            (Some(model), Some(until)) => (model, until),
-            (None, _) => return Err(stuck("Use one of the labels below, or name a [model] in locum.toml")),
-            (_, None) => {
-                return Err(stuck(
-                    "Use one of the labels below, or give --until: a model is not asked whether it has arrived",
-                ));
+            Ruling::Done if !matches!(until, Some(None)) => return self.finish(&view, until.flatten()).await,
+            Ruling::NoMatch(Some(_)) if self.may_change(&view, BRIEFLY).await? => return Ok(None),
+            Ruling::NoMatch(Some(way)) => return self.take(way, None, view).await.map(|()| None),
+            _ if self
+                .may_change(&view, if operation.model.is_some() { 2 * BRIEFLY } else { STILL })
+                .await? =>
+            {
+                return Ok(None);
             }
+            Ruling::NotSignedIn => return Err(OperateError::NotSignedIn),
+            Ruling::Unsure => {
+                return Err(OperateError::Unsure { clause, choices: choices(Kind::takes_text) });
+            }
+            Ruling::Ambiguous(controls) => {
+                return Err(OperateError::Ambiguous { clause, choices: listed(controls.into_iter()) });
+            }
+            Ruling::Done => OperateError::NotShown(operation.request.until.clone().unwrap_or_default()),
+            Ruling::NoMatch(None) if operation.model.is_some() => {
+                no_match("The model found none that surely does; use the labels below, or give --until")
+            }
+            Ruling::NoMatch(None) => no_match("Use one of the labels below, or name a [model] in locum.toml"),
         };
-        let offers = offers(&clause, until, &view.controls, |offer| {
-            self.tried.contains(&(view.state.text.clone(), offer.into()))
-                || self.tried.iter().filter(|(_, picked)| picked == offer).count() >= MOST_VISITS
-        });
-        if self.record.dollars() >= request.most_dollars {
-            return Err(OperateError::Limit(format!("${}", request.most_dollars), "--max-cost"));
-        }
-        let choices: Vec<&str> = offers.iter().map(|offer| offer.description.as_str()).collect();
-        let (picked, usage) = model.pick(&question(&request.goal, until, &self.steps), &choices).await?;
-        self.record.calls.push(usage.clone());
-        let offer = picked
-            .and_then(|picked| offers.get(picked))
-            .ok_or_else(|| stuck("The model found none that does"))?;
-        self.tried.insert((view.state.text.clone(), offer.description.clone()));
-        let decision = Decision {
-            action: offer.action.clone(),
-            control: Some(offer.control.clone()),
-            description: offer.description.clone(),
-            decided_by: DecidedBy::Model(usage),
+        let (one, by) = self.ask_the_model(&clause, &seen).await?.ok_or(failure)?;
+        self.take(one, Some(by), view).await.map(|()| None)
+    }
+
+    async fn finish(&self, view: &View, until: Option<Check>) -> Result<Option<Option<Check>>, OperateError> {
+        let (Some((before, _)), Some(step)) = (&self.before, self.steps.last()) else {
+            return Err(OperateError::NothingToAssert("there was no step to take"));
         };
-        self.is_helped |= self.take(decision, &clause, view, true).await?;
-        if self.queue.is_empty() {
-            self.queue.push_back(Clause { text: clause, intent: Intent::Free });
+        // With no word from the user on how it ends, the page gets time to have its own.
+        if until.is_none()
+            && self.may_change(view, if step.changes.is_empty() { STILL } else { BRIEFLY }).await?
+        {
+            return Ok(None);
         }
-        Ok(())
+        match checks::complaint(before, view).filter(|_| until.is_none()) {
+            Some(complaint) => Err(OperateError::Rejected(quoted(&complaint))),
+            None => Ok(Some(until)),
+        }
+    }
+
+    /// The step that a model reads in the clause. It must pick it from the list in both orders, since a small one that
+    /// has not understood leans to a place in the list.
+    async fn ask_the_model<'v>(
+        &mut self,
+        clause: &str,
+        seen: &Seen<'v>,
+    ) -> Result<Option<(Move<'v>, DecidedBy)>, OperateError> {
+        let (request, mut offers) = (&self.operation.request, self.reader.offers(seen));
+        let Some(model) = self.operation.model.as_ref().filter(|_| !offers.is_empty()) else {
+            return Ok(None);
+        };
+        let done: String = self.steps.iter().map(|step| format!("\n- {}", step.description)).collect();
+        let until = request.until.iter().map(|text| format!("\nIt is reached when the page shows: {text}"));
+        let question = format!(
+            "A tester is using a web page.\nGoal: {}{}\nDone so far:{}\nWhich action comes next, to do this: {clause}",
+            request.goal,
+            until.collect::<String>(),
+            if done.is_empty() { " nothing" } else { &done }
+        );
+        let mut first = None;
+        loop {
+            if self.record.dollars() >= request.most_dollars {
+                return Err(OperateError::Limit(format!("${}", request.most_dollars), "--max-cost"));
+            }
+            let (picked, usage) =
+                model.pick(&question, &Vec::from_iter(offers.iter().map(|offer| &*offer.0))).await?;
+            self.record.calls.push(usage.clone());
+            let Some((description, one)) = picked.and_then(|at| offers.get(at)).cloned() else {
+                return Ok(None);
+            };
+            match first.replace(description.clone()) {
+                None => offers.reverse(),
+                Some(first) => return Ok((first == description).then_some((one, DecidedBy::Model(usage)))),
+            }
+        }
     }
 
     /// Acts, unless the page has changed since the view. A step that may do nothing, and does, is left out of the test.
-    async fn take(
-        &mut self,
-        decision: Decision,
-        clause: &str,
-        view: View,
-        may_do_nothing: bool,
-    ) -> Result<bool, OperateError> {
-        self.check_allowed(&decision, clause, &view)?;
-        let (Decision { action, control, description, decided_by }, operation) = (decision, self.operation);
-        let aimed = match &control {
-            Some(control) => match self.aim(control, &view).await? {
-                None if self.is_patient() => return Ok(false),
-                None => return Err(OperateError::Covered(control.to_string())),
-                aimed => aimed,
-            },
-            None => None,
-        };
-        *self.visits.entry(view.state.clone()).or_default() += 1;
-        let target = aimed.as_ref().map(|(_, target, _)| target.clone());
-        let step = Step { action, target, description, decided_by };
-        let mut start = view.state.clone();
-        if aimed.as_ref().is_some_and(|(.., aim)| aim.scrolled) {
-            let scrolled = self.look().await?;
-            self.record.see(operation, &scrolled);
-            start = scrolled.state;
-        }
-        self.record.add(&step, aimed.as_ref().map(|(.., aim)| aim.rect));
-        let on = aimed.as_ref().map(|(element, target, aim)| Aimed {
-            element,
-            target,
-            rect: aim.rect,
-            viewport: view.viewport(),
-        });
-        act::act(self.browser, &operation.variables, &step.action, on).await?;
-
-        let is_needed = self.did_something(&step, &start, may_do_nothing).await?;
-        self.progressed = Instant::now();
-        if !is_needed {
-            self.record.leave_out_the_last();
-        } else {
-            self.filled = control
-                .clone()
-                .filter(|one| !one.kind.is_pressed() && one.kind != Kind::Text)
-                .or(self.filled.take());
-            if !matches!(step.action, Action::Wait(_)) || self.before.is_none() {
-                self.before = Some((view, control));
+    async fn take(&mut self, one: Move<'_>, by: Option<DecidedBy>, view: View) -> Result<(), OperateError> {
+        let (operation, browser, control) = (self.operation, self.browser, one.control);
+        let action = match (&one.action, control.filter(|it| it.is_browsers())) {
+            (Some(Action::Type(text)), Some(_)) => {
+                self.reply = Some(text.clone());
+                None
             }
-            self.steps.push(step);
+            (Some(_), Some(button)) if button.label == "OK" => Some(Action::Accept(self.reply.take())),
+            (Some(_), Some(_)) => Some(Action::Dismiss),
+            (action, _) => action.clone(),
+        };
+        let Some(action) = action else {
+            self.reader.made(&one);
+            return Ok(());
+        };
+        self.check_allowed(&one, &view)?;
+        let name = control.map(Control::to_string).unwrap_or_default();
+        let target = match control.map(|control| (&control.place, &control.label)) {
+            Some((&Place::Node(document, node), label)) => {
+                match view.documents[document].target(operation, browser, node, label).await? {
+                    None if self.is_patient() => return Ok(()),
+                    found => Some(found.ok_or_else(|| OperateError::Covered(name.clone()))?.0),
+                }
+            }
+            Some((Place::Screen(locator), _)) => {
+                Some(Target { locator: locator.clone(), role: None, frames: Vec::new() })
+            }
+            _ => None,
+        };
+        match browser.act(&operation.variables, &action, target.as_ref()).await {
+            Err(fault) if is_too_early(&fault) && !self.is_patient() => {
+                return Err(OperateError::Covered(name));
+            }
+            done => done?,
         }
-        Ok(true)
+        *self.visits.entry(view.pulse.clone()).or_default() += 1;
+        let (description, decided_by) = (action.described(&name), by.unwrap_or(DecidedBy::Rule(one.rule)));
+        let step = Step { action, target, description, decided_by, changes: Vec::new() };
+        self.record.add(&step, control.map(|control| control.rect));
+        self.reader.made(&one);
+        self.progressed = Instant::now();
+
+        // A field may hold its text already, and a list its choice.
+        let is_optional = one.may_do_nothing || one.rule == "model";
+        let needs_effect = matches!(step.action, Action::Click | Action::Press(_) | Action::Scroll);
+        if needs_effect
+            && !browser.changes_from(&view.pulse, if is_optional { 2 * BRIEFLY } else { STILL }).await?
+        {
+            self.record.leave_out(0);
+            return if is_optional { Ok(()) } else { Err(OperateError::NoEffect(step.description)) };
+        }
+        // Where typing has filtered a list already, Enter shows nothing more.
+        let is_idle = one.rule == "Enter"
+            && View::of(operation, browser, browser.settled(async || {}).await?).await?.reads_as(&view);
+        let looks = |step: &Step| matches!(step.decided_by, DecidedBy::Rule("behind a tab"));
+        if self.steps.pop_if(|last| one.rule == "back out" || (looks(&step) && looks(last))).is_some() {
+            self.record.leave_out(1);
+        }
+        if is_idle || one.rule == "back out" {
+            self.record.leave_out(0);
+            self.before.take_if(|_| !is_idle);
+            return Ok(());
+        }
+        if !step.action.follows_on() || self.before.is_none() {
+            self.before = Some((view, control.cloned()));
+        }
+        self.steps.push(step);
+        Ok(())
     }
 
     /// Refuses a step that is past a limit, leaves the origin, looks destructive or goes round in a loop.
-    fn check_allowed(&self, decision: &Decision, clause: &str, view: &View) -> Result<(), OperateError> {
+    fn check_allowed(&self, one: &Move<'_>, view: &View) -> Result<(), OperateError> {
         let most_steps = self.operation.request.most_steps;
         if self.record.steps.len() >= most_steps {
             return Err(OperateError::Limit(crate::text::counted(most_steps, "step"), "--max-steps"));
         }
         // Enter sends the form of the field that has the focus.
-        let form = view.controls.iter().find(|one| one.is_focused).and_then(|focused| focused.form);
-        let sends_a_form = decision.action == Action::Press(Key::Enter) && form.is_some();
-        let sent_by = view.controls.iter().find(|one| sends_a_form && one.submits && one.form == form);
-        match decision.control.as_ref().or(sent_by) {
+        let focused = view
+            .controls
+            .iter()
+            .find(|it| it.is_focused && one.action == Some(Action::Press(super::step::Key::Enter)));
+        let sent_by =
+            focused.and_then(|field| view.controls.iter().find(|it| it.submits && it.form == field.form));
+        match one.control.or(sent_by) {
             Some(control) if control.leaves => Err(OperateError::Leaves(control.to_string())),
-            Some(control) if !allows(clause, control) => Err(OperateError::Destructive(control.to_string())),
-            _ if self.visits.get(&view.state).is_some_and(|&visits| visits >= MOST_VISITS) => {
+            Some(control) if control.is_destructive && !one.is_asked_for => {
+                Err(OperateError::Destructive(control.to_string()))
+            }
+            _ if self.visits.get(&view.pulse).is_some_and(|&visits| visits >= MOST_VISITS)
+                && view.pulse != Pulse::Moving =>
+            {
                 Err(OperateError::Loop)
             }
             _ => Ok(()),
         }
     }
-
-    /// Whether a step changed the page from `start`. It is an error if it had to, and did not.
-    async fn did_something(
-        &self,
-        step: &Step,
-        start: &PageState,
-        may_do_nothing: bool,
-    ) -> Result<bool, OperateError> {
-        // A field may hold its text already, and a list its choice.
-        let needs_effect = !matches!(step.action, Action::Type(_) | Action::Choose(_) | Action::Wait(_));
-        let time = if may_do_nothing { 2 * BRIEFLY } else { STILL };
-        if needs_effect && !self.browser.changes_from(start, time).await? {
-            return if may_do_nothing {
-                Ok(false)
-            } else {
-                Err(OperateError::NoEffect(step.description.clone()))
-            };
-        }
-        // Where typing has filtered a list already, Enter shows nothing more.
-        let is_idle =
-            may_do_nothing && step.target.is_none() && self.browser.settled().await?.text == start.text;
-        Ok(!is_idle)
-    }
-
-    async fn aim(
-        &self,
-        control: &Control,
-        view: &View,
-    ) -> Result<Option<(Value, Target, Aim)>, OperateError> {
-        let aimed = async {
-            let Some((element, target)) = view.resolve(self.operation, self.browser, control).await? else {
-                return Ok(None);
-            };
-            let aim = match control.place {
-                Place::Screen(_) => Some(Aim { rect: control.rect, scrolled: false }),
-                _ => self.browser.call("aim", json!([element])).await?,
-            };
-            Ok::<_, crate::engine::Fault>(aim.map(|aim| (element, target, aim)))
-        };
-        aimed.await.or_else(|fault| if fault.is_missing_element() { Ok(None) } else { Err(fault.into()) })
-    }
 }
 
 fn listed<'a>(controls: impl Iterator<Item = &'a Control>) -> Vec<String> {
-    controls.take(MOST_LISTED).map(Control::in_full).collect()
+    controls.filter(|one| !one.name().is_empty()).take(MOST_LISTED).map(Control::in_full).collect()
 }

@@ -1,27 +1,23 @@
 //! From a goal to a test: reach the goal as a person would, replay the steps as a test would, and write that test.
 
-mod act;
 mod browser;
 mod checks;
 mod control;
 mod error;
 mod explore;
-mod goal;
 mod look;
-mod masking;
-mod naming;
-mod offers;
 mod output;
 mod painted;
+mod read;
 mod record;
 mod replay;
-mod rules;
 mod step;
 mod variables;
 mod write;
 
 use std::pin::Pin;
 
+use locum_strategies::page::scene::Secrets;
 use locum_strategies::settings::Mode;
 use url::Url;
 
@@ -41,6 +37,8 @@ pub(crate) struct Request {
     pub url: String,
     pub goal: String,
     pub until: Option<String>,
+    /// What gives the test its browser, in the project's own code.
+    pub fixture: Option<String>,
     pub most_steps: usize,
     pub most_dollars: f64,
 }
@@ -48,7 +46,7 @@ pub(crate) struct Request {
 /// A request that has been checked, with all that it needs.
 pub(crate) struct Operation {
     request: Request,
-    clauses: Vec<goal::Clause>,
+    goal: read::Goal,
     variables: Variables,
     start: Url,
     config: Config,
@@ -60,7 +58,7 @@ type Stop<'a> = Pin<&'a mut dyn Future<Output = OperateError>>;
 
 impl Operation {
     pub fn new(request: Request) -> Result<Self, OperateError> {
-        let clauses = goal::parse(&request.goal)?;
+        let goal = read::Goal::new(&request.goal)?;
         let variables = Variables::named_in([&request.url, &request.goal].into_iter().chain(&request.until))?;
         let start = Url::parse(&variables.expand(&request.url)).ok();
         let start = start.filter(|url| matches!(url.scheme(), "http" | "https" | "file"));
@@ -69,7 +67,7 @@ impl Operation {
         let theirs = project.clone().build()?.settings().redact.patterns.clone();
         let config = project.set("redact.patterns", variables.patterns_with(&theirs)).build()?;
         let model = LanguageModel::of(&config.settings().model)?;
-        Ok(Self { request, clauses, variables, start, config, model })
+        Ok(Self { request, goal, variables, start, config, model })
     }
 
     pub fn config(&self) -> &Config {
@@ -85,15 +83,16 @@ impl Operation {
         mut stop: Stop<'_>,
     ) -> Result<String, OperateError> {
         let explore = async |browser: &Browser| Explorer::new(self, browser, record).run().await;
-        let reached = self.in_a_browser(upstream.clone(), stop.as_mut(), explore).await?;
+        let (mut steps, until) = self.in_a_browser(upstream.clone(), stop.as_mut(), explore).await?;
 
         print_notice("replaying the steps in a new browser, and recording their baselines");
         let proxy = Proxy::bind("127.0.0.1:0", upstream, ProxyLimits::default(), self.config.clone()).await?;
         let recorder = Upstream::new(&proxy.url())?;
-        let replay = async |browser: &Browser| replay::replay(self, browser, &reached).await;
-        let checks = proxy.serve_until(self.in_a_browser(recorder, stop, replay)).await?;
-        record.checks = checks.iter().map(ToString::to_string).collect();
-        write::test(framework, &self.request, &reached.steps_for(&checks), &checks)
+        let replay =
+            async |browser: &Browser| replay::replay(self, browser, &mut steps, until.as_ref()).await;
+        proxy.serve_until(self.in_a_browser(recorder, stop, replay)).await?;
+        record.checks = steps.last().iter().flat_map(|step| &step.changes).map(ToString::to_string).collect();
+        write::test(framework, &self.request, &steps)
     }
 
     async fn in_a_browser<T>(
@@ -113,6 +112,20 @@ impl Operation {
 
     /// A text from a page or a driver, without its secrets.
     pub fn scrub(&self, text: &str) -> String {
-        self.masking(&[]).text(text)
+        self.secrets().scrub(text)
+    }
+
+    /// What is kept out of all that the operator says and writes. What the request spells out is the user's own word.
+    fn secrets(&self) -> Secrets {
+        let asked = [&self.request.url, &self.request.goal].into_iter().chain(&self.request.until);
+        Secrets::new(self.config.settings()).sparing(asked.map(String::as_str))
+    }
+
+    /// Whether an address is outside the origin where the goal started. A frame with no address of its own is not.
+    fn is_elsewhere(&self, address: &str) -> bool {
+        let origin = |url: &Url| {
+            (url.scheme().to_owned(), url.host_str().map(str::to_owned), url.port_or_known_default())
+        };
+        self.start.join(address).is_ok_and(|to| to.scheme() != "about" && origin(&to) != origin(&self.start))
     }
 }

@@ -3,7 +3,7 @@
 use locum_strategies::locator::Locator;
 use locum_strategies::page::geometry::{Rect, in_reading_order};
 use locum_strategies::page::text::is_destructive;
-use locum_strategies::vision::{self, ICON, ReadError};
+use locum_strategies::vision::{self, Detector, ICON, ReadError};
 use serde_json::{Value, json};
 
 use super::Operation;
@@ -47,12 +47,15 @@ fn look(view: &mut View, operation: &Operation) -> Result<(), ReadError> {
         .map(|one| (one.label.clone(), one.rect))
         .collect();
     for control in view.controls.iter_mut().filter(|control| is_nameless(control)) {
-        let mut inside = seen.iter().filter(|one| control.rect.holds(one.rect.centre()));
-        let (Some(one), None) = (inside.next(), inside.next()) else { continue };
-        if let Some(name) = &one.name {
-            control.markup = format!("{name} {}", control.markup).trim().to_owned();
-            control.is_destructive |= is_destructive(name);
-        } else if let Some((caption, _)) = caption_of(one, &seen, &texts).filter(|_| kind_of(one).is_ticked())
+        let inside = seen.iter().filter(|one| one.class != "button" && control.rect.holds(one.rect.centre()));
+        let one = <[_; 1]>::try_from(Vec::from_iter(inside)).ok().map(|[one]| one);
+        // The detector can miss an icon on a round button, but the scene knows where it is.
+        let by_place = || Detector::name_icon(screenshot.image(), control.icon?.scaled(scale)).ok()?;
+        if let Some(name) = one.and_then(|one| one.name.clone()).or_else(by_place) {
+            control.is_destructive |= is_destructive(&name);
+            control.markup = name;
+        } else if let Some(one) = one.filter(|one| is_ticked(one))
+            && let Some((caption, _)) = caption_of(one, &seen, &texts)
         {
             (control.kind, control.label) = (kind_of(one), caption.to_owned());
         }
@@ -69,7 +72,8 @@ fn look(view: &mut View, operation: &Operation) -> Result<(), ReadError> {
     let mut phrases: Vec<Phrase> =
         reading.phrases().filter(is_sure).map(|one| (one.text(), one.rect().scaled(1.0 / scale))).collect();
     phrases.retain(|(_, rect)| is_painted(*rect));
-    let is_secret = |(text, _): &mut Phrase| operation.variables.may_be_in(text) || view.masking.hides(text);
+    let is_secret =
+        |(text, _): &mut Phrase| operation.variables.may_be_in(text) || view.secrets.scrub(text) != *text;
     view.painted_secrets = phrases.extract_if(.., is_secret).map(|(_, rect)| rect.grown(2.0)).collect();
     seen.retain(|one| is_painted(one.rect));
     // What a field holds was typed, and an icon reads as letters.
@@ -86,6 +90,10 @@ fn look(view: &mut View, operation: &Operation) -> Result<(), ReadError> {
     view.controls.extend(in_reading_order(controls, |control| control.rect));
     view.painted = phrases.into_iter().map(|(text, _)| text).collect();
     Ok(())
+}
+
+fn is_ticked(seen: &vision::Control) -> bool {
+    matches!(kind_of(seen), Kind::Checkbox | Kind::Radio)
 }
 
 fn kind_of(seen: &vision::Control) -> Kind {
@@ -125,7 +133,7 @@ fn caption_of<'a>(
             .map(|other| other.rect)
             .chain(phrases.iter().map(|(_, rect)| *rect))
     };
-    let sides = if kind_of(one).is_ticked() { ["left_of", "right_of"] } else { ["below", "right_of"] };
+    let sides = if is_ticked(one) { ["left_of", "right_of"] } else { ["below", "right_of"] };
     sides.into_iter().filter(|_| captions::is_captioned(&one.class)).find_map(|side| {
         let fits = |(_, caption): &&Phrase| {
             captions::is_on(side, one.rect, *caption) && captions::adjoins(one.rect, *caption, others())
@@ -143,6 +151,8 @@ fn on_screen(kind: Kind, label: &str, rect: Rect, strategy: &str, search: Value)
         rect,
         place: Place::Screen(locator),
         is_destructive,
+        is_empty: true,
+        is_worded: strategy == "text",
         ..Control::default()
     }
 }

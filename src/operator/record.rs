@@ -36,7 +36,7 @@ pub(crate) struct Record {
 pub(super) struct RecordedStep {
     #[serde(flatten)]
     step: Step,
-    /// A step that changed nothing is left out.
+    /// A step that changed nothing, or led nowhere, is left out.
     is_in_test: bool,
     #[serde(skip)]
     picture: Option<String>,
@@ -75,8 +75,9 @@ impl Record {
         self.steps.push(RecordedStep { step: step.clone(), is_in_test: true, picture: self.picture(rect) });
     }
 
-    pub(super) fn leave_out_the_last(&mut self) {
-        self.steps.iter_mut().last().into_iter().for_each(|last| last.is_in_test = false);
+    /// Leaves out of the test the step that is so many before the last.
+    pub(super) fn leave_out(&mut self, back: usize) {
+        self.steps.iter_mut().nth_back(back).into_iter().for_each(|last| last.is_in_test = false);
     }
 
     pub(super) fn dollars(&self) -> f64 {

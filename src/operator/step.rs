@@ -5,6 +5,7 @@ use std::fmt;
 use locum_strategies::locator::Locator;
 use serde::Serialize;
 
+use super::control::quoted;
 use crate::language_model::Usage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -16,7 +17,7 @@ pub(super) enum Key {
 
 impl Key {
     pub fn named(name: &str) -> Option<Self> {
-        match name.to_lowercase().trim_start_matches("the ").trim_end_matches(" key") {
+        match name.to_lowercase().as_str() {
             "enter" | "return" => Some(Self::Enter),
             "escape" | "esc" => Some(Self::Escape),
             "tab" => Some(Self::Tab),
@@ -39,21 +40,49 @@ impl Key {
 pub(super) enum Action {
     Click,
     Type(String),
+    /// As `2027-03-14`, in the browser's own date field, whose keys depend on its language.
+    Date(String),
     /// An option of a `<select>`.
     Choose(String),
     Press(Key),
     /// One screen down.
     Scroll,
+    /// The browser's own dialog, with the text that it asks for.
+    Accept(Option<String>),
+    Dismiss,
     Wait(Check),
 }
 
-/// How a test finds a control.
+impl Action {
+    pub fn described(&self, control: &str) -> String {
+        match self {
+            Self::Click => format!("click {control}"),
+            Self::Type(text) | Self::Date(text) => format!("type {} into {control}", quoted(text)),
+            Self::Choose(option) => format!("choose {} in {control}", quoted(option)),
+            Self::Press(key) => format!("press {key:?}"),
+            Self::Scroll => "scroll down".into(),
+            Self::Accept(None) => "accept the browser's dialog".into(),
+            Self::Accept(Some(text)) => format!("answer the browser's dialog with {}", quoted(text)),
+            Self::Dismiss => "dismiss the browser's dialog".into(),
+            Self::Wait(check) => format!("wait until {check}"),
+        }
+    }
+
+    /// Whether it only finishes the step before it, so that the page cannot or need not be asked in between.
+    pub fn follows_on(&self) -> bool {
+        matches!(self, Self::Accept(_) | Self::Dismiss | Self::Wait(_))
+    }
+}
+
+/// How a test finds an element.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(super) struct Target {
     /// CSS, XPath, or a search of the screen.
     pub locator: Locator,
     /// Its ARIA role and name, where no other element has both.
     pub role: Option<(String, String)>,
+    /// The frames that it is in, from the outermost.
+    pub frames: Vec<Locator>,
 }
 
 impl Target {
@@ -70,6 +99,9 @@ pub(super) struct Step {
     /// In words, such as `click the link "Reports"`.
     pub description: String,
     pub decided_by: DecidedBy,
+    /// What it changed, the most telling first. The replay keeps what the test is to wait for, or to assert.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<Check>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -88,58 +120,36 @@ impl fmt::Display for DecidedBy {
     }
 }
 
-/// Something that a test can wait for.
+/// Something about one element that a test can wait for.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(super) struct Check {
+    pub target: Target,
+    #[serde(flatten)]
+    pub that: Claim,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "that", content = "of", rename_all = "lowercase")]
-pub(super) enum Check {
+pub(super) enum Claim {
     Shows(String),
+    /// Nothing that the locator matches shows this text.
     Lacks(String),
     /// A canvas shows this text.
     Paints(String),
-    Holds(Target, String),
-    Ticked(Target, bool),
+    Holds(String),
+    /// By its `checked` property, and else by `aria-checked`.
+    Ticked(bool),
 }
 
 impl fmt::Display for Check {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Shows(text) | Self::Paints(text) => write!(out, "the page shows {text:?}"),
-            Self::Lacks(text) => write!(out, "the page no longer shows {text:?}"),
-            Self::Holds(target, text) => write!(out, "{} holds {text:?}", target.locator),
-            Self::Ticked(target, true) => write!(out, "{} is ticked", target.locator),
-            Self::Ticked(target, false) => write!(out, "{} is not ticked", target.locator),
+        let element = &self.target.locator;
+        match &self.that {
+            Claim::Shows(text) => write!(out, "{element} shows {text:?}"),
+            Claim::Lacks(text) => write!(out, "{element} no longer shows {text:?}"),
+            Claim::Paints(text) => write!(out, "a canvas shows {text:?}"),
+            Claim::Holds(text) => write!(out, "{element} holds {text:?}"),
+            Claim::Ticked(is_on) => write!(out, "{element} is {}ticked", if *is_on { "" } else { "not " }),
         }
-    }
-}
-
-/// The steps that reached a goal.
-pub(super) struct Reached {
-    pub steps: Vec<Step>,
-    /// What the user said would show it.
-    pub until: Option<Check>,
-    /// What the last step changed, the most telling first.
-    pub changes: Vec<Check>,
-}
-
-impl Reached {
-    /// The index of the last step that is not a wait.
-    pub fn last_action(&self) -> usize {
-        self.steps.iter().rposition(|step| !matches!(step.action, Action::Wait(_))).unwrap_or_default()
-    }
-
-    /// The steps of a test that asserts `checks`. It waits for a text that is to go, since a page that is still
-    /// loading lacks it too.
-    pub fn steps_for(&self, checks: &[Check]) -> Vec<Step> {
-        let waits = checks.iter().filter_map(|check| {
-            let Check::Lacks(text) = check else { return None };
-            Some(Step {
-                action: Action::Wait(Check::Shows(text.clone())),
-                target: None,
-                description: format!("wait for {text:?}"),
-                decided_by: DecidedBy::Rule("text that is to go"),
-            })
-        });
-        let (before, rest) = self.steps.split_at(self.last_action());
-        before.iter().cloned().chain(waits).chain(rest.iter().cloned()).collect()
     }
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Give `locum operate` the goals of fixtures/goals, and check each test that it writes."""
+"""Give `locum operate` a file of goals, and check each test that it writes."""
 
 from __future__ import annotations
 
@@ -7,16 +7,17 @@ import argparse
 import json
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from selenium.common.exceptions import WebDriverException
+from selenium.common.exceptions import TimeoutException, WebDriverException
+from selenium.webdriver.support.wait import WebDriverWait
 
 import llama
 import rig
@@ -37,15 +38,15 @@ def application(name: str) -> Iterator[str]:
     if name in PAGES:
         yield (FIXTURES / PAGES[name]).as_uri()
         return
-    folder, path = SERVERS[name]
+    folder, path = SERVERS.get(name, (f"libraries/{name}", "/"))
     with upgrades.serve(FIXTURES / folder, "new", upgrades.CACHE) as site:
         yield site + path
 
 
 def without_the_last_step(source: str) -> str:
     lines = source.splitlines()
-    last = max(at for at, line in enumerate(lines) if re.match(r"    (?!assert|eventually)\S", line))
-    return "\n".join(lines[:last] + lines[last + 1 :])
+    last = max(at for at, line in enumerate(lines) if re.match(r"    (?!assert|eventually|driver.switch_to)\S", line))
+    return "\n".join(lines[:last] + lines[last + 1 :]).replace("(driver, 20,", "(driver, 6,")
 
 
 def run(source: str, truth: str, proxy: str) -> tuple[bool, bool]:
@@ -58,53 +59,64 @@ def run(source: str, truth: str, proxy: str) -> tuple[bool, bool]:
             test(driver)
         except WebDriverException:
             return False, False
-        return True, bool(driver.execute_script(f"try {{ return {truth} }} catch {{ return false }}"))
+        try:
+            # What the step has taken away may still be fading.
+            WebDriverWait(driver, 2).until(lambda _: driver.execute_script(f"try {{ return {truth} }} catch {{}}"))
+        except TimeoutException:
+            return True, False
+        return True, True
 
 
-def attempt(goal: dict[str, Any], url: str, home: Path, upstream: str, settings: str) -> Counter[str]:
+def mistyped(goal: dict[str, Any], home: Path) -> bool:
+    """Whether it typed a text that the goal does not call for, also where it then gave up."""
+    records = (json.loads(path.read_bytes()) for path in home.glob(".locum/operations/*/steps.json"))
+    typed = {step["with"].lower() for record in records for step in record["steps"] if step["does"] == "type"}
+    return "typed" in goal and bool(typed - {text.lower() for text in goal["typed"]})
+
+
+def attempt(goal: dict[str, Any], url: str, home: Path, upstream: str, settings: str, runs: int) -> Counter[str]:
+    shutil.rmtree(home / ".locum/operations", ignore_errors=True)
+    (home / "test_goal.py").unlink(missing_ok=True)
     home.mkdir(parents=True, exist_ok=True)
     (home / "locum.toml").write_text(settings)
-    until = ["--until", goal["until"]] if goal["until"] else []
+    until = ["--until", goal["until"]] if goal.get("until") else []
     command = [*rig.LOCUM, "operate", url, "--goal", goal["goal"], *until, "--upstream", upstream, "--max-steps", "12"]
     done = subprocess.run([*command, "--output", "test_goal.py"], cwd=home, text=True, capture_output=True)
-    counts = Counter(goals=1, asked_a_model="by the model" in done.stderr)
+    counts = Counter(goals=1, asked_a_model="by the model" in done.stderr, mistyped=mistyped(goal, home))
     if done.returncode == 0:
         source = (home / "test_goal.py").read_text()
         with rig.proxy(upstream, home, "off") as proxy:
-            runs = [run(source, goal["truth"], proxy) for _ in range(3)]
-            passes_broken, _ = run(without_the_last_step(source).replace("(driver, 20,", "(driver, 8,"), "true", proxy)
-        is_true = all(holds for passes, holds in runs if passes) and any(holds for _, holds in runs)
+            results = [run(source, goal["truth"], proxy) for _ in range(runs)]
+            passes_broken = runs > 1 and run(without_the_last_step(source), "true", proxy)[0]
+        is_true = all(holds for passes, holds in results if passes) and any(holds for _, holds in results)
         counts.update(reached=is_true, falsely_reached=not is_true, passes_broken=passes_broken)
-        counts.update(flaky=not all(passes for passes, _ in runs))
+        counts.update(flaky=not all(passes for passes, _ in results))
     print(f"{home.name} {goal['goal']}\n{done.stderr}{dict(+counts)}\n", flush=True)
     return counts
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--held-out", action="store_true", help="also the ten goals that are kept out of tuning")
+    parser.add_argument("goals", type=Path, help="such as fixtures/goals/everyday.json")
     parser.add_argument("--only", type=int, nargs="+", help="only these goals, counting from 1")
     parser.add_argument("--model", help="a SmolLM2 model, such as HuggingFaceTB/SmolLM2-1.7B-Instruct")
-    parser.add_argument("--keep", type=Path, help="keep each goal's test and steps here")
+    parser.add_argument("--once", action="store_true", help="run each test once, and not without its last step")
+    parser.add_argument("--keep", type=Path, help="keep each goal's test and steps in a numbered folder here")
     arguments = parser.parse_args()
     os.environ.update(VARIABLES)
-    goals = dict(enumerate(json.loads((FIXTURES / "goals/goals.json").read_bytes()), 1))
-    chosen = arguments.only or [number for number, goal in goals.items() if arguments.held_out or not goal["held_out"]]
-    totals: dict[str, Counter[str]] = {"tuning": Counter(), "held_out": Counter()}
+    # It would send the tests elsewhere.
+    os.environ.pop("BASE_URL", None)
+    goals = dict(enumerate(json.loads(arguments.goals.read_bytes()), 1))
+    chosen = arguments.only or list(goals)
+    total: Counter[str] = Counter()
     model = llama.serve(arguments.model) if arguments.model else nullcontext("")
     with tempfile.TemporaryDirectory() as scratch, rig.chromedriver() as upstream, model as settings:
-
-        def run_on(app: str) -> None:
+        for app in dict.fromkeys(goals[number]["app"] for number in chosen):
             with application(app) as url:
                 for number in (number for number in chosen if goals[number]["app"] == app):
                     home = Path(arguments.keep or scratch, str(number)).resolve()
-                    counts = attempt(goals[number], url, home, upstream, settings)
-                    totals["held_out" if goals[number]["held_out"] else "tuning"].update(counts)
-
-        # Much of the time is spent waiting for a page.
-        with ThreadPoolExecutor(1 if arguments.model else 2) as pool:
-            list(pool.map(run_on, dict.fromkeys(goals[number]["app"] for number in chosen)))
-    print(json.dumps({name: {key: int(count) for key, count in counts.items()} for name, counts in totals.items()}))
+                    total.update(attempt(goals[number], url, home, upstream, settings, 1 if arguments.once else 3))
+    print(json.dumps({key: int(count) for key, count in total.items()}))
 
 
 if __name__ == "__main__":

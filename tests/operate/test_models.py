@@ -29,11 +29,12 @@ def test_a_model_that_reasons_and_refuses_older_parameters_is_asked_in_its_own_w
         (400, error("Unsupported value: 'temperature' does not support 0 with this model.")),
         completion("", "length"),
         completion('```json\n{"choice": "1"}\n```', "stop"),
+        "See how much",
     ]
     model = project.name(ScriptedModel(*answers))
     done = project.operate(*VAGUE)
     assert done.returncode == 0, done.stderr
-    *_, cut_off, last = model.requests
+    *_, cut_off, last, _ = model.requests
     assert last["max_completion_tokens"] > cut_off["max_completion_tokens"]
     assert not {"max_tokens", "temperature"} & last.keys()
     assert all(
@@ -48,7 +49,7 @@ def test_a_models_step_is_on_record_and_the_rules_come_first(project):
     assert done.returncode == 0 and "Takings" in done.stdout, done.stderr
     usage = {"id": "small-0.3", "prompt_tokens": 90, "completion_tokens": 10, "dollars": 0.01}
     assert [step["decided_by"] for step in project.record()["steps"]] == [{"rule": "named control"}, {"model": usage}]
-    assert model.keys == ["Bearer k-1"] * 3
+    assert model.keys == ["Bearer k-1"] * 4
     assert not any("Delete" in choice or "Ignore" in choice for choice in model.choices())
 
 
@@ -73,11 +74,17 @@ def test_a_poor_model_gets_bounded_attempts_and_a_clear_error(project, answer, f
     assert (done.returncode, len(model.requests)) == (code, requests) and said in done.stderr, done.stderr
 
 
-def test_a_model_is_not_asked_without_a_text_to_reach(project):
-    project.show(PAGE)
-    model = project.name(ScriptedModel("Takings"))
-    done = project.operate(VAGUE[0])
-    assert done.returncode == 1 and "give --until" in done.stderr and not model.requests, done.stderr
+def test_with_no_text_to_reach_a_pick_must_hold_in_both_orders_and_have_a_word_of_the_goal(project):
+    rows = "".join(f"<tr><td>{name}<td><button onclick=\"this.after('Rung')\">Call</button>" for name in ("Ann", "Bo"))
+    project.show(f"<table>{rows}</table>{PAGE}")
+    model = project.name(ScriptedModel("Call"))
+    done = project.operate("phone Bo")
+    assert done.returncode == 0 and '"Rung"' in done.stdout and len(model.requests) == 2, done.stderr
+    for goal, answers, steps in [("phone Bo", ["Call", "Fold"], 0), (VAGUE[0], ["Takings", "Takings", "none of"], 1)]:
+        project.name(ScriptedModel(*answers))
+        done = project.operate(goal)
+        assert done.returncode == 1 and "give --until" in done.stderr, done.stderr
+        assert done.stderr.count("by the model") == steps
 
 
 def test_going_round_in_a_circle_is_noticed(project):
@@ -91,7 +98,7 @@ def test_a_real_server_answers_with_one_of_the_choices(project):
     with llama.serve("HuggingFaceTB/SmolLM2-135M-Instruct") as settings:
         (project.home / "locum.toml").write_text(settings)
         done = project.operate(*VAGUE)
-    (call,) = project.record()["calls"]
+    call, *_ = project.record()["calls"]
     assert call["id"] == "SmolLM2-135M-Instruct-q8_0" and call["prompt_tokens"] > 50 and call["completion_tokens"] > 0
     # So small a model may say that nothing fits, and that too is an answer from the list.
     assert done.returncode == 0 or "The model found none" in done.stderr, done.stderr

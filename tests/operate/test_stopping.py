@@ -15,7 +15,8 @@ ROWS = "".join(
 )
 PAGE = f"""<table>{ROWS}</table><button onclick="out.append('Wiped')">Delete account</button><button>Idle</button>
 <a href=http://localhost:1/>Partner</a><button onclick="confirm('Sure?')">Ask</button>
-<button onclick="out.innerHTML = '<p class=error>No stock</p>'">Buy</button><p id=out></p>"""
+<button onclick="out.innerHTML = '<p class=error>No stock</p>'">Buy</button><p id=out></p>
+<label>Note <input></label>"""
 
 
 @pytest.mark.parametrize(
@@ -26,7 +27,8 @@ PAGE = f"""<table>{ROWS}</table><button onclick="out.append('Wiped')">Delete acc
         ("click Account", [], "looks destructive"),
         ("click Partner", [], "leaves the origin"),
         ("click Idle", [], "nothing changed"),
-        ("click Ask", [], "opened a dialog"),
+        ("click Ask", [], 'a dialog that says "Sure?"'),
+        ("set Note to Lord of the Rings", [], 'name one of these:\n  the field "Note"'),
         ("click Buy", [], 'the page says: "No stock"'),
         ("click Edit for Bo", ["--until", "Ann opened"], 'does not show "Ann opened"'),
         ("click Edit for Bo, then click Edit for Ann", ["--max-steps", "1"], "raise --max-steps"),
@@ -51,6 +53,7 @@ def test_bad_input_is_refused_before_a_browser_starts(project):
     for goal, flags, said in [
         (" ", [], "is empty"),
         ("type {NOT_SET} into Name", [], "{NOT_SET}"),
+        ("click Home", ["--fixture", "page): pass"], "no name of a fixture"),
         ("click Home", ["--output", "mine.py"], "name another file"),
     ]:
         done = project.operate(goal, *flags)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -48,8 +49,8 @@ def runner(project, kind):
     return ["./goal"]
 
 
-def holds_and_can_fail(project, kind, goal, show_broken):
-    done = project.operate(goal, "--output", FILES[kind])
+def holds_and_can_fail(project, kind, goal, show_broken, until=None):
+    done = project.operate(goal, "--output", FILES[kind], *(["--until", until] if until else []))
     assert done.returncode == 0, done.stderr
     command = runner(project, kind)
     for _ in range(3):
@@ -66,6 +67,8 @@ def test_a_test_of_a_page(project, kind):
     source = holds_and_can_fail(project, kind, GOAL, lambda: project.show(SIGN_IN, desk=DESK % ""))
     assert "Ordered Large, it" in source and "Small" not in source and "sleep" not in source and SECRET not in source
     assert ('getByRole("button", { name: "Log in"' if kind == "playwright" else "[data-testid='order']") in source
+    # It waits for what the search showed, and asserts on the one element that changed.
+    assert '"#found"' in source and '"#said"' in source and '"body"' not in source
     assert len(list(project.home.glob(".locum/baselines/*/*.json"))) >= 8
 
 
@@ -83,8 +86,8 @@ def test_a_text_that_is_to_go_is_not_gone_while_the_page_loads(project, kind):
     late = "<script>setTimeout(() => note.hidden = false, 3000)</script>"
     broken = f"<h1>Inbox</h1><p id=note hidden>Your trial ends soon</p><button>Dismiss</button>{late}"
     source = holds_and_can_fail(project, kind, "click Dismiss", lambda: project.show(broken))
-    lacks = {"pytest": "not in page_text", "playwright": "not.toContainText", "thirtyfour": "without_property"}[kind]
-    assert any(lacks in line and '"Your trial ends soon"' in line for line in source.splitlines()), source
+    lacks = {"pytest": "not shows(", "playwright": "toHaveCount(0", "thirtyfour": "not_exists"}[kind]
+    assert any(lacks in line and "Your trial ends soon" in line for line in source.splitlines()), source
 
 
 def test_a_text_that_shows_while_the_page_loads_is_not_all_that_is_asserted(project):
@@ -96,4 +99,64 @@ def test_a_text_that_shows_while_the_page_loads_is_not_all_that_is_asserted(proj
     }, 100)</script>""")
     done = project.operate("click Jobs", "--until", "Running jobs")
     assert done.returncode == 0, done.stderr
-    assert '"Running jobs" in page_text' in done.stdout and '"Nothing is queued" in page_text' in done.stdout
+    asserted = [line for line in done.stdout.splitlines() if line.startswith("    assert")]
+    assert '"Running jobs"' in asserted[0] and '"#count", "Nothing is queued"' in asserted[1], done.stdout
+
+
+FRAMED = """<label>Due <input type=date id=due></label><p id=said></p>
+<button onclick="said.textContent = `${prompt('Who is it for?')} owes it by ${due.value}`; %s">Remind</button>"""
+
+
+@pytest.mark.parametrize("kind", FILES)
+def test_a_test_of_a_frame_with_a_date_and_a_dialog(project, kind):
+    outer = "<iframe id=desk src=/desk width=900 height=400></iframe>"
+    project.show(outer, desk=FRAMED % "")
+    goal = 'set Due to 14 March 2027, click Remind, type "Bo Lee" and confirm'
+    source = holds_and_can_fail(project, kind, goal, lambda: project.show(outer, desk=FRAMED % "said.remove()"), "owes")
+    assert "2027-03-14" in source and "Bo Lee" in source
+
+
+FIXTURES = {
+    "pytest": (
+        "ours",
+        "conftest.py",
+        "import pytest, rig\n@pytest.fixture\ndef ours():\n    with rig.browser(%r) as it:\n        yield it",
+    ),
+    "playwright": (
+        "./ours",
+        "ours.ts",
+        """import { test as base } from "@playwright/test";
+        export const test = base.extend({ launchOptions: { executablePath: %r } });""",
+    ),
+    "thirtyfour": (
+        "ours::driver",
+        "ours.rs",
+        """use thirtyfour::prelude::*;
+        pub async fn driver() -> WebDriverResult<WebDriver> {
+            let mut capabilities = DesiredCapabilities::chrome();
+            %s
+            WebDriver::new("%s", capabilities).await
+        }""",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", FILES)
+def test_a_test_takes_the_projects_fixture_and_its_address_from_one_setting(project, kind):
+    page = "<label><input type=checkbox> Gift</label>"
+    project.show(page)
+    name, path, source = FIXTURES[kind]
+    flags = ["--headless", *["--no-sandbox"] * (os.geteuid() == 0)]
+    arguments = "".join(f'capabilities.add_arg("{flag}")?;' for flag in flags)
+    values = {
+        "pytest": project.upstream,
+        "playwright": shutil.which("chromium"),
+        "thirtyfour": (arguments, project.upstream),
+    }
+    (project.home / path).write_text(source % values[kind])
+    done = project.operate("tick Gift", "--fixture", name, "--output", FILES[kind])
+    assert done.returncode == 0 and "headless" not in (project.home / FILES[kind]).read_text(), done.stderr
+    staging = rig.Site()
+    staging.pages, project.site.pages = {"/": page}, {}
+    run = project.run(*runner(project, kind), BASE_URL=staging.url + "/", PYTHONPATH=str(ROOT / "tests/acceptance"))
+    assert run.returncode == 0 and "GET /" in staging.requests, run.stdout + run.stderr

@@ -62,6 +62,14 @@ impl Detector {
         icons::names()
     }
 
+    /// What the icon in this box of an image shows, where that is sure.
+    pub fn name_icon(image: &RgbImage, rect: Rect) -> Result<Option<String>, ReadError> {
+        let whole = Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32);
+        let mut icon = Control { class: ICON.into(), rect, confidence: 1.0, name: None };
+        icons::name(image, Vec::from_iter(whole.contains(rect).then_some(&mut icon)))?;
+        Ok(icon.name)
+    }
+
     /// The controls with at least this confidence, surest first. The image has `ratio` pixels for each CSS pixel.
     pub fn detect(&self, image: &RgbImage, ratio: f32, confidence: f32) -> Result<Vec<Control>, ReadError> {
         let [width, height] = [image.width(), image.height()].map(|side| (side as f32 / ratio).round());
