@@ -2,6 +2,8 @@
 
 use std::process::ExitCode;
 
+use locum_strategies::page::scene::Secrets;
+
 use super::CommandResult;
 use super::settings::OutputFormat;
 use super::signals::{RunArgs, SourceArgs};
@@ -32,7 +34,8 @@ impl Args {
         let signal = run.signal(&self.id)?;
         let explanation = Explanation::new(signal.saved()?);
         let mut json = explanation.json();
-        json["item"] = serde_json::to_value(Brief::new(signal, signal.offer(), &run.flags()))?;
+        let secrets = Secrets::new(config.settings());
+        json["item"] = serde_json::to_value(Brief::new(signal, signal.offer(), &run.flags(), &secrets))?;
         self.format.print(&json, |out| explanation.write(out))?;
         Ok(ExitCode::SUCCESS)
     }

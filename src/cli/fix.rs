@@ -42,6 +42,13 @@ pub(super) struct Args {
     source_args: SourceArgs,
 }
 
+impl Args {
+    /// As for `locum fix --write ID...`.
+    pub fn writing(ids: Vec<String>, run_args: RunArgs, source_args: SourceArgs) -> Self {
+        Self { ids, write: true, weak: false, at: Vec::new(), run_args, source_args }
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 #[error("{0} does not hold the locator of a signal that was named; `locum fix` lists the places that may")]
 struct UnknownPlace(String);

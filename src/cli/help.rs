@@ -6,7 +6,7 @@ const GROUPS: [(&str, &[&str]); 6] = [
     ("Set up", &["init", "doctor", "config", "completions"]),
     ("Run tests", &["run", "proxy"]),
     ("See what happened", &["report", "runs", "explain"]),
-    ("Mend the suite", &["repair", "review", "accept", "reject", "fix", "prune"]),
+    ("Mend the suite", &["repair", "review", "accept", "reject", "judge", "fix", "prune"]),
     ("Tune", &["replay", "tune"]),
     ("Write a test, or read a screen", &["operate", "read", "detect", "locate"]),
 ];

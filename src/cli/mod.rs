@@ -9,6 +9,7 @@ mod fix;
 mod help;
 mod image_file;
 mod init;
+mod judge;
 mod locate;
 mod operate;
 mod playwright;
@@ -65,12 +66,13 @@ enum Command {
     /// Show which tests failed or healed, and what to do; it can also fail a build
     Report(report::Args),
     Runs(runs::Args),
-    /// Step through the latest run's signals, accepting or rejecting each heal or proposal
+    /// Judge the latest run's heals and proposals one by one, in the terminal
     Review(review::Args),
     /// Say that heals or proposals were right, and update their baselines
     Accept(verdict::Args),
     /// Say that heals or proposals were wrong, so that they are never made again
     Reject(verdict::Args),
+    Judge(judge::Args),
     /// Replace healed locators in the tests' sources
     Fix(fix::Args),
     /// List the baselines that the latest run did not use, and remove them
@@ -109,6 +111,7 @@ impl Command {
             Self::Review(args) => review::run(&args),
             Self::Accept(args) => verdict::run(&args, crate::mend::signals::Verdict::Accepted),
             Self::Reject(args) => verdict::run(&args, crate::mend::signals::Verdict::Rejected),
+            Self::Judge(args) => args.run(),
             Self::Fix(args) => fix::run(&args),
             Self::Prune(args) => prune::run(&args),
             Self::Explain(args) => args.run(),

@@ -5,12 +5,13 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use locum_strategies::page::scene::Secrets;
 use locum_strategies::settings::Mode;
 
 use super::CommandResult;
 use super::round::{Round, RoundResult, Suite};
 use super::settings::OutputFormat;
-use super::signals::{SourceArgs, not_reached, own_run};
+use super::signals::{SourceArgs, own_run, report_of};
 use super::stop::StopListener;
 use crate::drivers::webdriver::proxy::{DriverArgs, ProxyLimits, print_notice};
 use crate::engine::journal::guess::RepairOrders;
@@ -19,13 +20,15 @@ use crate::engine::journal::{self, runs};
 use crate::engine::store::Store;
 use crate::mend::fix::{Plan, Weak};
 use crate::mend::repair::{Lists, Rounds, TestName};
+use crate::mend::signals::keep_suite_command;
+use crate::report::{Colours, Format};
 use crate::text::{counted, visible};
 use crate::{Config, files};
 
 /// The exit code of a repair that leaves work for a person.
 const WORK_LEFT: u8 = 1;
 
-/// Mend a suite after a redesign: try the proposals, and keep those that do what the recorded elements did
+/// Mend a suite after a redesign: try the likely elements, and keep those that do what the old ones did
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   locum repair -- pytest
@@ -87,8 +90,7 @@ impl Args {
         let Self { command, listen, limits, junit, .. } = self;
         let mut suite = Suite { command, upstream, is_chosen, listen, limits, junit, signals };
         print_notice(
-            "this repair gives tests guessed elements, which they click and type into; \
-             it holds back a request that the recording did not send, and where it cannot, tries only an element with the same label or key",
+            "this repair gives your tests guessed elements to click and type into, so use a test copy of the application",
         );
         files::prepare(config.dir())?;
         let mut rounds = Rounds::new(config.dir())?;
@@ -102,6 +104,7 @@ impl Args {
             }
         };
         withdrawn?;
+        keep_suite_command(&folder, &suite.command);
         rounds.record_confirmed(&folder)?;
 
         let mut run = own_run(&config, &name)?;
@@ -111,22 +114,21 @@ impl Args {
         if self.format == OutputFormat::Text {
             super::fix::print_diff(&plan)?;
         }
-        let mut json = lists.json();
+        let mut json = lists.json(&Secrets::new(config.settings()));
         json["written"] = (self.write && plan.fixed > 0).into();
-        self.format.print(&json, |out| {
-            lists.write(out)?;
-            not_reached(&run, &store).summary().map_or(Ok(()), |line| writeln!(out, "{line}"))
-        })?;
-        let mut is_done = succeeded && lists.work_left() == 0;
+        self.format.print(&json, |out| lists.write(out))?;
         let extent = format!("{} in {}", counted(plan.fixed, "locator"), counted(plan.patches.len(), "file"));
+        let (mut written, mut failed) = (&[][..], BTreeSet::new());
         if plan.fixed == 0 {
             print_notice("there is nothing to write");
         } else if self.write {
             let carried = counted(plan.apply(&store, &config.settings().attributes)?, "baseline");
             print_notice(format_args!("fixed {extent}, and carried over {carried}"));
+            written = &plan.changes;
             match check(&mut suite, &rounds.mended_tests(&lists.mended_locators()), &config, &folder).await? {
-                Ok(holds) => is_done &= holds,
+                Ok(tests) => failed = tests,
                 Err(code) => {
+                    rounds.record(&run, written, &failed).write(&folder)?;
                     print_notice("the changes are written, and were not checked");
                     return Ok(code);
                 }
@@ -134,14 +136,26 @@ impl Args {
         } else {
             print_notice(format_args!("this would fix {extent}; `locum fix --write` applies it"));
         }
-        if lists.work_left() > 0 {
-            print_notice(format_args!(
-                "not done yet: the lists above leave {} for you, and their tests may still fail",
-                counted(lists.work_left(), "item")
-            ));
+        rounds.record(&run, written, &failed).write(&folder)?;
+        if let Err(error) = sum_up(&config, &name, &self.source_args) {
+            print_notice(format_args!("warning: there is no report: {error}"));
         }
+        let is_done = succeeded && lists.work_left() == 0 && failed.is_empty();
         Ok(if is_done { ExitCode::SUCCESS } else { WORK_LEFT.into() })
     }
+}
+
+/// Says what the repair came to, and writes the page on which the rest is judged.
+fn sum_up(config: &Config, name: &str, source_args: &SourceArgs) -> CommandResult {
+    let (mut run, page) = (own_run(config, name)?, config.dir().join("report.html"));
+    source_args.annotate(config, &mut run)?;
+    eprintln!();
+    report_of(&run, config).write_opening(Colours::Off, &mut std::io::stderr())?;
+    run.is_named = true;
+    let (report, store) = (report_of(&run, config), Store::new(config.dir()));
+    super::report::save(&page, |out| report.write(Format::Html, &store, Colours::Off, out))?;
+    eprintln!("To see and judge it all with pictures, open {} in a browser.", page.display());
+    Ok(ExitCode::SUCCESS)
 }
 
 /// How often tests are run without a guess, to see whether they need it.
@@ -195,16 +209,16 @@ async fn try_guesses(
     Ok(last)
 }
 
-/// Runs the mended tests in strict mode, and says whether they all pass.
+/// Runs the mended tests in strict mode, and gives those that do not pass.
 async fn check(
     suite: &mut Suite,
     tests: &BTreeSet<TestName>,
     repair: &Config,
     folder: &Path,
-) -> Result<Result<bool, ExitCode>, Box<dyn std::error::Error + Send + Sync>> {
+) -> Result<Result<BTreeSet<TestName>, ExitCode>, Box<dyn std::error::Error + Send + Sync>> {
     if tests.is_empty() {
-        print_notice("no test is known to be wholly mended, so there is nothing to check");
-        return Ok(Ok(true));
+        print_notice("no test has all its locators mended yet, so none is run to check the changes");
+        return Ok(Ok(BTreeSet::new()));
     }
     // The check is a run of its own, which must not push the repair's out, and is then deleted.
     let (name, keep) =
@@ -223,18 +237,16 @@ async fn check(
     Ok(results?.map(|results| {
         let seen = tests.iter().flatten().map(String::as_str).collect();
         let fails = |test: &&TestName| results.of(test.as_deref(), &seen) != Some(TestOutcome::Passed);
-        let failed: Vec<_> =
-            tests.iter().filter(fails).map(|test| test.as_deref().unwrap_or("the suite")).collect();
+        let failed: BTreeSet<_> = tests.iter().filter(fails).cloned().collect();
         if failed.is_empty() {
-            print_notice(
-                "the tests that are wholly mended pass with no healing; read the diff, `git add` the new baselines, and commit",
-            );
+            print_notice("the tests whose locators are all mended pass with no healing");
         } else {
+            let names: Vec<_> = failed.iter().map(|test| test.as_deref().unwrap_or("the suite")).collect();
             print_notice(format_args!(
                 "the changes are written, but {} did not pass in strict mode",
-                visible(&failed.join(", "))
+                visible(&names.join(", "))
             ));
         }
-        failed.is_empty()
+        failed
     }))
 }

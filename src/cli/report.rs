@@ -31,7 +31,7 @@ pub(super) struct Args {
     /// The form of the report
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    /// What text and Markdown list the signals under; the HTML page has both
+    /// What text and Markdown list the broken locators under
     #[arg(long, value_enum, default_value_t)]
     by: Grouping,
     /// Write to this file, not to standard output
@@ -46,6 +46,8 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> CommandResult {
     let config = Config::load()?;
     let mut run = RunArgs { from: args.dirs, run: args.run }.read(&config)?;
+    // A page or a comment outlasts its run's being the latest, and another run has other candidates.
+    run.is_named |= matches!(args.format, Format::Html | Format::Markdown);
     args.source_args.annotate(&config, &mut run)?;
     let store = Store::new(config.dir());
     let colours = if args.output.is_none() { report::Colours::of_stdout() } else { report::Colours::Off };
@@ -65,7 +67,7 @@ pub(super) fn run(args: Args) -> CommandResult {
     Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(GATE_FAILED) })
 }
 
-fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+pub(super) fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
     let mut out = BufWriter::new(File::create(path)?);
     write(&mut out).and_then(|()| out.flush())

@@ -1,13 +1,14 @@
 //! `locum review`
 
 use std::io::{self, IsTerminal};
-use std::process::ExitCode;
 
 use console::{Key, Term};
 use locum_strategies::decision::Outcome;
+use locum_strategies::locator::Locator;
 
 use super::CommandResult;
-use super::signals::{RunArgs, SourceArgs};
+use super::signals::{RunArgs, SourceArgs, print_next};
+use super::verdict::locator;
 use crate::Config;
 use crate::mend::review;
 use crate::mend::signals::Signal;
@@ -29,6 +30,7 @@ pub(super) struct Args {
 enum ReviewInput {
     /// With the number of a refusal's candidate, if one was named.
     Give(Verdict, Option<usize>),
+    Name(Locator),
     Skip,
     Quit,
 }
@@ -37,9 +39,10 @@ pub(super) fn run(args: &Args) -> CommandResult {
     let config = Config::load()?;
     let mut run = args.run_args.read(&config)?;
     args.source_args.annotate(&config, &mut run)?;
-    let (flags, mut signals) = (run.flags(), run.signals);
-    signals.retain(|signal| signal.verdict.is_none() && !signal.is_fixed);
-    signals.sort_by_key(|signal| std::cmp::Reverse(signal.status()));
+    let is_unjudged =
+        |signal: &&Signal| signal.verdict.is_none() && signal.named.is_none() && !signal.is_fixed;
+    let mut signals: Vec<&Signal> = run.signals.iter().filter(is_unjudged).collect();
+    signals.sort_by_key(|signal| (run.standing(signal), std::cmp::Reverse(signal.status())));
     let term = Term::stdout();
     let (mut accepted, mut rejected) = (0, 0);
     for (index, signal) in signals.iter().enumerate() {
@@ -50,16 +53,17 @@ pub(super) fn run(args: &Args) -> CommandResult {
                 review::judge(config.dir(), signal, verdict, number)?;
                 *if verdict == Verdict::Accepted { &mut accepted } else { &mut rejected } += 1;
             }
+            ReviewInput::Name(locator) => {
+                review::point(config.dir(), signal, &locator)?;
+                accepted += 1;
+            }
             ReviewInput::Skip => {}
             ReviewInput::Quit => break,
         }
     }
     let left = signals.len() - accepted - rejected;
     term.write_line(&format!("{accepted} accepted, {rejected} rejected, {left} left."))?;
-    if accepted > 0 {
-        term.write_line(&format!("Commit the baselines, and update the tests with `locum fix{flags}`."))?;
-    }
-    Ok(ExitCode::SUCCESS)
+    print_next(&config, &args.run_args, &args.source_args)
 }
 
 /// The recorded element and the candidates, as rows under the signal.
@@ -96,7 +100,11 @@ fn ask(term: &Term, signal: &Signal) -> io::Result<ReviewInput> {
     let offers = [(Verdict::Accepted, accept), (Verdict::Rejected, "[r]eject")];
     let offers = offers.into_iter().filter(|&(verdict, _)| allows(verdict)).map(|(_, offer)| offer);
     let numbered = allows_on(Verdict::Accepted, Some(2)).then_some("accept by [number]");
-    let prompt = offers.chain(numbered).chain(["[s]kip", "[q]uit"]).collect::<Vec<_>>().join(", ");
+    let prompt = offers
+        .chain(numbered)
+        .chain(["[u]se your own locator", "[s]kip", "[q]uit"])
+        .collect::<Vec<_>>()
+        .join(", ");
     loop {
         term.write_str(&format!("{prompt}? "))?;
         let answer = read(term)?;
@@ -107,6 +115,16 @@ fn ask(term: &Term, signal: &Signal) -> io::Result<ReviewInput> {
             "r" | "reject" if allows(Verdict::Rejected) => ReviewInput::Give(Verdict::Rejected, None),
             _ if number.is_some() && allows_on(Verdict::Accepted, number) => {
                 ReviewInput::Give(Verdict::Accepted, number)
+            }
+            "u" | "use" => {
+                term.write_str("Its locator, in CSS or XPath: ")?;
+                match locator(&io::stdin().lines().next().transpose()?.unwrap_or_default()) {
+                    Ok(locator) => ReviewInput::Name(locator),
+                    Err(remedy) => {
+                        term.write_line(&remedy)?;
+                        continue;
+                    }
+                }
             }
             "s" | "skip" | "" => ReviewInput::Skip,
             "q" | "quit" => ReviewInput::Quit,

@@ -19,7 +19,7 @@ use crate::engine::journal::results::{self, TestOutcome};
 use crate::engine::journal::{self, runs};
 use crate::engine::store::{NewKeys, Store};
 use crate::mend::runners::Hooks;
-use crate::mend::signals::{Run, RunError};
+use crate::mend::signals::{Run, RunError, keep_suite_command};
 use crate::text::counted;
 
 /// Most suites have found something by then.
@@ -85,6 +85,7 @@ impl Args {
         }?
         .status;
         drop(driver);
+        keep_suite_command(&runs::folder(config.dir(), &config.run()), &self.command);
         stand_ins.iter().for_each(StandIns::pass_on_warnings);
         if let Err(error) = drop_what_failures_taught(&config, status.success()) {
             print_notice(format_args!("warning: {error}"));

@@ -2,18 +2,22 @@
 
 use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
+use std::process::ExitCode;
 
+use locum_strategies::page::scene::Secrets;
+
+use super::CommandResult;
 use crate::engine::store::Store;
 use crate::mend::fix::{annotate, prune};
 use crate::mend::review;
 use crate::mend::signals::{Run, RunError};
 use crate::mend::source::TestFiles;
-use crate::report::{Grouping, NotReached, Report};
+use crate::report::{Grouping, Next, NotReached, Report};
 use crate::text::{counted, visible};
 use crate::{Config, Error};
 
 /// Which run to work on.
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub(super) struct RunArgs {
     /// Take the run from this folder, such as a CI artifact; repeat it to merge shards
     #[arg(long, value_name = "DIR")]
@@ -56,7 +60,7 @@ fn with_verdicts(mut run: Run, config: &Config) -> Result<Run, RunError> {
 }
 
 /// Where to look for the places where locators are written.
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 pub(super) struct SourceArgs {
     /// Search this folder or file for locators; may be repeated [default: the folder of locum.toml, or this one]
     #[arg(long, value_name = "PATH")]
@@ -66,6 +70,7 @@ pub(super) struct SourceArgs {
 impl SourceArgs {
     /// Reads the tests, and tells each signal of a run where it is written.
     pub fn annotate(&self, config: &Config, run: &mut Run) -> io::Result<TestFiles> {
+        run.sources.clone_from(&self.source);
         let files = self.read(config, run)?;
         annotate(run, &files, &Store::new(config.dir()));
         Ok(files)
@@ -86,7 +91,23 @@ pub(super) fn report_of<'a>(run: &'a Run, config: &Config) -> Report<'a> {
             .fuller(config.dir(), |other| !other.signals.is_empty())
             .and_then(|fuller| fuller.name().map(str::to_owned)),
         grouping: Grouping::Locator,
+        project: config.project().to_owned(),
+        secrets: Secrets::new(config.settings()),
     }
+}
+
+/// Reads a run anew after a command has changed something, and says what to do next.
+pub(super) fn print_next(config: &Config, run_args: &RunArgs, source_args: &SourceArgs) -> CommandResult {
+    let mut run = run_args.read(config)?;
+    source_args.annotate(config, &mut run)?;
+    match Next::of(&run) {
+        Some(next) => eprintln!("\nNext: {}\n  {}", visible(&next.command), next.purpose),
+        None => eprintln!(
+            "\nlocum has nothing more to do. `locum report{}` lists anything left for you.",
+            run.flags()
+        ),
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
 /// What a run with a failure never got to. A baseline that cannot be read is a warning.

@@ -28,7 +28,7 @@ pub(super) struct Args {
     /// Every heal that has no verdict yet; accepting leaves out suspect ones
     #[arg(long)]
     all: bool,
-    /// For a refusal, which candidate is meant, as `locum review` numbers them [default: the proposal]
+    /// Which candidate is meant, as `locum review` numbers them [default: the proposal]
     #[arg(long, value_name = "NUMBER", conflicts_with = "all")]
     candidate: Option<usize>,
     /// Name the element yourself, by CSS, by XPath or as STRATEGY=VALUE. The next run checks it
@@ -38,7 +38,7 @@ pub(super) struct Args {
     run_args: RunArgs,
 }
 
-const STRATEGIES: [&str; 11] = [
+const STRATEGIES: [&str; 12] = [
     "css selector",
     "xpath",
     "link text",
@@ -50,9 +50,17 @@ const STRATEGIES: [&str; 11] = [
     "-android uiautomator",
     "-ios predicate string",
     "-ios class chain",
+    "playwright",
 ];
 
-fn locator(text: &str) -> Result<Locator, String> {
+/// The id and the candidate's number in `ID` or `ID:2`.
+pub(super) fn numbered(word: &str) -> (&str, Option<usize>) {
+    word.split_once(':')
+        .and_then(|(id, number)| Some((id, Some(number.parse().ok()?))))
+        .unwrap_or((word, None))
+}
+
+pub(super) fn locator(text: &str) -> Result<Locator, String> {
     match text.trim().split_once('=') {
         Some((using, value)) if STRATEGIES.contains(&using) && !value.is_empty() => {
             Ok(Locator::new(using, value))
@@ -90,8 +98,8 @@ pub(super) fn run(args: &Args, verdict: Verdict) -> CommandResult {
     // Every id is checked before any baseline changes.
     let mut chosen = Vec::new();
     for word in &args.ids {
-        let numbered = word.split_once(':').and_then(|(id, number)| Some((id, Some(number.parse().ok()?))));
-        let (id, candidate) = numbered.unwrap_or((word, args.candidate));
+        let (id, candidate) = numbered(word);
+        let candidate = candidate.or(args.candidate);
         let signal = run.signal(id)?;
         review::check(signal, verdict, candidate)?;
         chosen.push((signal, candidate));

@@ -155,6 +155,7 @@ impl Find<'_> {
             // A digest of a text that is not stored would let someone test a guess of it.
             let digest = if recorded.variant.element.label.is_empty() { without_text } else { with_text };
             recorded.variant.name_digest = if is_named { digest } else { String::new() };
+            let element = recorded.variant.element.clone();
             let learn = |baseline: &mut Baseline| {
                 baseline.learn(recorded, is_first_run, &settings.attributes);
                 baseline.redact(&secrets);
@@ -162,7 +163,14 @@ impl Find<'_> {
                 baseline.replacement = None;
                 baseline.matched_in.extend(test.filter(|_| baseline.optional));
             };
-            if let Err(error) = participant.shared.store.update_on(shelf, &key, learn) {
+            let store = &participant.shared.store;
+            let keep_surroundings = |()| match shelf {
+                Shelf::Committed => {
+                    store.keep_surroundings(&key, &element, (&scene, screen.as_deref(), &nodes))
+                }
+                Shelf::Learnt => Ok(()),
+            };
+            if let Err(error) = store.update_on(shelf, &key, learn).and_then(keep_surroundings) {
                 participant.warn_of(&error);
             }
         };
@@ -177,7 +185,8 @@ impl Find<'_> {
         capture: &Capture,
     ) -> Result<Option<Arc<SceneScreenshot>>, Fault> {
         let Capture { document, scene, nodes, .. } = capture;
-        let Some(region) = record::region(scene, nodes, &self.settings) else { return Ok(None) };
+        let region = record::region(scene, nodes, &self.settings).or_else(|| self.part_to_show(capture));
+        let Some(region) = region else { return Ok(None) };
         let serves = |(of, screenshot): &(String, Arc<SceneScreenshot>)| {
             of == document && screenshot.still_shows(scene, region)
         };
@@ -196,10 +205,11 @@ impl Find<'_> {
         baseline: Baseline,
         matches: &[Element],
     ) -> Result<(), Fault> {
-        let Some(decided) = self.decide(baseline, matches).await? else { return Ok(()) };
+        let Some(mut decided) = self.decide(baseline, matches).await? else { return Ok(()) };
         if decided.decision().outcome != Outcome::Drifted {
             return Ok(());
         }
+        self.illustrate(&mut decided).await;
         if let Resolution::Found { suggestion, .. } = self.resolve(&decided, IfChanged::Proceed, None).await?
         {
             self.signal(state, decided, suggestion).await?;

@@ -7,12 +7,14 @@ use locum_strategies::decision::Sees;
 use locum_strategies::page::geometry::Rect;
 use locum_strategies::page::picture::Screenshot;
 use locum_strategies::page::scene::States;
+use locum_strategies::settings::Mode;
 
 use super::decide::DecidedCase;
+use super::excerpt::boxes;
 use super::fault::Fault;
 use super::find::Find;
 use super::journal::saved::SavedCase;
-use super::page::Extent;
+use super::page::{Capture, Extent};
 use super::screenshot::SceneScreenshot;
 use super::worker::blocking;
 
@@ -22,13 +24,22 @@ const SURROUNDINGS: f32 = 320.0;
 const LONGEST_PAGE: f32 = 16_000.0;
 
 impl Find<'_> {
+    /// Whoever turns the links that look at the screen off has slow screenshots, or wants none.
+    fn takes_pictures(&self) -> bool {
+        let is_on = |name| self.settings.strategies.link(name).weight > 0.0;
+        !self.page.is_slow() && chain::links().any(|link| link.sees != Sees::Tree && is_on(link.name))
+    }
+
+    /// The part of the screen with a list or a large box that is being recorded. No link needs its picture.
+    pub fn part_to_show(&self, Capture { scene, nodes, .. }: &Capture) -> Option<Rect> {
+        let in_view = boxes(scene, nodes).into_iter().filter_map(|rect| rect.intersection(scene.viewport));
+        in_view.reduce(Rect::union).filter(|_| self.mode == Mode::Record && self.takes_pictures())
+    }
+
     /// Pictures a decision that is about to be signalled. A fault loses only the pictures.
     pub async fn illustrate(&self, decided: &mut DecidedCase) {
-        // Whoever turns the links that look at the screen off has slow screenshots, or wants none.
-        let looks = chain::links()
-            .any(|link| link.sees != Sees::Tree && self.settings.strategies.link(link.name).weight > 0.0);
         let has_failed = decided.saved.screenshots.screen.is_none() && !decided.decision().skipped.is_empty();
-        if !looks || has_failed || self.page.is_slow() || !self.participant.can_save(&self.settings) {
+        if !self.takes_pictures() || has_failed || !self.participant.can_save(&self.settings) {
             return;
         }
         match self.missing_pictures(decided).await {

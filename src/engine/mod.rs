@@ -9,6 +9,7 @@ mod call_stack;
 mod consequences;
 mod decide;
 mod event;
+pub(crate) mod excerpt;
 mod fault;
 mod find;
 mod guessing;

@@ -143,9 +143,14 @@ impl Participant {
         let salt = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
         let name = format!("{}-{:08x}", case.key.id(), salt as u32);
         let (participant, file) = (Arc::clone(self), name.clone());
-        let save = move || match case.write(&participant.shared.run, &file) {
-            Ok(bytes) => drop(participant.shared.saved_bytes.fetch_add(bytes as u64, Ordering::Relaxed)),
-            Err(error) => participant.warn_of(&error),
+        let save = move || {
+            let SharedRun { store, run, saved_bytes, .. } = &*participant.shared;
+            for written in [store.copy_surroundings(&case.key, run), case.write(run, &file)] {
+                match written {
+                    Ok(bytes) => drop(saved_bytes.fetch_add(bytes as u64, Ordering::Relaxed)),
+                    Err(error) => participant.warn_of(&error),
+                }
+            }
         };
         self.shared.saver.run(save).await;
         Some(name)

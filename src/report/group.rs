@@ -7,7 +7,6 @@ use locum_strategies::decision::Outcome;
 use locum_strategies::locator::Locator;
 
 use super::{Grouping, Report, overview};
-use crate::engine::journal::Status;
 use crate::mend::signals::Signal;
 use crate::text::counted;
 
@@ -21,7 +20,7 @@ pub(super) struct Group<'a> {
 pub(super) fn groups<'a>(signals: impl IntoIterator<Item = &'a Signal> + Clone) -> Vec<Group<'a>> {
     let mut groups = BTreeMap::new();
     for signal in signals.clone() {
-        let work = (signal.status(), &signal.key.locator, signal.offer());
+        let work = (signal.status(), signal.label(), &signal.key.locator, signal.offer());
         groups.entry(work).or_insert(Group { first: signal, signals: Vec::new() }).signals.push(signal);
     }
     let mut groups: Vec<Group<'_>> = groups.into_values().collect();
@@ -60,6 +59,25 @@ pub(super) fn by_test(signals: &[Signal]) -> Vec<(Option<&str>, Vec<&Signal>)> {
     let mut tests: Vec<_> = tests.into_iter().collect();
     tests.sort_by_cached_key(|(_, signals)| Reverse(signals.iter().map(|signal| signal.status()).max()));
     tests
+}
+
+/// Signals that a person can judge together, each with what they share: a cause, or else their locator. The rest are alone.
+pub(super) fn bundles<'a>(signals: &[&'a Signal]) -> Vec<(Option<String>, Vec<&'a Signal>)> {
+    let (shared, mut bundles) =
+        (shared_causes(signals.iter().copied()), Vec::<(Option<String>, Vec<_>)>::new());
+    let mut of_cause: BTreeMap<&String, usize> = BTreeMap::new();
+    for Group { first, signals } in groups(signals.iter().copied()) {
+        let own = first.causes();
+        match shared.iter().map(|(cause, _)| cause).find(|cause| own.contains(cause)) {
+            Some(cause) => {
+                let at = *of_cause.entry(cause).or_insert(bundles.len());
+                bundles.extend((at == bundles.len()).then(|| (Some(cause.clone()), Vec::new())));
+                bundles[at].1.extend(signals);
+            }
+            None => bundles.push((Some("they are one locator, on several pages".to_owned()), signals)),
+        }
+    }
+    bundles.into_iter().map(|(reason, signals)| (reason.filter(|_| signals.len() > 1), signals)).collect()
 }
 
 /// The causes that lie behind several locators, each with how many, the commonest first.
@@ -138,15 +156,14 @@ pub(super) fn replacement(signal: &Signal, offer: &Locator) -> (String, Option<&
     }
 }
 
-/// How a signal was decided and how often, such as "by lcs at 0.82, 3 times". It holds no page text.
+/// How often a signal was seen and what decided it, such as "seen 3 times, matched by lcs with confidence 0.82". It holds no page text.
 pub(super) fn decided(signal: &Signal) -> String {
-    let link = signal.strategy.map(|strategy| format!("by {strategy} at {:.2}", signal.confidence.min(1.0)));
     let parts = [
-        Some(link.unwrap_or_else(|| format!("by the {} rule", signal.rule))),
-        Some(if signal.count == 1 { "once".to_owned() } else { format!("{} times", signal.count) }),
-        signal.suspect.then(|| "suspect: the driver later matched another element".to_owned()),
+        Some(if signal.count == 1 { "seen once".to_owned() } else { format!("seen {} times", signal.count) }),
+        signal
+            .strategy
+            .map(|link| format!("matched by {link} with confidence {:.2}", signal.confidence.min(1.0))),
         (!signal.other_suggestions.is_empty()).then(|| "with differing suggestions".to_owned()),
-        signal.verdict.map(|verdict| verdict.to_string()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
@@ -159,21 +176,22 @@ pub(super) fn some_tests(signal: &Signal) -> (&[String], String) {
 
 /// What stands for the places of a locator that has none.
 pub(super) fn nowhere(signal: &Signal) -> &'static str {
-    if signal.is_fixed { "already fixed" } else { "not found in the sources" }
+    if signal.is_fixed { "already replaced" } else { "not found in the sources" }
 }
 
-/// Such as "3 signals: 1 proposed, 2 healed".
+/// Such as "3 broken locators: 1 proposed, 2 healed". The most pressing come first.
 pub(crate) fn summary(signals: &[Signal]) -> String {
-    let counts: Vec<_> = counts(signals).iter().map(|(status, count)| format!("{count} {status}")).collect();
-    match signals.len() {
-        0 => "No signals".to_owned(),
-        all => format!("{}: {}", counted(all, "signal"), counts.join(", ")),
+    let mut counts: Vec<(String, usize)> = Vec::new();
+    let all = groups(signals);
+    for label in all.iter().map(|group| group.first.label()) {
+        match counts.iter_mut().find(|(known, _)| *known == label) {
+            Some((_, count)) => *count += 1,
+            None => counts.push((label, 1)),
+        }
     }
-}
-
-/// The most pressing first.
-pub(super) fn counts(signals: &[Signal]) -> Vec<(Status, usize)> {
-    let mut counts = BTreeMap::new();
-    signals.iter().for_each(|signal| *counts.entry(signal.status()).or_default() += 1);
-    counts.into_iter().rev().collect()
+    let counts: Vec<_> = counts.iter().map(|(label, count)| format!("{count} {label}")).collect();
+    match all.len() {
+        0 => "No broken locator".to_owned(),
+        all => format!("{}: {}", counted(all, "broken locator"), counts.join(", ")),
+    }
 }

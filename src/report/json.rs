@@ -41,7 +41,7 @@ pub(super) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
         grade: signal.grade(),
         causes: signal.causes(),
         status: signal.status().to_string(),
-        advice: advice(report, signal),
+        advice: advice(report.run, signal),
     });
     let (overview, not_reached) = (Overview::of(report), &report.not_reached.locators);
     write_value(&Document { version: VERSION, overview, signals: signals.collect(), not_reached }, out)

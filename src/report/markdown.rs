@@ -24,13 +24,7 @@ pub(super) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
         room = rest;
         out.write_all(text.as_bytes()).map(|()| true)
     };
-    let failed = listed(&overview.failed_tests, |one| {
-        format!(
-            "{}, at {}",
-            code(&one.test),
-            Vec::from_iter(one.locators.iter().map(|it| code(it))).join(" and ")
-        )
-    });
+    let failed = listed(&overview.failed_tests, |one| one.line(code, prose));
     let failed = (!failed.is_empty()).then(|| format!("- {}", failed.join("\n- ")));
     let notes = overview.notes.iter().map(|note| prose(note));
     let next = overview.next.iter().map(|next| format!("Next: {}. {}", code(&next.command), next.purpose));
@@ -54,7 +48,7 @@ pub(super) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
         writeln!(
             out,
             "\n{} did not fit. The other formats hold them all.",
-            counted(left_out, "more signal")
+            counted(left_out, "more locator")
         )?;
     }
     Ok(())
@@ -66,7 +60,7 @@ fn item(report: &Report<'_>, group: &Group<'_>) -> String {
         [] => group::nowhere(first).to_owned(),
         places => format!("at {}", listed(places, |place| code(&place.to_string())).join(", ")),
     };
-    let title = format!("**{}** {}, {places}", first.status(), code(&first.name()));
+    let title = format!("**{}** {}, {places}", first.label(), code(&first.name()));
     let findings = group.findings().iter().map(|phrase| prose(phrase)).collect::<Vec<_>>().join("; ");
     let offer = first.offer().map(|offer| {
         let (text, kind) = group::replacement(first, offer);
@@ -81,7 +75,7 @@ fn item(report: &Report<'_>, group: &Group<'_>) -> String {
         let tests = tests.iter().map(|test| code(test)).collect::<Vec<_>>().join(", ");
         let tests = if tests.is_empty() { tests } else { format!(", in {tests}{more}") };
         let (page, decided) = (code(&signal.key.location()), group::decided(signal));
-        format!("`{}` on {page}, {decided}{tests}. To do: {}", signal.id, advice(report, signal))
+        format!("`{}` on {page}{tests}; {decided}. To do: {}", signal.id, advice(report.run, signal))
     });
     let rows = [format!("{}: {findings}", group.findings_label())].into_iter().chain(offer).chain(signals);
     rows.fold(format!("- {title}\n"), |item, row| item + "  - " + row.as_str() + "\n")

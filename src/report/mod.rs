@@ -7,15 +7,21 @@ mod json;
 mod junit;
 mod limits;
 mod markdown;
+mod next;
 mod not_reached;
 mod overview;
+mod repaired;
 mod sarif;
 mod text;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
+
+use locum_strategies::page::scene::Secrets;
 
 pub(crate) use group::summary;
 pub(crate) use limits::BuildLimits;
+pub(crate) use next::Next;
 pub(crate) use not_reached::NotReached;
 pub(crate) use text::{Colours, describe};
 
@@ -35,7 +41,7 @@ pub(crate) enum Format {
     Junit,
     /// For code scanning, version 2.1.0
     Sarif,
-    /// One file with pictures and evidence, which works offline
+    /// One file with pictures, in which you can give verdicts; it works offline
     Html,
 }
 
@@ -56,9 +62,18 @@ pub(crate) struct Report<'a> {
     /// The name of an earlier run, of which this one repeated only some tests.
     pub fuller_run: Option<String>,
     pub grouping: Grouping,
+    /// The project's folder.
+    pub project: PathBuf,
+    /// What is masked in the lines of its tests.
+    pub secrets: Secrets,
 }
 
 impl Report<'_> {
+    /// What the text opens with: the result, the failed tests, and the command to run next.
+    pub fn write_opening(&self, colours: Colours, out: &mut dyn Write) -> io::Result<()> {
+        text::write_opening(&overview::Overview::of(self), colours, out)
+    }
+
     pub fn write(
         &self,
         format: Format,
@@ -72,7 +87,7 @@ impl Report<'_> {
             Format::Markdown => markdown::write(self, out),
             Format::Junit => junit::write(self, out),
             Format::Sarif => sarif::write(self, store, out),
-            Format::Html => html::write(self, out),
+            Format::Html => html::write(self, store, out),
         }
     }
 }

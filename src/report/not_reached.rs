@@ -29,6 +29,6 @@ impl NotReached {
             1 => "1 recorded locator was".to_owned(),
             count => format!("{count} recorded locators were"),
         };
-        Some(format!("{count} not reached. A test stops where it fails, so more may be broken."))
+        Some(format!("{count} not reached, as a test stops where it fails. More may be broken."))
     }
 }

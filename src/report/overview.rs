@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use locum_strategies::key::Key;
-use locum_strategies::suggest::Grade;
 use serde::Serialize;
 
-use super::Report;
+use super::next::Next;
+use super::{Report, repaired};
 use crate::engine::journal::Status;
 use crate::engine::journal::results::TestOutcome;
-use crate::mend::signals::{Run, Signal, Verdict, Writing};
+use crate::mend::signals::{Run, Standing};
 use crate::text::counted;
 
 /// A note lists no more locators.
@@ -21,7 +21,7 @@ pub(super) struct Overview {
     pub headline: String,
     /// The tests that a locator stopped.
     pub failed_tests: Vec<FailedTest>,
-    /// How many tests went on by a heal.
+    /// How many tests passed, or got further, after healing.
     pub healed_tests: usize,
     pub locators_checked: usize,
     pub notes: Vec<String>,
@@ -33,13 +33,19 @@ pub(super) struct FailedTest {
     pub test: String,
     /// As their authors know them.
     pub locators: BTreeSet<String>,
+    /// After a repair, why it still fails.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<String>,
 }
 
-#[derive(Serialize)]
-pub(super) struct Next {
-    pub command: String,
-    /// What it does, as a sentence.
-    pub purpose: String,
+impl FailedTest {
+    /// Its name, its locators and why it failed. `spell` makes a name or a locator fit the format, and `tell` a phrase.
+    pub fn line(&self, spell: impl Fn(&str) -> String, tell: impl Fn(&str) -> String) -> String {
+        let locators = Vec::from_iter(self.locators.iter().map(|locator| spell(locator))).join(" and ");
+        let at = if locators.is_empty() { locators } else { format!(", at {locators}") };
+        let why = self.why.as_ref().map(|why| format!(": {}", tell(why)));
+        format!("{}{at}{}", spell(&self.test), why.unwrap_or_default())
+    }
 }
 
 impl Overview {
@@ -56,17 +62,27 @@ impl Overview {
         let unrecorded = unrecorded_locators(run);
         let notes = [
             (other_failures > 0)
-                .then(|| format!("{} failed, and no signal explains why.", counted(other_failures, "test"))),
+                .then(|| format!("{} failed, and not on a locator that locum knows to be broken.", counted(other_failures, "test"))),
             (unrecorded > 0).then(|| {
                 format!(
-                    "{} missed with no baseline. locum heals only what it has seen work.",
+                    "{} found nothing, with no baseline to heal from. locum heals only what it has seen work.",
                     counted(unrecorded, "locator")
                 )
             }),
+            (!run.folders.is_empty() && run.used.is_empty()).then(|| {
+                "Run the tests under `locum run`, or with `locum::wrap`. `locum doctor` checks the set-up.".to_owned()
+            }),
+            run.folders.first().filter(|_| run.repair.is_some() && !failed_tests.is_empty()).map(|folder| {
+                let name = folder.file_name().unwrap_or_default().display();
+                format!("The tests' output is in the logs under `.locum/runs/{name}`.")
+            }),
             undecided_note(run),
-            last_misses_note(run),
+            last_misses_note(run).filter(|_| run.repair.is_none()),
+            run.standing_at(Standing::Written).next().map(|_| {
+                "Your tests have new locators. Read the diff, and commit it together with `.locum`.".to_owned()
+            }),
             (run.tests.is_empty() && !run.signals.is_empty()).then(|| {
-                "These tests gave locum no names. pytest and unittest do under `locum run`, and others can set the capability `locum:test`.".to_owned()
+                "These tests gave locum no names. pytest, unittest and Playwright Test do under `locum run`, and others can set the capability `locum:test`.".to_owned()
             }),
             report.not_reached.summary(),
             report
@@ -75,12 +91,15 @@ impl Overview {
                 .map(|name| format!("An earlier run had more tests: `locum report --run {name}`.")),
         ];
         Self {
-            headline: headline(run, failed_tests.len(), healed_tests, other_failures),
+            headline: match &run.repair {
+                Some(repair) => repaired::headline(run, repair),
+                None => headline(run, failed_tests.len(), healed_tests, other_failures),
+            },
             failed_tests,
             healed_tests,
             locators_checked: run.locators_checked(),
             notes: notes.into_iter().flatten().collect(),
-            next: next(report),
+            next: Next::of(run),
         }
     }
 
@@ -97,6 +116,16 @@ impl Overview {
 
 /// Where the runner gave no results, a miss is taken to have failed its test.
 fn failed_tests(run: &Run) -> Vec<FailedTest> {
+    if let Some(repair) = &run.repair {
+        let failing = repaired::still_failing(run, repair).into_iter().map(|it| FailedTest {
+            test: it.test.to_owned(),
+            locators: it.signals.iter().map(|signal| signal.name()).collect(),
+            why: Some(it.why),
+        });
+        let mut failing: Vec<_> = failing.collect();
+        failing.sort_by(|one, other| one.test.cmp(&other.test));
+        return failing;
+    }
     let stopping = run.signals.iter().filter(|signal| signal.status().stops_a_test());
     let refused = stopping.flat_map(|signal| signal.tests.iter().map(|test| (test, signal.name())));
     let unrecorded = run
@@ -119,7 +148,10 @@ fn failed_tests(run: &Run) -> Vec<FailedTest> {
             locators.entry(test).or_insert_with(|| [key.locator.to_string()].into());
         }
     }
-    locators.into_iter().map(|(test, locators)| FailedTest { test: test.clone(), locators }).collect()
+    locators
+        .into_iter()
+        .map(|(test, locators)| FailedTest { test: test.clone(), locators, why: None })
+        .collect()
 }
 
 fn unrecorded_locators(run: &Run) -> usize {
@@ -132,7 +164,10 @@ fn undecided_note(run: &Run) -> Option<String> {
         0 => String::new(),
         more => format!(", like {},", counted(more, "other locator")),
     };
-    Some(format!("{}{others} missed, and locum could not look for its element: {}.", key.locator, miss.cause))
+    Some(format!(
+        "{}{others} found nothing, and locum could not look for its element: {}.",
+        key.locator, miss.cause
+    ))
 }
 
 /// The locators that have no signal, and on whose miss a test ended that failed, or may have.
@@ -153,8 +188,8 @@ fn last_misses_note(run: &Run) -> Option<String> {
     let more = if locators.len() > MOST_NAMED { " and more" } else { "" };
     (!locators.is_empty()).then(|| {
         format!(
-            "A test's last find got no element, and has no signal: {listed}{more}. \
-             locum does not heal a relative locator, or one whose element may be meant to be absent."
+            "A test ended on a locator that found nothing: {listed}{more}. \
+             locum left it alone, as it is a relative locator, or its element may be meant to be absent."
         )
     })
 }
@@ -168,7 +203,7 @@ fn headline(run: &Run, failed: usize, healed: usize, other_failures: usize) -> S
     if run.folders.is_empty() {
         return "No tests have run through locum here.".to_owned();
     } else if checked == 0 {
-        return "No find went through locum in this run, so nothing was checked.".to_owned();
+        return "locum saw no locator in this run, so nothing was checked.".to_owned();
     }
     let unexplained = unexplained_last_misses(run).len() + run.undecided.len();
     if run.signals.is_empty() && run.unrecorded.is_empty() && unexplained + failed + other_failures == 0 {
@@ -178,17 +213,18 @@ fn headline(run: &Run, failed: usize, healed: usize, other_failures: usize) -> S
     let has_results = run.tests.values().any(Option::is_some);
     let failures = match (failed, locators(Status::stops_a_test) + unrecorded_locators(run) + unexplained) {
         (0, missed) if missed > 0 && !has_results => {
-            format!("{} got no element.", counted(missed, "locator"))
+            format!("{} found nothing.", counted(missed, "locator"))
         }
         (0, _) if other_failures + unexplained > 0 => "No failure was traced to a locator.".to_owned(),
-        (0, _) => "No test failed for a locator.".to_owned(),
-        _ if has_results => format!("{} failed for a locator.", counted(failed, "test")),
-        _ => format!("{} got no element for a locator.", counted(failed, "test")),
+        (0, _) => "No test failed on a locator.".to_owned(),
+        _ if has_results => format!("{} failed on a broken locator.", counted(failed, "test")),
+        _ => format!("{} could not find an element.", counted(failed, "test")),
     };
     let heals = match (healed, locators(|status| status == Status::Healed)) {
         (0, 0) => String::new(),
         (0, heals) => format!(" {} healed.", counted(heals, "locator")),
-        _ => format!(" {} went on by a heal.", counted(healed, "test")),
+        _ if has_results => format!(" {} passed after healing.", counted(healed, "test")),
+        _ => format!(" {} continued after healing.", counted(healed, "test")),
     };
     let drifts = match locators(|status| status == Status::Drifted) {
         0 => String::new(),
@@ -196,58 +232,6 @@ fn headline(run: &Run, failed: usize, healed: usize, other_failures: usize) -> S
         drifts => format!(" {drifts} locators match other elements now."),
     };
     format!("{failures}{heals}{drifts}")
-}
-
-fn next(report: &Report<'_>) -> Option<Next> {
-    let (run, flag) = (report.run, report.run.flags());
-    let is_unittests = |test: &str| test.contains('.') && !test.contains("::");
-    let is_pytest = run.tests.iter().any(|(test, outcome)| outcome.is_some() && !is_unittests(test));
-    let suite = if is_pytest { "pytest" } else { "YOUR-TEST-COMMAND" };
-    let open =
-        || run.signals.iter().filter(|signal| !signal.is_fixed && signal.verdict != Some(Verdict::Rejected));
-    let needs_a_guess = |signal: &Signal| signal.status() == Status::Proposed && !run.passed_without(signal);
-    let is_writable = |signal: &Signal| {
-        signal.suggestion.is_some()
-            && signal.decided_by.is_some()
-            && !signal.suspect
-            && signal.writing == Writing::Ready
-            && signal.grade() != Some(Grade::Weak)
-    };
-    let (command, purpose) = if run.folders.is_empty() {
-        (
-            format!("LOCUM_MODE=record locum run -- {suite}"),
-            "Run it on a release that works, so that locum learns your locators.",
-        )
-    } else if run.used.is_empty() {
-        (
-            "locum doctor".to_owned(),
-            "It checks the set-up. Then see that your tests ran, under `locum run` or with `locum::wrap`.",
-        )
-    } else if open().any(needs_a_guess) && !run.is_repair {
-        (
-            format!("locum repair --write -- {suite}"),
-            "Use your usual test command after the two dashes. It reruns the tests with the proposals, and edits your test files: \
-             each healed locator, and each proposal that does what the recorded element did. Then read the diff.",
-        )
-    } else if open().any(is_writable) {
-        (format!("locum fix --write{flag}"), "It puts the new locators in your tests.")
-    } else if open().any(|signal| needs_a_guess(signal) || (signal.suspect && signal.verdict.is_none())) {
-        (format!("locum review{flag}"), "It asks you, for each one, whether it is the right element.")
-    } else if open().any(|signal| signal.suggestion.is_some() && signal.decided_by.is_some()) {
-        (format!("locum fix{flag}"), "It says which locators you must change by hand, and why.")
-    } else if let Some(signal) = open().find(|signal| !run.passed_without(signal)) {
-        (format!("locum explain {}{flag}", signal.id), "It shows every candidate, and what ruled it out.")
-    } else if run.signals.iter().any(|signal| signal.is_fixed) {
-        (format!("locum run -- {suite}"), "The sources have changed since this run, so run the tests again.")
-    } else if !run.unrecorded.is_empty() || open().next().is_some() {
-        (
-            format!("LOCUM_MODE=record locum run -- {suite}"),
-            "Run it on a release that works, so that locum learns your locators.",
-        )
-    } else {
-        return None;
-    };
-    Some(Next { command, purpose: purpose.to_owned() })
 }
 
 /// How a test ended, as far as is known.

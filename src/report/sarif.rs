@@ -93,9 +93,9 @@ fn results(report: &Report<'_>, group: &Group<'_>, store: &Store, paths: &Paths)
     }
     let signals = group.signals.iter();
     sentences.extend(signals.take(5).map(|signal| {
-        format!("Signal {} on {}, {}", signal.id, signal.key.location(), group::decided(signal))
+        format!("Its id is {} on {}; {}", signal.id, signal.key.location(), group::decided(signal))
     }));
-    sentences.push(advice(report, first));
+    sentences.push(advice(report.run, first));
     let text = plain(&sentences.join(". "));
     let ids: Vec<_> = group.signals.iter().map(|signal| &signal.id).collect();
     let result = |(index, (uri, line, column)): (usize, &(String, usize, usize))| {

@@ -9,7 +9,7 @@ use super::advice::advice;
 use super::group::{self, Group};
 use super::overview::Overview;
 use crate::engine::journal::Status;
-use crate::mend::signals::Signal;
+use crate::mend::signals::{Signal, Verdict};
 use crate::text::visible;
 
 /// Whether text is written with a terminal's colours.
@@ -30,17 +30,22 @@ impl Colours {
     }
 }
 
-pub(super) fn write(report: &Report<'_>, colours: Colours, out: &mut dyn Write) -> io::Result<()> {
-    let (overview, signals, bold) = (Overview::of(report), &report.run.signals, colours.plain().bold());
+pub(super) fn write_opening(overview: &Overview, colours: Colours, out: &mut dyn Write) -> io::Result<()> {
+    let bold = colours.plain().bold();
     writeln!(out, "{}", bold.apply_to(&overview.headline))?;
     for failed in &overview.failed_tests {
-        let locators = Vec::from_iter(failed.locators.iter().map(String::as_str)).join(" and ");
-        writeln!(out, "  {}", visible(&format!("{}, at {locators}", failed.test)))?;
+        writeln!(out, "  {}", visible(&failed.line(str::to_owned, str::to_owned)))?;
     }
     overview.notes.iter().try_for_each(|note| writeln!(out, "{}", visible(note)))?;
-    if let Some(next) = &overview.next {
-        writeln!(out, "Next: {}\n  {}", bold.apply_to(visible(&next.command)), next.purpose)?;
-    }
+    let mut next = overview.next.iter();
+    next.try_for_each(|next| {
+        writeln!(out, "Next: {}\n  {}", bold.apply_to(visible(&next.command)), next.purpose)
+    })
+}
+
+pub(super) fn write(report: &Report<'_>, colours: Colours, out: &mut dyn Write) -> io::Result<()> {
+    let (overview, signals, bold) = (Overview::of(report), &report.run.signals, colours.plain().bold());
+    write_opening(&overview, colours, out)?;
     if signals.is_empty() {
         return Ok(());
     }
@@ -66,12 +71,13 @@ pub(crate) fn describe(signal: &Signal, colours: Colours) -> String {
 pub(super) fn entry(group: &Group<'_>, report: Option<&Report<'_>>, colours: Colours) -> String {
     let first = group.first;
     let colour = match first.status() {
+        _ if first.verdict == Some(Verdict::Rejected) => colours.plain().red(),
         Status::Healed | Status::Confirmed => colours.plain().green(),
         Status::Healable | Status::Drifted | Status::Proposed => colours.plain().yellow(),
         Status::NotFound => colours.plain().red(),
     };
     let mut text =
-        format!("{} {}\n", colour.bold().apply_to(format!("{:<9}", first.status())), visible(&first.name()));
+        format!("{} {}\n", colour.bold().apply_to(format!("{:<9}", first.label())), visible(&first.name()));
     let mut row = |label: &str, value: &str| {
         text += &format!("  {} {}\n", colours.plain().dim().apply_to(format!("{label:<7}")), visible(value));
     };
@@ -85,7 +91,7 @@ pub(super) fn entry(group: &Group<'_>, report: Option<&Report<'_>>, colours: Col
         let kind = kind.map(|kind| format!("{kind}, ")).unwrap_or_default();
         row(
             if first.suggestion.is_some() { "use" } else { "maybe" },
-            &format!("{code}  ({kind}stability: {grade})"),
+            &format!("{code}  ({kind}{grade} locator)"),
         );
     }
     if let Some(proposed) = first.proposal.as_ref().filter(|_| first.suggestion.is_none()) {
@@ -95,6 +101,7 @@ pub(super) fn entry(group: &Group<'_>, report: Option<&Report<'_>>, colours: Col
             row("or", &format!("{code}  ({}; accept {}:{number})", other.proposal.summary, first.id));
         }
     }
+    first.obstacle.iter().filter(|_| !first.sources.is_empty()).for_each(|obstacle| row("but", obstacle));
     for signal in &group.signals {
         let (tests, more) = group::some_tests(signal);
         if !tests.is_empty() {
@@ -105,8 +112,8 @@ pub(super) fn entry(group: &Group<'_>, report: Option<&Report<'_>>, colours: Col
             let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
             row("from", &format!("{first}{more}"));
         }
-        row("signal", &format!("{} on {}, {}", signal.id, signal.key.location(), group::decided(signal)));
-        report.iter().for_each(|report| row("to do", &advice(report, signal)));
+        row("id", &format!("{} on {}; {}", signal.id, signal.key.location(), group::decided(signal)));
+        report.iter().for_each(|report| row("to do", &advice(report.run, signal)));
     }
     text
 }

@@ -141,7 +141,8 @@ fn reconcile(decisions: impl Iterator<Item = Decision>) -> Decision {
     };
     let points_elsewhere = |other: Decision| other.outcome == Outcome::Healed && other.nodes != best.nodes;
     if best.outcome == Outcome::Healed && decisions.any(points_elsewhere) {
-        let reason = "it has meant several elements, and more than one of them is here".to_owned();
+        let reason =
+            "it found different elements while recording, and more than one of them is here".to_owned();
         let refusal = Decision::new(Outcome::Ambiguous, Rule::Variants, reason);
         return Decision { variant: best.variant, candidates: best.candidates, ..refusal };
     }

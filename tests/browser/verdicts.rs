@@ -1,6 +1,7 @@
 //! What `review`, `accept`, `reject` and `prune` do to the runs that follow.
 
 use locum::Mode;
+use serde_json::Value;
 use thirtyfour::prelude::*;
 
 use crate::harness::{Finished, Outcome, Rig, assert_is, page, refusal};
@@ -83,6 +84,51 @@ async fn a_verdict_undoes_the_one_before() -> Outcome {
     project.locum(&["accept", "--all"]).success();
     assert_eq!(project.signal("#buy")["verdict"], "rejected");
     assert_eq!(project.signal("#help")["verdict"], "accepted");
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_pointed_element_takes_the_place_of_a_heal_and_only_on_its_own_page() -> Outcome {
+    let rig = healed().await?;
+    let (project, buy) = (&rig.project, id(&rig, "#buy"));
+    project.write("shop.js", "By.css('#buy')");
+    let cases = project.files(".locum/runs").into_iter();
+    let (path, case) = cases
+        .filter(|(path, _)| path.extension().is_some_and(|it| it == "json"))
+        .find(|(path, _)| path.to_string_lossy().contains(&format!("cases/{buy}")))
+        .expect("a saved case");
+    let (page, case) = (path.file_stem().unwrap().to_string_lossy(), serde_json::from_slice::<Value>(&case)?);
+    let nodes = case["case"]["scene"]["nodes"].as_array().expect("a scene");
+    let link = nodes.iter().position(|node| node["attributes"]["id"] == "faq").expect("the link");
+    for (pointed, error) in
+        [(format!("{buy}-00000000.{link}"), "another saved page"), (format!("{page}.9999"), "no locator")]
+    {
+        assert!(project.locum(&["judge", "--write", "--point", &pointed]).failure(2).contains(error));
+    }
+    assert_eq!(project.signal("#buy")["verdict"], Value::Null);
+
+    project.locum(&["judge", "--point", &format!("{page}.{link}")]).success();
+    assert_eq!(project.signal("#buy")["suggestion"]["value"], "#faq");
+    project.locum(&["judge", "--write", "--right", &buy]).success();
+    assert_eq!(project.read("shop.js"), "By.css('#order')");
+    assert!(!recorded(&rig, "replacement"));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_drift_that_is_judged_right_follows_its_element_even_if_it_cannot_be_written() -> Outcome {
+    let (rig, second) = (Rig::new(), "nav > a:nth-child(2)");
+    let menu = |new: &str| page(&format!("<nav><a href=/a>News</a> {new} <a href=/b>Prices</a></nav>"));
+    rig.record(menu(""), &[second]).await?;
+    rig.site.show(menu("<a href=/c>Jobs</a>"));
+    for truth in ["[href='/c']", "[href='/b']"] {
+        let driver = rig.wrapped(Mode::Heal).await?;
+        assert_is(&driver, &driver.find(By::Css(second)).await?, truth).await?;
+        driver.quit().await?;
+        let page = rig.project.locum(&["report", "--format", "html"]).success();
+        assert!(!page.contains("drawn from the HTML"));
+        rig.project.locum(&["judge", "--write", "--right", &id(&rig, second)]).success();
+    }
     Ok(())
 }
 

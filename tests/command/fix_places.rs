@@ -131,7 +131,8 @@ fn a_report_promises_no_fix_that_would_write_nothing() {
     let project = project_with(&[healed("/", "#a", "#b")]);
     let said = fixed(&project, &[("test_a.py", "one('#a')\nother('#a')\n")]);
     let report = project.locum(&["report"]).success();
-    assert!(report.contains("by hand") && !report.contains("fix --write"), "{report}");
+    let is_idle = |line: &str| line.contains("fix --write") && !line.contains("--at test_a.py:");
+    assert!(report.contains("by hand") && !report.lines().any(is_idle), "{report}");
     approve(&project, &said);
     assert_eq!(project.read("test_a.py"), "one('#b')\nother('#a')\n");
 

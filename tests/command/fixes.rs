@@ -151,7 +151,7 @@ fn reports_put_locators_with_one_cause_together() {
     for (format, line) in [
         ("text", "2 locators: tag `a` became `u`."),
         ("markdown", "2 locators: tag `a` became `u`."),
-        ("html", "locators: tag <code>a</code> became <code>u</code>"),
+        ("html", "These 2 broke for one reason:</b> tag <code>a</code> became <code>u</code>"),
     ] {
         let report = project.locum(&["report", "--format", format]).success();
         assert!(report.contains(line), "{report}");

@@ -53,7 +53,7 @@ fn a_miss_on_a_page_past_the_limit_is_named_and_fails_the_gate() {
     });
     let report = project.locum(&["report", "--fail-on", "gone"]);
     assert!(
-        report.stdout.starts_with("1 test failed for a locator.\n  exports, at #btn-print"),
+        report.stdout.starts_with("1 test failed on a broken locator.\n  exports, at #btn-print"),
         "{report:?}"
     );
     assert!(report.stdout.contains("more than 50000 elements"), "{report:?}");
@@ -75,8 +75,8 @@ fn a_relative_locator_that_ends_a_failed_test_is_named() {
 #[test]
 fn a_locator_that_matched_and_then_missed_is_blamed_only_if_its_test_ended_there_and_did_not_pass() {
     for (ending, expected) in [
-        (Some("failed"), "1 test failed for a locator."),
-        (None, "1 locator got no element."),
+        (Some("failed"), "1 test failed on a broken locator."),
+        (None, "1 locator found nothing."),
         (Some("passed"), "All clear"),
     ] {
         let said = headline(&after(ending, misses_what_has_matched));

@@ -41,9 +41,9 @@ fn every_format_opens_with_the_failed_tests_the_heals_and_the_next_command() {
         let report = project.locum(&["report", "--format", format]).success();
         let opening = &report[..report.find(&id).unwrap()];
         for expected in [
-            "1 test failed for a locator. 1 test went on by a heal.",
+            "1 test failed on a broken locator. 1 test passed after healing.",
             "pays",
-            "1 test failed, and no signal explains why.",
+            "1 test failed, and not on a locator that locum knows to be broken.",
             "locum repair --write -- pytest",
         ] {
             assert!(opening.contains(expected), "{format} lacks {expected}: {opening}");
@@ -57,18 +57,20 @@ fn every_format_opens_with_the_failed_tests_the_heals_and_the_next_command() {
 fn the_words_and_the_next_command_fit_what_happened() {
     let mut strict = healed("/", "#a", "#b");
     strict["event"]["decided"]["is_strict"] = true.into();
-    let (failed, clear) = ("1 test failed for a locator.", "No test failed for a locator.");
+    let (failed, clear) = ("1 test failed on a broken locator.", "No test failed on a locator.");
     for (line, result, status, headline, next) in [
         (matched("/", "#a"), "passed", None, "All clear: 1 locator was checked", None),
         (healed("/", "#a", "#b"), "passed", Some("healed"), clear, Some("locum fix")),
         (strict, "failed", Some("healable"), failed, Some("locum fix")),
         (proposed("#a"), "failed", Some("proposed"), failed, Some("locum repair")),
         (proposed("#a"), "passed", Some("proposed"), clear, Some("LOCUM_MODE=record")),
-        (gone("/", "#a"), "failed", Some("not found"), failed, Some("locum explain")),
-        (decided("/", "#a", "drifted", Some("#b")), "passed", Some("drifted"), clear, Some("locum explain")),
+        (gone("/", "#a"), "failed", Some("not found"), failed, Some("locum repair")),
+        (decided("/", "#a", "drifted", Some("#b")), "passed", Some("drifted"), clear, Some("locum review")),
         (event("/", "#a", json!("no_baseline")), "failed", None, failed, Some("LOCUM_MODE=record")),
     ] {
-        let report = with_results(&[line], &[("checks out", result)]).report();
+        let project = with_results(&[line], &[("checks out", result)]);
+        project.write("shop.js", "By.css('#a')");
+        let report = project.report();
         let overview = &report["overview"];
         assert_eq!(report["signals"][0]["status"].as_str(), status, "{report}");
         assert!(overview["headline"].as_str().unwrap().starts_with(headline), "{report}");
@@ -103,11 +105,11 @@ fn runs_are_listed_and_a_partial_one_points_to_the_whole() {
     let listed = project.locum(&["runs"]).success();
     let names: Vec<_> = listed.lines().filter_map(|line| line.split(' ').next()).collect();
     assert_eq!(names, ["again-1a2b", "only"]);
-    assert!(listed.ends_with("2 tests, 2 locators. 2 signals: 1 not found, 1 healed.\n"), "{listed}");
+    assert!(listed.ends_with("2 tests, 2 locators. 2 broken locators: 1 not found, 1 healed.\n"), "{listed}");
     assert!(project.locum(&["report"]).success().contains("`locum report --run only`"));
 
     let whole = project.locum(&["report", "--run", "only", "--by", "test"]).success();
-    assert!(whole.contains("Next: locum fix --write --run only"), "{whole}");
+    assert!(whole.contains(" --run only` to put the new locator"), "{whole}");
     let order =
         ["== second", "not found #c", "== first", "healed    #a"].map(|part| whole.find(part).unwrap());
     assert!(order.is_sorted(), "{whole}");
@@ -127,6 +129,29 @@ fn the_commands_in_a_report_of_artifacts_work_as_they_are_printed() {
     let words = shlex::split(json["overview"]["next"]["command"].as_str().unwrap()).unwrap();
     project.locum(&Vec::from_iter(words[1..].iter().map(String::as_str))).success();
     assert_eq!(project.read("shop.js"), "By.css('#b'); By.css('#d')");
+}
+
+#[test]
+fn an_artifact_that_holds_a_recording_too_gives_the_latest_run_or_the_one_named() {
+    let project = Project::new();
+    project.write("artifact/recorded-0a1b2c3d/1-a.jsonl", lines(&[matched("/", "#a")]));
+    project.write("artifact/upgraded-4e5f6a7b/2-a.jsonl", lines(&[healed("/", "#a", "#b")]));
+    project.write("e2e/shop.js", "By.css('#a')");
+    let recorded = project.locum(&["report", "artifact", "--run", "recorded-0a1b2c3d"]).success();
+    assert!(recorded.starts_with("All clear"), "{recorded}");
+    let comment = project.locum(&["report", "artifact", "--source", "e2e", "--format", "markdown"]).success();
+    let next = "fix --write --from artifact --run upgraded-4e5f6a7b --source e2e";
+    assert!(comment.contains(&format!("Next: `locum {next}`")), "{comment}");
+    project.locum(&Vec::from_iter(next.split(' '))).success();
+    assert_eq!(project.read("e2e/shop.js"), "By.css('#b')");
+}
+
+#[test]
+fn what_only_a_person_can_change_has_its_reason_and_no_next_command() {
+    let project = project_with(&[healed("/", "#a", "#b"), matched("/other", "#a")]);
+    project.write("shop.js", "By.css('#a')");
+    let report = project.locum(&["report"]).success();
+    assert!(report.contains("but     it still works on /other") && !report.contains("Next"), "{report}");
 }
 
 #[test]

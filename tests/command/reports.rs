@@ -89,7 +89,7 @@ fn shards_merge_to_the_same_report_in_any_order() {
         let whole = but_for_flags(&["all"], format);
         assert_eq!(but_for_flags(&["all/y/runs/ci", "all/z", "all/x", "all/x/"], format), whole, "{format}");
     }
-    assert!(report(&["all"], "text").contains("3 signals: 1 not found, 2 healed."));
+    assert!(report(&["all"], "text").contains("2 broken locators: 1 not found, 1 healed."));
     assert!(project.locum(&["report", "all", "typo"]).failure(2).contains("typo holds no run"));
 }
 
@@ -144,7 +144,8 @@ fn markdown_fits_a_comment_and_keeps_the_refusals() {
     let report = project.locum(&["report", "--format", "markdown"]).success();
     assert!(report.len() < 65_536 && report.contains("#zed"));
     assert!(
-        report.contains(&format!("{} more signals did not fit", 1000 - report.matches("**healed**").count()))
+        report
+            .contains(&format!("{} more locators did not fit", 1000 - report.matches("**healed**").count()))
     );
 }
 
@@ -155,5 +156,8 @@ fn a_verdict_needs_a_heal_and_its_scene() {
     assert!(project.locum(&["accept", "nonsense"]).failure(2).contains("no signal \"nonsense\""));
     assert!(project.locum(&["reject", &id("#c")]).failure(2).contains("has no proposal"));
     assert!(project.locum(&["accept", &id("#a")[..6]]).failure(2).contains("no saved scene"));
+    assert!(project.locum(&["judge"]).failure(2).contains("--right"));
+    assert!(project.locum(&["judge", "--point", "3"]).failure(2).contains("HTML report"));
+    assert!(project.locum(&["judge", "--right", &id("#a"), "nonsense"]).failure(2).contains("nonsense"));
     assert!(project.baselines().is_empty());
 }

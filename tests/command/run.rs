@@ -48,7 +48,7 @@ fn run_heals_prints_the_report_and_exits_as_its_command_did_though_stderr_is_clo
     let (project, finished) = healed();
     assert_eq!(finished.code, Some(7));
     assert!(finished.stdout.contains("#button-export"), "{finished:?}");
-    assert!(finished.stdout.ends_with("Next: locum fix\n"), "{finished:?}");
+    assert!(finished.stdout.ends_with("1 locator healed.\n"), "{finished:?}");
     assert_eq!(project.outcomes(), ["healed"]);
 }
 

@@ -66,7 +66,10 @@ class Project:
         self.show(after)
 
     def signals(self):
-        return {one["locator"]["value"]: one for one in json.loads(self.locum("report", "--format", "json").stdout)["signals"]}
+        return {
+            one["locator"]["value"]: one
+            for one in json.loads(self.locum("report", "--format", "json").stdout)["signals"]
+        }
 
 
 def project_of(*clients):

@@ -45,7 +45,10 @@ def answer(action, locator):
 
 
 with sync_playwright() as playwright:
-    page, dice = playwright.chromium.launch(executable_path=os.environ["CHROME_PATH"]).new_page(), random.Random(sys.argv[1])
+    page, dice = (
+        playwright.chromium.launch(executable_path=os.environ["CHROME_PATH"]).new_page(),
+        random.Random(sys.argv[1]),
+    )
     page.goto(os.environ["BASE_URL"])
     answers = [answer(dice.choice(ACTIONS), dice.choice(LOCATORS)(page)) for _ in range(25)]
     answers.append(page.evaluate("[document.body.innerHTML, window.heard]"))

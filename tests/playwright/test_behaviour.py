@@ -75,7 +75,9 @@ def test_frames_shadow_roots_lists_handlers_dialogs_and_downloads_heal(node):
 
 
 def test_a_late_element_wins_over_a_stand_in_and_one_out_of_reach_is_none(newest):
-    late = f"<script>setTimeout(() => document.body.insertAdjacentHTML('beforeend', `{save('id=save')}`), 2500)</script>"
+    late = (
+        f"<script>setTimeout(() => document.body.insertAdjacentHTML('beforeend', `{save('id=save')}`), 2500)</script>"
+    )
     newest.upgrade(
         {"/late": FORM.format(save("id=save")), "/behind": f"<main>{FORM.format(save(''))}</main>"},
         {

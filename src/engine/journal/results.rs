@@ -20,6 +20,9 @@ pub(crate) enum TestOutcome {
 struct Line {
     test: String,
     outcome: TestOutcome,
+    /// Such as "AssertionError at test_shop.py:12".
+    #[serde(default)]
+    error: Option<String>,
 }
 
 /// Where a run's folder keeps them.
@@ -27,12 +30,21 @@ pub(crate) fn folder(run: &Path) -> PathBuf {
     run.join("results")
 }
 
-/// The latest outcome of each test in a folder of results. A line that is still being written is left out.
-pub(crate) fn read(folder: &Path) -> BTreeMap<String, TestOutcome> {
+/// A line that is still being written is left out.
+fn lines(folder: &Path) -> Vec<Line> {
     let texts: Vec<_> =
         files::list(folder).into_iter().filter_map(|path| std::fs::read_to_string(path).ok()).collect();
-    let lines = texts.iter().flat_map(|text| text.lines()).filter_map(|line| serde_json::from_str(line).ok());
-    lines.map(|Line { test, outcome }| (test, outcome)).collect()
+    texts.iter().flat_map(|text| text.lines()).filter_map(|line| serde_json::from_str(line).ok()).collect()
+}
+
+/// The latest outcome of each test in a folder of results.
+pub(crate) fn read(folder: &Path) -> BTreeMap<String, TestOutcome> {
+    lines(folder).into_iter().map(|line| (line.test, line.outcome)).collect()
+}
+
+/// The error of each failed test, where its runner said.
+pub(crate) fn errors(folder: &Path) -> BTreeMap<String, String> {
+    lines(folder).into_iter().filter_map(|line| Some((line.test, line.error?))).collect()
 }
 
 impl std::fmt::Display for TestOutcome {

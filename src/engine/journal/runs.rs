@@ -18,9 +18,14 @@ pub(crate) fn all(dir: &Path) -> Vec<PathBuf> {
 
 /// The same, each after when it was last joined, in milliseconds since 1970.
 pub(crate) fn with_times(dir: &Path) -> Vec<(u64, PathBuf)> {
+    in_folder(&dir.join("runs"))
+}
+
+/// The same for the runs that lie directly in a folder.
+pub(crate) fn in_folder(folder: &Path) -> Vec<(u64, PathBuf)> {
     let started = |journal: PathBuf| journal.file_name()?.to_str()?.split('-').next()?.parse::<u64>().ok();
     let joined = |run: PathBuf| Some((super::journals(&run).filter_map(started).max()?, run));
-    let mut runs: Vec<_> = files::list(&dir.join("runs")).into_iter().filter_map(joined).collect();
+    let mut runs: Vec<_> = files::list(folder).into_iter().filter_map(joined).collect();
     runs.sort_by(|one, other| other.cmp(one));
     runs
 }

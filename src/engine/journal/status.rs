@@ -43,20 +43,6 @@ impl Status {
     pub fn stops_a_test(self) -> bool {
         !matches!(self, Self::Healed | Self::Drifted)
     }
-
-    /// What the word means, for a legend.
-    pub fn meaning(self) -> &'static str {
-        match self {
-            Self::Healed => {
-                "the locator broke, and locum found its element; the test file still needs the new one"
-            }
-            Self::Confirmed => "a test or a person confirmed the proposal",
-            Self::Healable => "it would have healed, but the mode is strict",
-            Self::Drifted => "the locator still matches, but another element",
-            Self::Proposed => "the test got no element, but there is a likely candidate",
-            Self::NotFound => "the test got no element, and no candidate fits",
-        }
-    }
 }
 
 impl std::fmt::Display for Status {

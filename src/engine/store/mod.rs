@@ -3,6 +3,7 @@
 //! Those that `record` made are committed. What the other modes learn is kept apart, where git does not look.
 
 mod learnt;
+mod surroundings;
 mod upkeep;
 mod views;
 
@@ -19,6 +20,7 @@ use locum_strategies::trace::Observation;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use learnt::NewKeys;
+pub(crate) use surroundings::Surroundings;
 
 use crate::Error;
 use crate::files::{self, Versioned};
@@ -48,6 +50,11 @@ impl Store {
     /// The store in locum's folder `dir`.
     pub fn new(dir: &Path) -> Self {
         Self { dir: dir.to_owned() }
+    }
+
+    /// locum's folder.
+    pub fn dir(&self) -> &Path {
+        &self.dir
     }
 
     fn folder(&self, shelf: Shelf) -> PathBuf {

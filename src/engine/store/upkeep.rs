@@ -29,9 +29,11 @@ impl Store {
         })
     }
 
-    /// Deletes a key's baseline with its pictures and views.
+    /// Deletes a key's baseline with its pictures, views and surroundings.
     pub fn remove(&self, key: &Key) -> Result<(), Error> {
         let _turn = self.lock()?;
+        // Most keys have none on this machine.
+        let _ = std::fs::remove_dir_all(super::surroundings::folder(&self.dir, key));
         [Shelf::Committed, Shelf::Learnt]
             .into_iter()
             .try_for_each(|shelf| super::remove(&self.path_on(shelf, key), key))

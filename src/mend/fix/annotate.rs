@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use locum_strategies::locator::Locator;
 
+use super::plan::Plan;
 use super::search::{Mend, Search};
 use super::uses::{Consent, Uses, Weak};
 use crate::engine::store::Store;
-use crate::mend::signals::{Place, Respelling, Run, Signal, Writing};
+use crate::mend::signals::{Place, Respelling, Run, Signal, Standing, Writing};
 use crate::mend::source::{Certainty, Site, Sources, TestFiles};
 
 /// What the sources say of one signal.
@@ -37,6 +38,18 @@ pub(crate) fn annotate(run: &mut Run, files: &TestFiles, store: &Store) {
         if notes.fitted.is_some() {
             signal.suggestion = notes.fitted;
         }
+    }
+    add_obstacles(run, files, store);
+}
+
+/// Tells each signal whose suggestion is to be written by hand why that is.
+fn add_obstacles(run: &mut Run, files: &TestFiles, store: &Store) {
+    let left: Vec<&Signal> = run.standing_at(Standing::ByHand).collect();
+    let plan = (!left.is_empty()).then(|| Plan::new(run, &left, Weak::Write, files, store).ok()).flatten();
+    let skipped = plan.into_iter().flat_map(|plan| plan.skipped);
+    let reasons: BTreeMap<Locator, String> = skipped.map(|it| (it.locator.clone(), it.reason)).collect();
+    for signal in &mut run.signals {
+        signal.obstacle = reasons.get(&signal.key.locator).cloned();
     }
 }
 

@@ -19,6 +19,8 @@ pub(super) struct Attempt {
     pub test: TestName,
     /// `None` where the runner did not say.
     pub outcome: Option<TestOutcome>,
+    /// What it failed with, where the runner said.
+    pub error: Option<String>,
     /// In the order in which it was given them.
     pub guesses: Vec<(Key, Guess)>,
     /// The keys for which it was given a heal or a guess.
@@ -48,7 +50,8 @@ impl Attempt {
             let astray =
                 attempt.guesses.iter().position(|(_, guess)| matches!(guess.bearing, Bearing::Other(_)));
             attempt.guesses.truncate(astray.filter(|_| test.is_some()).map_or(usize::MAX, |at| at + 1));
-            Self { outcome: results.of(test.as_deref(), &seen), test, ..attempt }
+            let error = test.as_ref().and_then(|test| results.errors.get(test)).cloned();
+            Self { outcome: results.of(test.as_deref(), &seen), error, test, ..attempt }
         };
         attempts.into_iter().map(ended).collect()
     }

@@ -2,9 +2,10 @@
 
 use locum_strategies::PreparedScene;
 use locum_strategies::locator::Locator;
+use locum_strategies::page::scene::Secrets;
 use serde::Serialize;
 
-use crate::mend::signals::{Place, Signal, Writing};
+use crate::mend::signals::{Place, Signal, Writing, source_line};
 
 #[derive(Serialize)]
 pub(crate) struct Brief<'a> {
@@ -35,7 +36,7 @@ struct SourceLine<'a> {
 
 impl<'a> Brief<'a> {
     /// `flags` name the run, for the commands.
-    pub fn new(signal: &'a Signal, replacement: Option<&'a Locator>, flags: &str) -> Self {
+    pub fn new(signal: &'a Signal, replacement: Option<&'a Locator>, flags: &str, secrets: &Secrets) -> Self {
         let (mut before, mut did_before, mut now, mut outline) = Default::default();
         if let Ok(saved) = signal.saved_choosing(replacement) {
             let (page, baseline) =
@@ -47,10 +48,8 @@ impl<'a> Brief<'a> {
             outline = page.outline(chosen.or(saved.decision.candidates.first().map(|nearest| nearest.node)));
         }
         let line = |place: &'a Place| {
-            let text =
-                std::fs::read(&place.file).map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).ok();
             let code =
-                text.and_then(|text| Some(text.lines().nth(place.line.checked_sub(1)?)?.trim().to_owned()));
+                source_line((&place.file, place.line, Some(place.column)), &signal.key.locator, "", secrets);
             SourceLine { place, code }
         };
         Self {
@@ -78,6 +77,11 @@ pub(super) fn if_so(signal: &Signal, replacement: Option<&Locator>, flags: &str)
     Some(match signal.proposals().position(|proposed| proposed.locator == *replacement) {
         _ if signal.decided_by.is_some() && !signal.suspect => fix,
         Some(rank @ 1..) => format!("locum accept {id}:{}{flags} && {fix}", rank + 1),
+        // A later round of a repair may have had other proposals than those that the signal shows.
+        None if signal.outcome.is_refusal() => {
+            let named = format!("{}={}", replacement.using, replacement.value);
+            format!("locum accept {id} --use {}{flags}", shlex::try_quote(&named).ok()?)
+        }
         None if !signal.suspect => fix,
         _ => format!("locum accept {id}{flags} && {fix}"),
     })

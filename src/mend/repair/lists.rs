@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use locum_strategies::key::Key;
 use locum_strategies::locator::Locator;
+use locum_strategies::page::scene::Secrets;
 use locum_strategies::trace::Bearing;
 use serde_json::{Value, json};
 
@@ -91,7 +92,7 @@ impl<'a> Lists<'a> {
             {
                 (
                     Some(locator),
-                    "it was not tried: it has another label, and locum could not hold back what it sends"
+                    "it was not tried: its label is different, and locum could not block what a wrong click would send"
                         .to_owned(),
                 )
             }
@@ -128,9 +129,9 @@ impl<'a> Lists<'a> {
     }
 
     /// For scripts. It reads the sources, so call it before they are changed.
-    pub fn json(&self) -> Value {
+    pub fn json(&self, secrets: &Secrets) -> Value {
         let item = |item: &Item<'_>| {
-            let mut json = json!(Brief::new(item.signal, item.replacement, ""));
+            let mut json = json!(Brief::new(item.signal, item.replacement, "", secrets));
             let notes = item.rows.iter().filter(|(label, _)| !["if so", "or", "next"].contains(label));
             json["notes"] = notes.map(|(label, text)| format!("{label}: {text}")).collect();
             json
@@ -147,7 +148,7 @@ impl<'a> Lists<'a> {
 }
 
 /// Why a guess that was tried is not written.
-fn unconfirmed(key: &Key, attempt: &Attempt, guess: &Guess, rounds: &Rounds) -> String {
+pub(super) fn unconfirmed(key: &Key, attempt: &Attempt, guess: &Guess, rounds: &Rounds) -> String {
     let differing = rounds.guesses(key).find_map(|(attempt, other)| match &other.bearing {
         Bearing::Other(what) | Bearing::Unlike(what) if other.locator == guess.locator => {
             Some((attempt.name(), what))
@@ -162,36 +163,34 @@ fn unconfirmed(key: &Key, attempt: &Attempt, guess: &Guess, rounds: &Rounds) -> 
         (_, Bearing::Same(what), _) if attempt.outcome.is_none() => {
             format!("it {what}, but the suite failed, and nothing says which tests did; see --junit")
         }
-        (_, Bearing::Same(what), test) => format!("it {what}, but {test} failed on no other locator"),
-        (_, Bearing::Slight(what), _) => format!("it {what}, as another element might"),
-        (.., test) => format!("in {test} it did and said nothing that the recording could confirm"),
+        (_, Bearing::Same(what), test) => format!("it {what}, but {test} failed all the same"),
+        (_, Bearing::Slight(what), _) => format!("it {what}, which is too little to confirm it"),
+        (.., test) => format!("its step in {test} had no effect that locum could compare with the recording"),
     }
 }
 
-fn other_cause(attempt: &Attempt, run: &Run) -> String {
+pub(super) fn other_cause(attempt: &Attempt, run: &Run) -> String {
     let Some(key) = attempt.refused.iter().next() else {
-        return "it failed, and not on a locator".to_owned();
+        let error = attempt.error.as_ref().map(|error| format!(" ({error})"));
+        return format!("it failed, and not on a locator{}", error.unwrap_or_default());
     };
     let why = match run.undecided.get(key) {
         Some(undecided) => &undecided.cause,
-        None if run.unrecorded.contains_key(key) => "it has no baseline on that page",
-        None => "it had matched earlier, or a miss was recorded too",
+        None if run.unrecorded.contains_key(key) => "it was never recorded on that page",
+        None if run.signals.iter().any(|signal| signal.key == *key) => "locum could not heal it",
+        None => "locum left it alone, as it had matched earlier or was missing while recording too",
     };
-    format!("it ended on a miss of {} on {}: {why}", key.locator, key.location())
+    format!("{} found nothing on {}: {why}", key.locator, key.location())
 }
 
 fn mended<'a>(signal: &'a Signal, rounds: &Rounds) -> Item<'a> {
-    let by = match (&signal.decided_by, rounds.confirmed(&signal.key), signal.strategy) {
+    let by = match (&signal.decided_by, rounds.confirmed(&signal.key)) {
         (Some(DecidedBy::Person), ..) => "a person".to_owned(),
-        (
-            Some(DecidedBy::Test(_)),
-            Some((attempt, Guess { bearing: Bearing::Same(what), finding, .. })),
-            _,
-        ) => {
+        (Some(DecidedBy::Test(_)), Some((attempt, Guess { bearing: Bearing::Same(what), finding, .. }))) => {
             let ordered = finding.ordered_by.as_ref().map(|model| format!(", after {model} put it first"));
             format!("{}: it {what}{}", attempt.name(), ordered.unwrap_or_default())
         }
-        (_, _, link) => link.map_or_else(|| "healing".to_owned(), |link| format!("healing ({link})")),
+        _ => "healing".to_owned(),
     };
     Item { signal, replacement: signal.suggestion.as_ref(), rows: vec![("by", by)] }
 }

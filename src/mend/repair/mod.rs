@@ -6,6 +6,7 @@ mod attempt;
 mod brief;
 mod lists;
 mod need;
+mod record;
 mod rounds;
 mod text;
 

@@ -112,12 +112,12 @@ class Suite:
         except Exception:  # A suite may forbid sockets, with an error of its own.
             return []
 
-    def write_result(self, test: str, outcome: str) -> None:
+    def write_result(self, test: str, outcome: str, error: str | None = None) -> None:
         try:
             self.results.mkdir(parents=True, exist_ok=True)
             # A runner may have forked since this process started.
             with (self.results / f"{self.started}-{os.getpid()}.jsonl").open("a", encoding="utf-8") as lines:
-                lines.write(json.dumps({"test": test, "outcome": outcome}) + "\n")
+                lines.write(json.dumps({"test": test, "outcome": outcome, "error": error}) + "\n")
         except OSError as error:
             with warnings.catch_warnings():
                 warnings.simplefilter("always")

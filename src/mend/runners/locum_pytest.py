@@ -35,6 +35,15 @@ def spellings(value: object, depth: int = 0) -> Iterator[str]:
             yield from spellings(part, depth + 1)
 
 
+def error_of(item: pytest.Item, call: pytest.CallInfo[None]) -> str | None:
+    """The kind of a test's error, and its line in the test's file. Its message may hold a secret."""
+    if call.excinfo is None:
+        return None
+    file = item.nodeid.split("::")[0]
+    own = [entry for entry in call.excinfo.traceback if str(entry.path).replace(os.sep, "/").endswith(file)]
+    return call.excinfo.typename + (f" at {file}:{own[-1].lineno + 1}" if own else "")
+
+
 class Plugin:
     def __init__(self, suite: Suite) -> None:
         self.suite = suite
@@ -42,6 +51,7 @@ class Plugin:
         self.names: dict[str, str] = {}
         self.is_in_test = False
         self.outcome = "passed"
+        self.error: str | None = None
 
     def name_of(self, item: pytest.Item) -> str:
         return self.names.get(item.nodeid, item.nodeid)
@@ -78,7 +88,7 @@ class Plugin:
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> Generator[None, Any, None]:
         self.suite.begin(self.name_of(item))
-        self.outcome = "passed"
+        self.outcome, self.error = "passed", None
         yield
 
     @pytest.hookimpl(hookwrapper=True)
@@ -101,8 +111,9 @@ class Plugin:
             self.outcome = report.outcome
         if report.failed:
             self.explain(report)
+            self.error = self.error or error_of(item, call)
         if report.when == "teardown":
-            self.suite.write_result(self.name_of(item), self.outcome)
+            self.suite.write_result(self.name_of(item), self.outcome, self.error)
 
     def explain(self, report: Any) -> None:
         text = self.suite.reasons()

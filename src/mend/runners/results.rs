@@ -24,6 +24,8 @@ pub(crate) struct ResultSources {
 pub(crate) struct TestResults {
     /// The tests that the runner named, as it takes them to run them again.
     pub named: BTreeMap<String, TestOutcome>,
+    /// The errors of those that failed, where it said.
+    pub errors: BTreeMap<String, String>,
     cases: Vec<junit::TestCase>,
     names_all_failures: bool,
     /// Whether the command exited with 0, and its XML names no failure.
@@ -51,7 +53,7 @@ impl ResultSources {
 
     /// All results, once the command has ended.
     pub fn read(&self, succeeded: bool) -> TestResults {
-        let mut results = TestResults { succeeded, ..self.so_far() };
+        let mut results = TestResults { succeeded, errors: results::errors(&self.plugin), ..self.so_far() };
         for (path, _) in xml_files(&self.junit).difference(&self.stale) {
             let xml = std::fs::read(path).map_err(|error| error.to_string());
             match xml.and_then(|xml| {

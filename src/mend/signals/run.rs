@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::error::RunError;
+use super::repair::RepairRecord;
 use super::signal::Signal;
+use super::suite_command;
 use super::tally::{Tally, Undecided};
 use crate::engine::journal::results::{self, TestOutcome};
 use crate::engine::journal::{self, Event, JournalEntry, runs};
@@ -33,12 +35,20 @@ pub(crate) struct Run {
     pub tests: BTreeMap<String, Option<TestOutcome>>,
     /// Whether its tests were given guesses.
     pub is_repair: bool,
+    /// What it came to, if it is a repair that ran to its end.
+    pub repair: Option<RepairRecord>,
+    /// The command that ran its tests, where that was kept.
+    pub suite_command: Option<String>,
+    /// When its last event was, in milliseconds since 1970.
+    pub ended: u64,
     /// How many lines of its journals could not be read, and why the first could not.
     pub damage: Option<(usize, Error)>,
     /// The folders that the user named for it, such as a build's artifacts.
     pub taken_from: BTreeSet<PathBuf>,
     /// Whether the user asked for it by name.
     pub is_named: bool,
+    /// Where the user said that its tests' sources are.
+    pub sources: Vec<PathBuf>,
 }
 
 impl Run {
@@ -72,7 +82,13 @@ impl Run {
         let mut tallies: BTreeMap<Key, Tally> = BTreeMap::new();
         let mut damage: Option<(usize, Error)> = None;
         let (mut tests, mut last_misses, mut is_repair) = (BTreeMap::new(), BTreeSet::new(), false);
+        let (mut repair, mut ended) = (None, 0);
         for (shard, folder) in folders.iter().enumerate() {
+            match RepairRecord::read(folder) {
+                Ok(record) => repair = repair.or(record),
+                Err(error @ Error::Damaged { .. }) => damage.get_or_insert((0, error)).0 += 1,
+                Err(error) => return Err(error.into()),
+            }
             let lost = journal::emptied(folder).map(|path| Err(Error::damaged(&path, "it is empty")));
             for entry in lost.into_iter().chain(journal::read(folder)) {
                 match entry {
@@ -85,6 +101,7 @@ impl Run {
                     Ok(JournalEntry { at, key, test, caller, event }) => {
                         tests.extend(test.iter().map(|test| (test.clone(), None)));
                         is_repair |= matches!(event, Event::Guessed(_));
+                        ended = ended.max(at);
                         tallies.entry(key).or_default().add(event, test, caller, at, shard);
                     }
                     Err(error @ Error::Damaged { .. }) => damage.get_or_insert((0, error)).0 += 1,
@@ -96,6 +113,8 @@ impl Run {
             let known = tests.entry(test).or_default();
             *known = Some(outcome).max(*known);
         }
+        let repaired = repair.iter().flat_map(|record: &RepairRecord| &record.tests);
+        tests.extend(repaired.filter_map(|test| Some((test.name.clone()?, test.outcome()))));
         let (mut signals, mut used, mut unrecorded) = (Vec::new(), Vec::new(), BTreeMap::new());
         let mut undecided = BTreeMap::new();
         for (key, mut tally) in tallies {
@@ -121,6 +140,10 @@ impl Run {
         });
         let used = used.into_iter().collect();
         Ok(Self {
+            suite_command: folders.iter().find_map(|folder| suite_command::read(folder)),
+            is_repair: is_repair || repair.is_some(),
+            repair,
+            ended,
             folders,
             signals,
             used,
@@ -128,7 +151,6 @@ impl Run {
             undecided,
             last_misses,
             tests,
-            is_repair,
             damage,
             ..Self::default()
         })
@@ -172,19 +194,13 @@ impl Run {
 
     /// What makes another command work on this run, such as ` --from shards`. It is empty for the project's latest.
     pub fn flags(&self) -> String {
-        self.flags_with(self.name().filter(|_| self.is_named))
+        let name = self.name().filter(|_| self.is_named).map(Path::new);
+        flags("from", self.taken_from.iter().map(PathBuf::as_path)) + flags("run", name).as_str()
     }
 
-    /// The same for a command that may be run when this run is no longer the latest.
-    pub fn lasting_flags(&self) -> String {
-        self.flags_with(self.name())
-    }
-
-    fn flags_with(&self, name: Option<&str>) -> String {
-        let from = self.taken_from.iter().map(|dir| ("from", dir.to_string_lossy()));
-        from.chain(name.map(|name| ("run", name.into())))
-            .filter_map(|(flag, value)| Some(format!(" --{flag} {}", shlex::try_quote(&value).ok()?)))
-            .collect()
+    /// What makes another command search the same sources.
+    pub fn source_flags(&self) -> String {
+        flags("source", self.sources.iter().map(PathBuf::as_path))
     }
 
     /// The latest earlier run in locum's folder `dir` that `counts`, and of whose tests this one repeated only some.
@@ -211,12 +227,32 @@ impl Run {
     }
 }
 
+fn flags<'a>(flag: &str, values: impl IntoIterator<Item = &'a Path>) -> String {
+    let spell =
+        |value: &Path| Some(format!(" --{flag} {}", shlex::try_quote(&value.to_string_lossy()).ok()?));
+    values.into_iter().filter_map(spell).collect()
+}
+
+/// Whether locum named this folder: the name of a run ends in a digest.
+fn is_named_as_run(folder: &Path) -> bool {
+    let digest = folder.file_name().and_then(|name| name.to_str()?.rsplit_once('-'));
+    digest
+        .is_some_and(|(_, digest)| digest.len() == 8 && digest.chars().all(|digit| digit.is_ascii_hexdigit()))
+}
+
 /// `dir` may be a run's folder, a locum folder, or hold those, as downloaded artifacts do.
 fn shards(dir: &Path, name: Option<&str>, depth: usize) -> Vec<PathBuf> {
-    let own = runs::all(dir);
+    let mut own = runs::all(dir);
+    if own.is_empty() {
+        // An artifact of `.locum/runs` holds all the runs of one machine, such as a recording too.
+        own =
+            runs::in_folder(dir).into_iter().map(|(_, run)| run).filter(|run| is_named_as_run(run)).collect();
+    }
     if !own.is_empty() {
-        let is_wanted =
-            |run: &PathBuf| name.is_none_or(|name| *run == runs::folder(dir, name) || run.ends_with(name));
+        let is_called = |run: &PathBuf, name| {
+            run.file_name() == runs::folder(dir, name).file_name() || run.ends_with(name)
+        };
+        let is_wanted = |run: &PathBuf| name.is_none_or(|name| is_called(run, name));
         return own.into_iter().filter(is_wanted).take(1).collect();
     }
     let entries = files::list(dir);

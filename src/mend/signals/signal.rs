@@ -57,6 +57,18 @@ pub(crate) struct Signal {
     pub respellings: BTreeMap<Locator, Respelling>,
     #[serde(skip)]
     pub writing: Writing,
+    /// Why `locum fix` cannot write its suggestion.
+    #[serde(skip)]
+    pub obstacle: Option<String>,
+    /// The locator that a person has named since the run, which no run has checked yet.
+    #[serde(skip)]
+    pub named: Option<Locator>,
+    /// The suggestion as its run made it, whatever a person or the sources have made of that since.
+    #[serde(skip)]
+    pub first_suggestion: Option<Locator>,
+    /// The elements of its saved page that a person pointed at. Its suggestion then finds those.
+    #[serde(skip)]
+    pub pointed: Option<Vec<usize>>,
     /// Whether the sources have its suggestion, and no longer its locator.
     #[serde(skip)]
     pub is_fixed: bool,
@@ -82,6 +94,17 @@ impl Signal {
         };
         let status = Status::of(self.outcome, offer);
         if self.is_strict { status.in_strict_mode() } else { status }
+    }
+
+    /// The word that reports put before it: its status, unless a person or a fix has dealt with it since.
+    pub fn label(&self) -> String {
+        match self.verdict {
+            _ if self.is_fixed => "written".to_owned(),
+            _ if self.named.is_some() => "named".to_owned(),
+            Some(verdict) => verdict.to_string(),
+            None if self.suspect => "suspect".to_owned(),
+            None => self.status().to_string(),
+        }
     }
 
     /// The locator that may take the broken one's place: the suggestion, or else the proposal.
@@ -115,6 +138,11 @@ impl Signal {
             decision.proposal.iter().chain(&decision.runners_up).find(|one| Some(&one.nodes) == chosen)
         {
             decision.nodes = proposal.nodes.clone();
+        }
+        if let Some(nodes) = self.pointed.as_ref().filter(|_| locator == self.suggestion.as_ref())
+            && nodes.iter().all(|&node| node < saved.case.scene.nodes.len())
+        {
+            saved.decision.nodes.clone_from(nodes);
         }
         Ok(saved)
     }

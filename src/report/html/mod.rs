@@ -1,43 +1,92 @@
 //! The report as one HTML file that needs no network.
 
-mod evidence;
+mod card;
 mod pictures;
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use locum_strategies::chain;
-use locum_strategies::locator::Locator;
-use locum_strategies::suggest::Grade;
 use minijinja::{Environment, Value, context};
 
-use super::Report;
-use super::advice::advice;
-use super::group::{self, Group};
-use super::overview::{self, Overview};
-use crate::engine::journal::{ProposedLocator, Status};
-use crate::mend::signals::Signal;
+use super::overview::Overview;
+use super::{Report, group};
+use crate::engine::store::Store;
+use crate::mend::signals::{Signal, Standing};
 use crate::text::visible;
-use evidence::CardEvidence;
+use card::Card;
 
-/// How many pieces of work are drawn at a time, which bounds the memory that pictures take.
-const BATCH: usize = 64;
+/// How many cards are drawn at a time, which bounds the memory that pictures take.
+const BATCH: usize = 32;
+/// How many cards hold their whole screen, which bounds the size of the page.
+const MOST_WHOLE: usize = 200;
 
-pub(super) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+/// Each part of the page: its id, its title, what it says of its cards, and which those are.
+const PARTS: [(&str, &str, &str, &[Standing]); 5] = [
+    (
+        "review",
+        "Needs your review",
+        "locum is not sure of these. For each, say whether the element outlined under “Now” is the one that the test means.",
+        &[Standing::Open],
+    ),
+    (
+        "by-hand",
+        "To change by hand",
+        "locum cannot make these changes for you.",
+        &[Standing::Rejected, Standing::ByHand],
+    ),
+    (
+        "ready",
+        "Ready to write",
+        "locum or you found these elements. The tests still have the old locators.",
+        &[Standing::Named, Standing::Ready],
+    ),
+    (
+        "unneeded",
+        "Missing, but the tests passed",
+        "The tests may be checking that these are absent.",
+        &[Standing::Unneeded],
+    ),
+    (
+        "done",
+        "Done",
+        "These need nothing more. To undo a change, edit the test or use git.",
+        &[Standing::Kept, Standing::Written],
+    ),
+];
+
+pub(super) fn write(report: &Report<'_>, store: &Store, out: &mut dyn Write) -> io::Result<()> {
     let templates = templates().map_err(io::Error::other)?;
     let render = |name: &str, values: Value| {
         templates.get_template(name).and_then(|template| template.render(values)).map_err(io::Error::other)
     };
-    let page = render("page.html", page(report))?;
-    let (head, tail) = page.split_once("<!--cards-->").unwrap_or((&page, ""));
-    out.write_all(head.as_bytes())?;
-    for batch in group::groups(&report.run.signals).chunks(BATCH) {
-        let signals: Vec<&Signal> = batch.iter().flat_map(|group| &group.signals).copied().collect();
-        let mut evidence = evidence::gather(&signals).into_iter();
-        for group in batch {
-            out.write_all(render("card.html", card(report, group, &mut evidence))?.as_bytes())?;
+    let (values, signals) = page(report);
+    let page = render("page.html", values)?;
+    let mut between_cards = page.split("<!--card-->");
+    let mut drawn = BTreeSet::new();
+    for (number, batch) in signals.chunks(BATCH).enumerate() {
+        for Card { values, mut screens } in cards(report, store, batch, number * BATCH < MOST_WHOLE) {
+            screens.retain(|screen| drawn.insert(screen.id.clone()));
+            out.write_all(between_cards.next().unwrap_or_default().as_bytes())?;
+            out.write_all(render("card.html", context! { card => values })?.as_bytes())?;
+            out.write_all(render("screens.html", context! { screens })?.as_bytes())?;
         }
     }
-    out.write_all(tail.as_bytes())
+    between_cards.try_for_each(|rest| out.write_all(rest.as_bytes()))
+}
+
+/// Decoding screenshots is slow, so all cores share it.
+fn cards(report: &Report<'_>, store: &Store, signals: &[&Signal], is_whole: bool) -> Vec<Card> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let draw = |signal: &&Signal| card::card(report, signal, store.dir(), is_whole);
+    std::thread::scope(|scope| {
+        let shares = signals.chunks(signals.len().div_ceil(cores).max(1));
+        let threads: Vec<_> =
+            shares.map(|share| scope.spawn(move || share.iter().map(draw).collect::<Vec<_>>())).collect();
+        threads
+            .into_iter()
+            .flat_map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    })
 }
 
 /// The `.html` of their names makes every value in them text.
@@ -49,102 +98,39 @@ fn templates() -> Result<Environment<'static>, minijinja::Error> {
         Some(text) => minijinja::escape_formatter(out, state, &Value::from(visible(text))),
         None => minijinja::escape_formatter(out, state, value),
     });
-    templates.add_filter("score", |score: f64| format!("{score:.2}"));
+    templates.add_filter("px", |length: Option<f64>| length.unwrap_or_default().round() as i32);
     templates.add_template("parts.html", include_str!("parts.jinja"))?;
     templates.add_template("page.html", include_str!("page.jinja"))?;
     templates.add_template("card.html", include_str!("card.jinja"))?;
+    templates.add_template("screens.html", include_str!("screens.jinja"))?;
     Ok(templates)
 }
 
-fn status(status: Status) -> Value {
-    context! { name => status.to_string(), class => status.to_string().replace(' ', "-"), meaning => status.meaning() }
-}
-
-fn page(report: &Report<'_>) -> Value {
-    let signals = &report.run.signals;
-    let count = |(one, count): (Status, usize)| context! { status => status(one), count };
-    let link = |signal: &&Signal| context! { id => signal.id, locator => signal.name(), status => status(signal.status()) };
-    let test = |(name, signals): (Option<&str>, Vec<&Signal>)| {
-        let ending = name.map(|name| overview::ending(report.run, name));
-        context! { name, ending, signals => signals.iter().map(link).collect::<Vec<_>>() }
-    };
-    context! {
-        overview => Overview::of(report),
-        summary => group::summary(signals),
-        counts => group::counts(signals).into_iter().map(count).collect::<Vec<_>>(),
-        causes => group::shared_causes(signals),
-        tests => group::by_test(signals).into_iter().map(test).collect::<Vec<_>>(),
-        // The page outlives its run's being the latest, and another run has other candidates.
-        run_flags => report.run.lasting_flags(),
+/// The page without its cards, and the signals whose cards go into it, in their order.
+fn page<'a>(report: &Report<'a>) -> (Value, Vec<&'a Signal>) {
+    let (run, mut signals, mut parts) = (report.run, Vec::new(), Vec::new());
+    for (id, title, note, standings) in PARTS {
+        let own: Vec<&Signal> = standings.iter().flat_map(|&standing| run.standing_at(standing)).collect();
+        let bundles = group::bundles(&own);
+        let shown = bundles.iter().map(|(reason, signals)| context! { reason, count => signals.len() });
+        parts.extend(
+            (!own.is_empty()).then(
+                || context! { id, title, note, count => own.len(), bundles => shown.collect::<Vec<_>>() },
+            ),
+        );
+        signals.extend(bundles.into_iter().flat_map(|(_, signals)| signals));
+    }
+    let (overview, project) = (Overview::of(report), report.project.canonicalize().unwrap_or_default());
+    let values = context! {
+        next_is_review => overview.next.as_ref().is_some_and(|next| next.is_review),
+        overview,
+        parts,
+        project => project.file_name().map(|name| name.to_string_lossy()),
+        run => run.name(),
+        ended => run.ended,
+        flags => run.flags() + run.source_flags().as_str(),
         style => include_str!("report.css"),
-        script => include_str!("report.js"),
-    }
-}
-
-/// A locator that may take the broken one's place. `accept` is what `locum accept` takes for it.
-fn offer(
-    signal: &Signal,
-    locator: &Locator,
-    accept: Option<String>,
-    proposed: Option<&ProposedLocator>,
-) -> Value {
-    let (code, kind) = group::replacement(signal, locator);
-    let respelling = signal.respellings.get(locator);
-    context! {
-        code,
-        kind,
-        accept,
-        // As JSON, since the page spells out what cannot be printed.
-        copied => serde_json::to_string(respelling.map_or(&locator.value, |it| &it.new)).ok(),
-        replaces => respelling.map(|it| &it.old),
-        grade => Grade::of(&signal.key.locator, locator),
-        proposal => proposed.map(|proposed| &proposed.proposal),
-    }
-}
-
-/// The suggestion, or else the proposal and its runners-up.
-fn offers(signal: &Signal) -> Vec<Value> {
-    let can_be_judged = signal.case.is_some() && signal.verdict.is_none() && !signal.is_fixed;
-    if let Some(suggestion) = &signal.suggestion {
-        // To accept a drift is to keep the old locator.
-        let accept = (can_be_judged && signal.status() != Status::Drifted).then(|| signal.id.clone());
-        return vec![offer(signal, suggestion, accept, None)];
-    }
-    let numbered = |(proposed, number): (&ProposedLocator, usize)| {
-        let accept = can_be_judged.then(|| format!("{}:{number}", signal.id));
-        offer(signal, &proposed.locator, accept, Some(proposed))
+        script => [include_str!("verdicts.js"), include_str!("viewer.js"), include_str!("report.js")].join("\n"),
     };
-    signal.proposals().zip(1..).map(numbered).collect()
-}
-
-fn card(
-    report: &Report<'_>,
-    group: &Group<'_>,
-    evidence: &mut impl Iterator<Item = Result<CardEvidence, String>>,
-) -> Value {
-    let signal = |(signal, evidence): (&&Signal, Result<CardEvidence, String>)| {
-        context! {
-            id => signal.id,
-            location => signal.key.location(),
-            decided => group::decided(signal),
-            tests => signal.tests,
-            findings => group::findings(signal),
-            changes => signal.changes,
-            advice => advice(report, signal),
-            offers => offers(signal),
-            problem => evidence.as_ref().err(),
-            evidence => evidence.as_ref().ok(),
-        }
-    };
-    let first = group.first;
-    context! {
-        status => status(first.status()),
-        locator => first.name(),
-        label => group.findings_label(),
-        sources => first.sources.iter().map(ToString::to_string).collect::<Vec<_>>(),
-        nowhere => group::nowhere(first),
-        suspect => group.signals.iter().any(|signal| signal.suspect),
-        links => chain::links().map(|link| link.name).collect::<Vec<_>>(),
-        signals => group.signals.iter().zip(evidence).map(signal).collect::<Vec<_>>(),
-    }
+    (values, signals)
 }

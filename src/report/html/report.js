@@ -1,11 +1,11 @@
-// Filters, ticks, copying, themes and keys. The report can be read without them.
+// Copying, the filter and the keys. The report can be read without any script.
 
 const COPIED_MS = 1500;
 
-/** @param {HTMLButtonElement | null | undefined} button */
+/** @param {HTMLElement} button */
 async function copy(button) {
-  const shown = button?.parentElement?.querySelector(".suggestion");
-  if (!button || !shown) return;
+  const shown = oneIn(button.parentElement ?? button, ".copied");
+  button.dataset.text ??= button.textContent ?? "";
   try {
     const { value } = button.dataset;
     await navigator.clipboard.writeText(value ? JSON.parse(value) : (shown.textContent ?? ""));
@@ -16,139 +16,106 @@ async function copy(button) {
     button.textContent = "Selected";
   }
   setTimeout(() => {
-    button.textContent = "Copy";
+    button.textContent = button.dataset.text ?? "";
   }, COPIED_MS);
 }
 
-function toggleTheme() {
-  const { dataset } = document.documentElement;
-  const isDark = dataset.theme
-    ? dataset.theme === "dark"
-    : matchMedia("(prefers-color-scheme: dark)").matches;
-  dataset.theme = isDark ? "light" : "dark";
+/** @param {Element} element */
+function isInView(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > oneIn(document, "#bar").offsetHeight && top < innerHeight;
 }
 
-/** @returns {HTMLElement | null} the card that has the focus */
-function current() {
-  return document.activeElement?.closest("article") ?? null;
+/** The card that has the focus, unless it has been scrolled away. */
+function currentCard() {
+  const card = document.activeElement?.closest("article");
+  return card && isInView(card) ? card : null;
 }
 
 /** @param {number} step 1 for the next card, -1 for the one before */
 function move(step) {
-  const shown = [...document.querySelectorAll("article")].filter((card) => !card.hidden);
-  const isInView = (/** @type {HTMLElement} */ card) => {
-    const { top, bottom } = card.getBoundingClientRect();
-    return bottom > 0 && top < innerHeight;
-  };
-  const from = current();
+  const [shown, from] = [allIn(document, ".part[open] article:not([hidden])"), currentCard()];
   // After scrolling by hand, the keys go on from what is in view.
-  const next =
-    from && isInView(from) ? shown[shown.indexOf(from) + step] : (shown.find(isInView) ?? shown[0]);
+  const next = from ? shown[shown.indexOf(from) + step] : (shown.find(isInView) ?? shown[0]);
   next?.focus({ preventScroll: true });
-  next?.scrollIntoView({ block: "nearest" });
+  next?.scrollIntoView({ block: "start" });
 }
 
-function toggleEvidence() {
-  const all = [...(current()?.querySelectorAll("details") ?? [])];
-  const open = all.some((details) => !details.open);
-  for (const details of all) details.open = open;
+/** Says that the candidate with the focus is right, or else the card's first. */
+function sayRight() {
+  const card = currentCard();
+  if (card) ticksOf(document.activeElement?.closest(".now") ?? card, "right")[0]?.click();
 }
 
-/** Keeps the command that accepts what is ticked. @param {HTMLElement} footer */
-function followTicks(footer) {
-  const ticks = [.../** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll(".tick input"))];
-  function show() {
-    const ticked = ticks.filter((tick) => tick.checked);
-    const [choices, ids] = [ticked.map((tick) => tick.value), ticked.map((tick) => tick.name)];
-    const { run } = footer.dataset;
-    const command = /** @type {Element} */ (footer.querySelector("code"));
-    command.textContent = `locum accept ${choices.join(" ")}${run} && locum fix --write ${ids.join(" ")}${run}`;
-    footer.hidden = ticked.length === 0;
-  }
-  for (const tick of ticks) {
-    tick.addEventListener("change", () => {
-      for (const other of ticks) other.checked &&= other === tick || other.name !== tick.name;
-      show();
-    });
-  }
-  addEventListener("pageshow", show);
-}
-
-/** @type {(filters: HTMLFormElement, search: HTMLInputElement) => () => void} */
-function followFilters(filters, search) {
-  const summary = /** @type {HTMLElement} */ (document.getElementById("summary"));
-  const nothing = /** @type {HTMLElement} */ (document.getElementById("nothing"));
-  const total = summary.textContent;
-  // The other candidates in the evidence would make every card fit.
-  const searched = "h3, section > p, .compared, .evidence > p:first-of-type, .evidence > p:last-of-type";
-  const cards = [...document.querySelectorAll("article")].map((element) => ({
-    element,
-    text: [...element.querySelectorAll(searched)].map((part) => part.textContent?.toLowerCase()).join(" "),
-    signals: element.querySelectorAll("section").length,
+/** @type {(search: HTMLInputElement) => (text: string) => void} */
+function followFilter(search) {
+  const cards = allIn(document, "article").map((card) => ({
+    card,
+    text: allIn(card, ".searched")
+      .map((part) => part.textContent?.toLowerCase())
+      .join(" "),
   }));
-  /** Shows the cards that have a ticked status and every word that was typed. */
-  function filter() {
-    const statuses = new FormData(filters).getAll("status");
-    const words = search.value.toLowerCase().split(/\s+/);
-    let shown = 0;
-    for (const { element, text, signals } of cards) {
-      const fits =
-        statuses.includes(element.dataset.status ?? "") && words.every((word) => text.includes(word));
-      element.hidden = !fits;
-      shown += fits ? signals : 0;
+  /** Shows the cards that have every word of a text. @param {string} typed */
+  function filter(typed) {
+    search.value = typed;
+    const words = typed.toLowerCase().split(/\s+/);
+    for (const { card, text } of cards) card.hidden = !words.every((word) => text.includes(word));
+    for (const group of allIn(document, ".part, .bundle")) {
+      group.hidden = !group.querySelector("article:not([hidden])");
+      if (typed && group.matches(".part")) group.setAttribute("open", "");
     }
-    summary.textContent = cards.some((card) => card.element.hidden) ? `${shown} of ${total}` : total;
-    nothing.hidden = shown > 0;
+    oneIn(document, "#nothing").hidden = cards.some(({ card }) => !card.hidden);
+    oneIn(document, "#clear").hidden = !typed;
   }
-  filters.addEventListener("input", filter);
-  // After Back, the browser fills the form in again, and sends no event for it.
-  addEventListener("pageshow", filter);
-  for (const link of document.querySelectorAll("header a")) {
-    link.addEventListener("click", () => {
-      filters.reset();
-      search.value = link.getAttribute("data-search") ?? "";
-      filter();
-    });
+  search.addEventListener("input", () => filter(search.value));
+  // After Back, the browser fills the field in again, and sends no event for it.
+  addEventListener("pageshow", () => filter(search.value));
+  for (const link of allIn(document, "header a, #clear")) {
+    link.addEventListener("click", () => filter(link.dataset.search ?? ""));
   }
   return filter;
 }
 
-/** @param {HTMLFormElement} filters */
-function followKeys(filters) {
-  const search = /** @type {HTMLInputElement} */ (document.getElementById("search"));
-  const filter = followFilters(filters, search);
-  function clear() {
-    search.value = "";
+function followKeys() {
+  const search = /** @type {HTMLInputElement} */ (oneIn(document, "#search"));
+  const filter = followFilter(search);
+  const clear = () => {
+    filter("");
     search.blur();
-    filter();
-  }
+  };
+  /** @type {(selector: string) => () => void} */
+  const press = (selector) => () => allIn(currentCard() ?? search, selector)[0]?.click();
   /** @type {Record<string, () => void>} */
-  const whileTyping = { Enter: () => move(1), Escape: clear };
+  const whileFiltering = { Enter: () => move(1), Escape: clear };
   /** @type {Record<string, () => void>} */
   const keys = {
     j: () => move(1),
     k: () => move(-1),
-    x: () => current()?.querySelector("input")?.click(),
-    e: toggleEvidence,
-    c: () => copy(current()?.querySelector("button")),
-    t: toggleTheme,
+    y: sayRight,
+    n: press("[data-kind=wrong]"),
+    p: press("button.point"),
+    c: () => oneIn(document, "#bar .copy").click(),
     "/": () => search.focus(),
     Escape: clear,
   };
   document.addEventListener("keydown", (event) => {
-    const action = (event.target === search ? whileTyping : keys)[event.key];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    const isBusy = document.querySelector("dialog[open], .own input:focus");
+    const action = (event.target === search ? whileFiltering : keys)[event.key];
+    if (!action || isBusy || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     action();
   });
 }
 
-for (const button of /** @type {NodeListOf<HTMLButtonElement>} */ (document.querySelectorAll(".copy"))) {
-  button.addEventListener("click", () => copy(button));
+for (const button of allIn(document, ".copy")) button.addEventListener("click", () => copy(button));
+for (const time of allIn(document, "time")) {
+  time.textContent = new Date(Number(time.dataset.ms)).toLocaleString([], {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
 }
-document.getElementById("theme")?.addEventListener("click", toggleTheme);
-const [form, footer] = [document.querySelector("form"), document.querySelector("footer")];
-if (form && footer) {
-  followKeys(form);
-  followTicks(footer);
+if (document.querySelector("main")) {
+  followVerdicts();
+  followPictures();
+  followKeys();
 }

@@ -38,10 +38,10 @@ pub(crate) fn drift(sought: Decision, case: &Case, matched: usize, describer: &D
     let (now, found) = (describer.describe(matched), describer.describe(node));
     let recorded = found.told_from(&[&now]).unwrap_or_else(|| "one".to_owned());
     let reason = if is_hidden {
-        format!("it now matches a hidden {now}, while the recorded {recorded} is in view")
+        format!("it now matches a hidden {now}, and the recorded element seems to be the visible {recorded}")
     } else {
         let now = now.told_from(&[&found]).unwrap_or_else(|| now.to_string());
-        format!("it now matches {now}, while the recorded {recorded} is elsewhere on the page")
+        format!("it now matches {now}, and the recorded {recorded} seems to be elsewhere on the page")
     };
     let rule = if is_hidden { Rule::State } else { Rule::Drift };
     Decision {

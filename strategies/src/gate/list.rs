@@ -59,7 +59,7 @@ impl<'a> List<'a> {
                 of_data * f32::from(members.len() != count && !subject.aligned.is_sketch),
             );
             if !is_sure {
-                one.veto(Rule::List, "nothing tells which of the elements beside it are in the list");
+                one.veto(Rule::List, "locum cannot tell which of the elements beside it belong to the list");
             }
         }
         Some(Self { gate, members })

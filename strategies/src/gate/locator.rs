@@ -34,7 +34,7 @@ impl Subject<'_> {
             .iter()
             .any(|unmet| is_order(unmet) && unmet.node.is_some_and(|node| self.page.live.is_record(node)));
         if (is_only_order && (!is_path || counts_rows || one.calm > 0.5)) || (counts_rows && !is_path) {
-            one.veto(Rule::Order, "it is at another position than the locator counts");
+            one.veto(Rule::Order, "it is not at the position that the locator asks for");
         }
         one.is_respelled = !is_path && !binding.unmet.is_empty();
         for &Unmet { step, node, lack } in &binding.unmet {
@@ -44,7 +44,7 @@ impl Subject<'_> {
             if step != last && is_named && self.reached(one.branch, step).iter().any(is_elsewhere) {
                 one.veto(
                     Rule::Order,
-                    "the box or the neighbour that the locator names is still there, without it",
+                    "the container or sibling that the locator names is still on the page, and this element is not there",
                 );
             }
             match lack {

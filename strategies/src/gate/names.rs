@@ -82,7 +82,7 @@ impl Subject<'_> {
         if let Some(holder) = holder {
             one.veto(
                 Rule::Alive,
-                &format!("{holder} `{selector}`, so it may be a state that this one is not in"),
+                &format!("{holder} `{selector}`, so that may be a state which this element is not in"),
             );
         }
         let is_unknown = rule.is_some() || (styles.has_unread && is_class);

@@ -13,14 +13,18 @@ impl Subject<'_> {
         match self.used {
             _ if !self.case.nominates => None,
             Use::Operated => {
-                let left_over =
-                    || Some((self.control_left_over()?, "the only control there that is not another"));
+                let left_over = || {
+                    Some((
+                        self.control_left_over()?,
+                        "the place of the old control, as the only new one there",
+                    ))
+                };
                 self.caption_turned_control()
-                    .map(|node| (node, "the words that stood beside it"))
+                    .map(|node| (node, "the text that was beside the old control"))
                     .or_else(left_over)
             }
             _ if self.case.baseline.list => None,
-            _ => self.bearer_of_the_answer().map(|node| (node, "the recorded answer")),
+            _ => self.bearer_of_the_answer().map(|node| (node, "the text that the test read before")),
         }
     }
 

@@ -216,7 +216,10 @@ impl Subject<'_> {
             || (depth == 1 && one.label.is_some_and(|shared| shared > 0.3)))
         {
             let key = self.variant.element.owner.last().cloned().unwrap_or_default();
-            one.veto(Rule::Owner, &format!("it is not in the row or card of \"{key}\""));
+            one.veto(
+                Rule::Owner,
+                &format!("the old one was in a row or card with the text \"{key}\", and this one is not"),
+            );
         }
     }
 

@@ -143,7 +143,7 @@ impl<'a> Gate<'a> {
             if then.to_string() == now.to_string() { "element".to_owned() } else { then.to_string() };
         let agreed = self.agreed(winner);
         let grounds = if agreed.is_empty() {
-            "the match of the whole page leads to it".to_owned()
+            "it is where the rest of the page suggests".to_owned()
         } else {
             format!("it has {}", agreed.join(", "))
         };
@@ -171,10 +171,10 @@ impl<'a> Gate<'a> {
             {
                 let now = self.describe(best);
                 let recorded = then.told_from(&[&now]).unwrap_or_else(|| then.to_string());
-                let nearest = now.told_from(&[then]).unwrap_or_else(|| "one that reads the same".to_owned());
-                (rule, format!("it was {recorded}; the nearest now is {nearest}, but {reason}"))
+                let nearest = now.told_from(&[then]).unwrap_or_else(|| "one with the same text".to_owned());
+                (rule, format!("it was {recorded}; the closest match is {nearest}, but {reason}"))
             }
-            _ => (Rule::Likeness, format!("it was {then}; nothing on the page is like it now")),
+            _ => (Rule::Likeness, format!("it was {then}; locum recognised no element as that one")),
         };
         let has_twin = best.is_some_and(|best| {
             best.vetoes.is_empty()
@@ -198,7 +198,10 @@ impl<'a> Gate<'a> {
         let mut all = one.vetoes.clone();
         all.extend(doubts.filter(|&(_, cost)| cost >= SLIGHT).map(|(doubt, _)| doubt.objection()));
         if all.is_empty() {
-            all.push(Veto { rule: Rule::Confidence, reason: "too little speaks for it".to_owned() });
+            all.push(Veto {
+                rule: Rule::Confidence,
+                reason: "there is too little evidence for it".to_owned(),
+            });
         }
         all
     }
@@ -253,8 +256,10 @@ impl<'a> Gate<'a> {
                     .any(|one| is_it(one.node) && one.vetoes.iter().any(|veto| veto.rule != Rule::Likeness))
         };
         if let Some((node, why)) = self.subject.nominee().filter(|&(node, _)| is_open(node)) {
-            let unproved =
-                vec![Veto { rule: Rule::Likeness, reason: "little else of it is as recorded".to_owned() }];
+            let unproved = vec![Veto {
+                rule: Rule::Likeness,
+                reason: "little else about it matches the recording".to_owned(),
+            }];
             let summary = self.subject.page.describer.describe(node).to_string();
             let may_lack_state =
                 !is_key_alone(&self.subject.case.locator, &self.subject.settings().attributes)

@@ -211,10 +211,10 @@ impl Trace {
                 }
             }
             Observation::Said(_) if self.said.len() < MOST_ANSWERS => {
-                Bearing::Unlike("gave another answer".to_owned())
+                Bearing::Unlike("gave the test another text or value than before".to_owned())
             }
             Observation::Counted(count) if self.said.contains(&counted(*count)) => {
-                looked(slight("has the recorded number of members".to_owned()))
+                looked(slight("found as many elements as before".to_owned()))
             }
             _ => Bearing::Nothing,
         }

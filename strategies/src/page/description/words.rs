@@ -17,7 +17,8 @@ pub(crate) fn shortened(text: &str, limit: usize) -> String {
 /// Such as `button "Save"`.
 impl fmt::Display for ElementDescription {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.tag)?;
+        // The tag `a` would read as an article.
+        formatter.write_str(if self.tag == "a" && !self.label.is_empty() { "link" } else { &self.tag })?;
         if !self.label.is_empty() {
             write!(formatter, " \"{}\"", shortened(&self.label, LONGEST_LABEL))?;
         } else if let Some(id) = self.attribute("id") {
@@ -28,7 +29,8 @@ impl fmt::Display for ElementDescription {
         // The first words of any other box are only near it.
         let owner =
             self.owner.last().filter(|&owner| (self.in_record || self.dialog) && *owner != self.label);
-        owner.map_or(Ok(()), |owner| write!(formatter, " in \"{}\"", shortened(owner, LONGEST_DETAIL)))
+        let place = if self.in_record { "in the row with" } else { "in" };
+        owner.map_or(Ok(()), |owner| write!(formatter, " {place} \"{}\"", shortened(owner, LONGEST_DETAIL)))
     }
 }
 
