@@ -69,7 +69,7 @@ enum RepairError {
     #[error("{0} holds no baseline; first run the suite with LOCUM_MODE=record on a release where it passes")]
     NoBaselines(PathBuf),
     #[error(
-        "no find went through locum; see {0}. A suite must use `locum::wrap`, a local driver of Selenium or WebdriverIO, or the address in LOCUM_URL"
+        "no find went through locum; see {0}. A suite must use `locum::wrap`, Playwright, a local driver of Selenium or WebdriverIO, or the address in LOCUM_URL"
     )]
     NoFinds(PathBuf),
 }

@@ -29,10 +29,11 @@ const FIRST_FIND_WITHIN: Duration = Duration::from_secs(30);
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   locum run -- pytest
+  locum run -- npx playwright test
   locum run --driver geckodriver -- npm test
   locum run --upstream http://grid:4444/wd/hub -- mvn test
 
-A driver that Selenium or WebdriverIO starts goes through locum by itself.
+Playwright, and a driver that Selenium or WebdriverIO starts, go through locum by themselves.
 Any other client finds the proxy's address in LOCUM_URL.
 If SELENIUM_REMOTE_URL names a grid, the proxy stands in front of it, and takes its place in that variable.
 It does so for --upstream and --driver too.")]

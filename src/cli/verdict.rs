@@ -31,7 +31,7 @@ pub(super) struct Args {
     /// Which candidate is meant, as `locum review` numbers them [default: the proposal]
     #[arg(long, value_name = "NUMBER", conflicts_with = "all")]
     candidate: Option<usize>,
-    /// Name the element yourself, by CSS, by XPath or as STRATEGY=VALUE. The next run checks it
+    /// Name the element yourself, by CSS, XPath, Playwright's code or STRATEGY=VALUE. The next run checks it
     #[arg(long = "use", value_name = "LOCATOR", value_parser = locator, conflicts_with_all = ["all", "candidate"])]
     replacement: Option<Locator>,
     #[command(flatten)]

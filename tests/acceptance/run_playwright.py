@@ -60,7 +60,11 @@ def measure(suites: Path, folder: Path, rounds: int) -> dict[str, float]:
         run(home, site, "repair", "repair", "--write")
         passed = run(home, site, "bare")
     subprocess.run(["diff", "-ru0", "-x.*", "-x*.log", "-x__pycache__", suites / "suite", home], check=False)
-    return {"mendable": len(mendable), "repaired": len(passed & mendable), "passes_but_should_not": len(passed - mendable)}
+    return {
+        "mendable": len(mendable),
+        "repaired": len(passed & mendable),
+        "passes_but_should_not": len(passed - mendable),
+    }
 
 
 def timed(app: Path, home: Path, rounds: int) -> dict[str, float]:

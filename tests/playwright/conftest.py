@@ -1,4 +1,4 @@
-"""Each client of Playwright's, at its newest release and at one of two years ago. `scripts/test playwright` installs them."""
+"""Each client of Playwright's, at its newest release and two years older. `scripts/test playwright` installs them."""
 
 import json
 import os
@@ -16,7 +16,11 @@ ROOT = Path(__file__).resolve().parents[2]
 CLIENTS = Path(os.environ.get("PLAYWRIGHT_CLIENTS", ROOT / "target/tools/playwright"))
 CONFIG = """export default {
   expect: { timeout: 4000 },
-  use: { actionTimeout: 4000, baseURL: process.env.BASE_URL, launchOptions: { executablePath: process.env.CHROME_PATH } },
+  use: {
+    actionTimeout: 4000,
+    baseURL: process.env.BASE_URL,
+    launchOptions: { executablePath: process.env.CHROME_PATH },
+  },
 };"""
 
 

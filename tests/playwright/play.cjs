@@ -52,7 +52,10 @@ const steady = (message) =>
   const answers = [];
   for (let step = 0; step < 40; step++) {
     const [locator, action] = [pick(LOCATORS), pick(ACTIONS)];
-    answers.push([`${locator} ${action}`, await action(locator(page)).catch((error) => steady(error.message))]);
+    answers.push([
+      `${locator} ${action}`,
+      await action(locator(page)).catch((error) => steady(error.message)),
+    ]);
   }
   answers.push(await page.evaluate(() => [document.body.innerHTML, window.heard]));
   await browser.close();

@@ -22,11 +22,13 @@ def test_frames_shadow_roots_lists_handlers_dialogs_and_downloads_heal(node):
         "/framed": "<h1>Pay</h1><iframe id=cardKEY title=Card src=/inner></iframe>",
         "/inner": FORM.format(save("id=saveKEY")),
         "/shadow": f"""<x-form></x-form><output></output><script>document.querySelector("x-form")
-            .attachShadow({{ mode: "open" }}).innerHTML = `<h1>Profile</h1>{save("id=keepKEY")}<button>Cancel</button>`</script>""",
+            .attachShadow({{ mode: "open" }}).innerHTML =
+            `<h1>Profile</h1>{save("id=keepKEY")}<button>Cancel</button>`</script>""",
         "/rows": """<h1>Staff</h1><table class=staffKEY><tr><th>Name<th>Post<th><tr class=personKEY><td>Ann<td>Cook<td>
             <button class=editKEY onclick="document.title='Ann'">Edit</button><tr class=personKEY><td>Bob<td>Baker<td>
             <button class=editKEY onclick="document.title='Bob'">Edit</button></table>""",
-        "/covered": FORM.format(save("id=storeKEY")) + "<p style='position:fixed;inset:0' onclick=this.remove()>Cookies",
+        "/covered": FORM.format(save("id=storeKEY"))
+        + "<p style='position:fixed;inset:0' onclick=this.remove()>Cookies",
         "/asks": """<h1>Files</h1><button id=dropKEY onclick="textContent = confirm('Sure?')">Drop</button>
             <a id=getKEY href=/inner download=a.html>Get the file</a>""",
     }
@@ -127,7 +129,8 @@ def test_a_guess_writes_nothing_new_and_a_password_is_stored_nowhere(node):
     def page(button):
         return {"/": f"<h1>Account</h1><label>Password <input type=password id=word></label>{button}<output></output>"}
 
-    send = "fetch('{}', {{ method: 'POST' }}).then(() => document.querySelector('output').textContent = 'Done ' + word.value)"
+    send = """fetch('{}', {{ method: 'POST' }})
+        .then(() => document.querySelector('output').textContent = 'Done ' + word.value)"""
     node.upgrade(
         page(f'<button id=run onclick="{send.format("/report")}">Run report</button>'),
         page(f'<button id=b7 onclick="{send.format("/wipe")}">Wipe database</button>'),
@@ -181,7 +184,8 @@ def test_a_version_or_a_call_that_is_not_known_passes_through_with_one_warning(n
             await page.goto("/");
             await page.locator("#save").click();
             const claim = { selector: "h1", expression: "to.be.new", isNot: false };
-            if (process.env.ODD) await expect(page.mainFrame()._channel.expect(claim, { timeout: 500 })).rejects.toThrow();
+            if (process.env.ODD)
+              await expect(page.mainFrame()._channel.expect(claim, { timeout: 500 })).rejects.toThrow();
           });
         }
         """,

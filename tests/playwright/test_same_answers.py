@@ -13,13 +13,15 @@ PAGE = """<h1>Title</h1><button onclick="add()">Add</button> <b data-testid=coun
 <script>
   const list = document.querySelector("ul");
   function add() {
-    list.insertAdjacentHTML("beforeend", `<li>Row ${list.children.length} <button onclick="parentNode.remove()">Remove</button>`);
+    const button = `<button onclick="parentNode.remove()">Remove</button>`;
+    list.insertAdjacentHTML("beforeend", `<li>Row ${list.children.length} ${button}`);
     document.querySelector("b").textContent = list.children.length;
   }
   add(), add();
   document.querySelector("x-card").attachShadow({ mode: "open" }).innerHTML = "<p>Inside</p>";
   window.heard = [];
-  for (const type of ["click", "input", "focusin"]) addEventListener(type, (it) => heard.push(`${type} ${it.target.localName}`));
+  for (const type of ["click", "input", "focusin"])
+    addEventListener(type, (it) => heard.push(`${type} ${it.target.localName}`));
 </script>"""
 
 

@@ -17,7 +17,8 @@ function arm() {
   const bound = (number) => {
     /** @type {Element[]} */
     const standIns = [];
-    const take = (/** @type {Event} */ event) => standIns.push(/** @type {Element} */ (event.composedPath()[0]));
+    const take = (/** @type {Event} */ event) =>
+      standIns.push(/** @type {Element} */ (event.composedPath()[0]));
     window.addEventListener("locum-stand-in", take, true);
     const isLetGo = ask(`locum-bound-${number}`);
     window.removeEventListener("locum-stand-in", take, true);

@@ -8,7 +8,11 @@
 /** @returns {Names} */
 function namesOf() {
   const key = Symbol.for("locum.names");
-  const value = Reflect.get(document, key) ?? { ids: new WeakMap(), elements: new Map(), listeners: new Map() };
+  const value = Reflect.get(document, key) ?? {
+    ids: new WeakMap(),
+    elements: new Map(),
+    listeners: new Map(),
+  };
   Object.defineProperty(document, key, { value });
   return value;
 }

@@ -31,7 +31,10 @@ function tap(version, toServer, toClient) {
   function start() {
     const { LOCUM_STAND_INS } = process.env;
     const words = ["playwright", "--folder", `${LOCUM_STAND_INS}`, version];
-    locum = spawn(require("./locum_program.json"), words, { stdio: ["pipe", "pipe", "inherit"], windowsHide: true });
+    locum = spawn(require("./locum_program.json"), words, {
+      stdio: ["pipe", "pipe", "inherit"],
+      windowsHide: true,
+    });
     locum.on("error", end).stdin.on("error", () => {});
     createInterface({ input: locum.stdout }).on("line", obey).on("close", end);
     for (const handle of [locum, locum.stdin, locum.stdout]) handle.unref();
@@ -83,11 +86,14 @@ function tap(version, toServer, toClient) {
       if (aborted && !aborted.isOut) return;
       // locum gets ready while the browser does.
       if (!locum && /^(launch|connect)/.test(method)) start();
-      if (isOver || !id || !(CALLS.has(method) || typeof params.selector === "string")) return toServer(message);
+      if (isOver || !id || !(CALLS.has(method) || typeof params.selector === "string"))
+        return toServer(message);
       hasTextIds = typeof id === "string";
       held.set(`${id}`, { message });
       const { arg, html, payloads, expectedValue, eventInit, ...small } = params;
-      tell({ call: { number: `${id}`, message: { guid, method, params: small, metadata }, sender: sender() } });
+      tell({
+        call: { number: `${id}`, message: { guid, method, params: small, metadata }, sender: sender() },
+      });
       locum.stdout.ref();
     },
 
@@ -114,7 +120,9 @@ function tap(version, toServer, toClient) {
       if (method === "__create__" && TYPES.has(params.type)) {
         const { mainFrame, parentFrame, url } = params.initializer ?? {};
         watched.add(params.guid);
-        tell({ event: { guid, method, params: { ...params, initializer: { mainFrame, parentFrame, url } } } });
+        tell({
+          event: { guid, method, params: { ...params, initializer: { mainFrame, parentFrame, url } } },
+        });
       } else if (watched.has(guid) && ["navigated", "event", "__dispose__"].includes(method)) {
         if (method === "__dispose__") watched.delete(guid);
         tell({ event: { guid, method, params } });
@@ -131,7 +139,9 @@ function tapConnections(playwright, version, senderOf) {
   const prototype = Object.getPrototypeOf(playwright._connection ?? {});
   const { sendMessageToServer, dispatch } = prototype;
   if (!sendMessageToServer || !dispatch) {
-    return console.error(`locum: warning: locum has no way into Playwright ${version}, so nothing is recorded or healed`);
+    return console.error(
+      `locum: warning: locum has no way into Playwright ${version}, so nothing is recorded or healed`,
+    );
   }
   const tapped = new WeakSet();
   let frames = [];
@@ -142,7 +152,8 @@ function tapConnections(playwright, version, senderOf) {
       let early = [...(this._objects?.values() ?? [])].filter((one) => one._type === "Selectors");
       this.dispatch = (message) => own.fromServer(message);
       this.onmessage = (message) => {
-        for (const { _guid } of early) own.notice({ guid: "", method: "__create__", params: { type: "Selectors", guid: _guid } });
+        for (const { _guid } of early)
+          own.notice({ guid: "", method: "__create__", params: { type: "Selectors", guid: _guid } });
         early = [];
         own.fromClient(message, () => senderOf(frames));
       };
@@ -198,7 +209,10 @@ function tapPipes(version) {
       originals.set(message, frame);
       take(message);
     });
-  input.on("data", keeping((message) => own.fromClient(message, () => message.locum ?? {})));
+  input.on(
+    "data",
+    keeping((message) => own.fromClient(message, () => message.locum ?? {})),
+  );
   input.on("close", () => forServer.end());
   Object.defineProperty(process, "stdin", { value: forServer });
   const fromServer = keeping((message) => own.fromServer(message));

@@ -17,7 +17,8 @@ use crate::engine::Participant;
 
 /// What to do about a suite whose browser does not go through locum.
 pub(crate) const UNSEEN_BROWSER: &str = "if the suite starts a browser that locum did not see, give its client the address in \
-     LOCUM_URL; a runner that clears the environment must pass on LOCUM_*, SE_MANAGER_PATH and PYTHONPATH";
+     LOCUM_URL; a runner that clears the environment must pass on LOCUM_*, SE_MANAGER_PATH, PYTHONPATH and \
+     NODE_OPTIONS";
 
 pub(super) struct Sessions {
     participant: Arc<Participant>,
