@@ -27,6 +27,8 @@ FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
 PAGES = {"tool": "goals/tool/index.html", "canvas": "canvas/form.html"}
 SERVERS = {
     "django": ("goals/django", "/admin/"),
+    "datasette": ("upgrades/datasette", "/"),
+    "flask-admin": ("upgrades/flask-admin", "/admin/"),
     "mlflow": ("upgrades/mlflow", "/"),
     "jupyterlab": ("upgrades/jupyterlab", "/lab?reset"),
 }
