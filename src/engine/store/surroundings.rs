@@ -76,7 +76,9 @@ impl Store {
     ) -> Result<(), Error> {
         let variants = self.peek(key)?.unwrap_or_default().variants;
         let kept: Vec<_> = variants.iter().map(|variant| path(&self.dir, key, &variant.element)).collect();
-        for stale in files::list(&folder(&self.dir, key)).into_iter().filter(|it| !kept.contains(it)) {
+        // Any other file is one that another process is writing.
+        let is_stale = |it: &PathBuf| it.extension() == Some("json".as_ref()) && !kept.contains(it);
+        for stale in files::list(&folder(&self.dir, key)).into_iter().filter(is_stale) {
             // Another process may be doing the same.
             let _ = std::fs::remove_file(stale);
         }
