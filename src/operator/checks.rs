@@ -2,12 +2,10 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
-use std::ops::Range;
 
 use locum_strategies::locator::{Locator, xpath_string};
-use locum_strategies::page::scene::{Node, REDACTED, Scene, States, Tree};
+use locum_strategies::page::scene::{REDACTED, States, Tree};
 use locum_strategies::page::text::{normalise, squash, words};
-use regex::{Regex, RegexBuilder};
 use serde_json::json;
 
 use super::Operation;
@@ -15,67 +13,13 @@ use super::browser::Browser;
 use super::control::{Control, Place};
 use super::look::View;
 use super::step::{Action, Check, Claim, Step, Target};
+use super::texts::{pattern, shows_text};
 use super::variables::has_variable;
 use crate::engine::Fault;
 
 /// How many texts that came, and how many that went, are tried in the replay.
 const MOST_CHANGES: usize = 4;
 const LENGTHS: std::ops::RangeInclusive<usize> = 3..=80;
-
-fn shows_text(node: &Node) -> bool {
-    !node.is(States::HIDDEN) && (node.tag != "details" || node.attribute("open").is_some())
-}
-
-/// All the text that a scene shows, with a line break at each edge of an element, and each element's part of it.
-pub(super) struct Texts(String, Vec<Range<usize>>);
-
-impl Texts {
-    pub fn of(scene: &Scene) -> Self {
-        let (mut text, mut spans, mut open) = (String::new(), Vec::<Range<usize>>::new(), Vec::new());
-        let shown = |holder: usize, text| if shows_text(&scene.nodes[holder]) { text } else { "" };
-        for next in 0..=scene.nodes.len() {
-            let node = scene.nodes.get(next);
-            while let Some(closed) =
-                open.pop_if(|last: &mut usize| Some(*last) != node.map(|node| node.parent))
-            {
-                spans[closed].end = text.len();
-                text.extend(["\n", shown(scene.nodes[closed].parent.min(closed), &scene.nodes[closed].tail)]);
-            }
-            spans.push(text.len()..text.len());
-            text.extend(["\n", node.map_or("", |node| shown(next, &node.text))]);
-            open.push(next);
-        }
-        Self(text, spans)
-    }
-
-    /// The smallest element around each place that has the text, and not as a part of a longer word or number.
-    fn holders<'a>(&'a self, wanted: &'a Regex) -> impl Iterator<Item = usize> {
-        let is_edge = |at: usize| {
-            let sides = [self.0[..at].chars().next_back(), self.0[at..].chars().next()];
-            !sides.iter().all(|side| side.is_some_and(|letter| letter.is_ascii_alphanumeric()))
-        };
-        let places =
-            wanted.find_iter(&self.0).filter(move |found| is_edge(found.start()) && is_edge(found.end()));
-        places.filter_map(|found| {
-            self.1.iter().rposition(|span| span.start <= found.start() && found.end() <= span.end)
-        })
-    }
-}
-
-impl View {
-    pub fn reads_as(&self, other: &Self) -> bool {
-        let words = |view: &Self| Vec::from_iter(view.documents.iter().map(|one| squash(&one.texts.0)));
-        words(self) == words(other)
-    }
-}
-
-/// It matches a text in any capitals, and across elements.
-fn pattern(text: &str) -> Option<Regex> {
-    let letters =
-        |word: &str| word.chars().map(|it| regex::escape(&it.to_string())).collect::<Vec<_>>().join("\n*");
-    let words: Vec<String> = text.split_whitespace().map(letters).collect();
-    RegexBuilder::new(&words.join(r"\s+")).case_insensitive(true).build().ok()
-}
 
 fn painting(text: &str) -> Check {
     let locator = Locator::new("-locum text", json!({ "text": text, "partial": true }).to_string());
@@ -116,7 +60,7 @@ struct Line<'a> {
 /// The lines that one view has and another lacks.
 fn only_in<'a>(view: &'a View, other: &View) -> Vec<Line<'a>> {
     let known: HashSet<&str> =
-        other.documents.iter().flat_map(|one| one.texts.0.lines()).map(str::trim).collect();
+        other.documents.iter().flat_map(|one| one.texts.whole().lines()).map(str::trim).collect();
     let mut lines = Vec::new();
     for (document, scene) in view.documents.iter().map(|one| &one.capture.scene).enumerate() {
         let tree = Tree::new(scene);

@@ -14,9 +14,9 @@ use serde_json::json;
 
 use super::Operation;
 use super::browser::{Browser, Pulse};
-use super::checks::Texts;
 use super::control::{Control, Kind, Place};
 use super::step::Target;
+use super::texts::Texts;
 use crate::drivers::webdriver::page::Web;
 use crate::drivers::webdriver::references::reference;
 use crate::engine::{
@@ -67,6 +67,11 @@ fn whole_page(operation: &Operation) -> FindRequest {
 }
 
 impl View {
+    pub fn reads_as(&self, other: &Self) -> bool {
+        let words = |view: &Self| Vec::from_iter(view.documents.iter().map(|one| squash(one.texts.whole())));
+        words(self) == words(other)
+    }
+
     pub async fn of(operation: &Operation, browser: &Browser, pulse: Pulse) -> Result<Self, Fault> {
         let (documents, controls, painted, canvases, painted_secrets, screenshot) = Default::default();
         let secrets = operation.secrets();

@@ -12,6 +12,7 @@ mod read;
 mod record;
 mod replay;
 mod step;
+mod texts;
 mod variables;
 mod write;
 

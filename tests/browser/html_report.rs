@@ -127,9 +127,9 @@ async fn a_card_shows_before_and_now_in_their_surroundings_and_at_one_scale() ->
     driver.quit().await?;
 
     // A machine that has only what was committed.
-    let kept =
+    let mut kept =
         rig.project.files(".locum").into_keys().filter(|it| it.to_string_lossy().contains("surroundings"));
-    kept.map(|file| std::fs::remove_file(rig.project.path().join(file))).collect::<Result<(), _>>()?;
+    kept.try_for_each(|file| std::fs::remove_file(rig.project.path().join(file)))?;
     let driver = open_report(&rig).await?;
     assert_eq!(seen(&driver, ".before .mark", &[12.0]).await?, (246.0, vec![[0, 0, 1]]));
     assert!(text(&driver, ".around").await?.contains("this element · Cancel"));

@@ -64,7 +64,8 @@ mod tests {
             ("env TOKEN=hunter2 pytest", false),
         ] {
             let words: Vec<OsString> = command.split(' ').map(OsString::from).collect();
-            assert_eq!(spelled(&words).as_deref(), is_kept.then_some(command));
+            let read_back = spelled(&words).and_then(|line| shlex::split(&line)).map(|words| words.join(" "));
+            assert_eq!(read_back.as_deref(), is_kept.then_some(command));
         }
     }
 }

@@ -203,29 +203,25 @@ impl<'a> Mender<'a, '_> {
             file.code.get(given.node.span()).map(str::to_owned)
         };
         let code = |link: &&str| style_of(self.node).call(&Call::read(link), &written);
-        let (edits, calls) = match self
-            .new
-            .windows(self.old.len().max(1))
-            .position(|run| run == &self.old[..])
-        {
+        let edits = match self.new.windows(self.old.len().max(1)).position(|run| run == &self.old[..]) {
             _ if self.new.is_empty() => {
                 let before =
                     file.code[..name.start].trim_end().strip_suffix('.').filter(|it| !it.ends_with('?'));
-                (vec![before.ok_or(Unfit::CannotSpell)?.trim_end().len()..end], vec![String::new()])
+                vec![(before.ok_or(Unfit::CannotSpell)?.trim_end().len()..end, String::new())]
             }
             Some(at) => {
                 let before = self.new[..at].iter().map(|link| code(link) + ".").collect();
                 let after =
                     self.new[at + self.old.len()..].iter().map(|link| format!(".{}", code(link))).collect();
-                (vec![name.start..name.start, end..end], vec![before, after])
+                vec![(name.start..name.start, before), (end..end, after)]
             }
-            None => (vec![name.start..end], vec![self.new.iter().map(code).collect::<Vec<_>>().join(".")]),
+            None => vec![(name.start..end, self.new.iter().map(code).collect::<Vec<_>>().join("."))],
         };
         if !file.is_utf8 && !new.is_ascii() {
             return Err(Unfit::CannotSpell);
         }
         let mut rewrite = self.rewrite(self.node);
-        let edits = edits.into_iter().zip(calls).filter(|(span, code)| !span.is_empty() || !code.is_empty());
+        let edits = edits.into_iter().filter(|(span, code)| !span.is_empty() || !code.is_empty());
         rewrite.edits = edits.map(|edit| (file, edit)).collect();
         rewrite.texts = self.texts_around(&kept, &new).ok_or(Unfit::LosesArguments)?;
         let is_kept = |at: usize| kept.iter().any(|(given, _)| given.pieces.contains(&at));
