@@ -99,7 +99,7 @@ pub struct Proposal {
     pub contradicted: bool,
     /// Whether it looks as if it destroys something, and the recorded element did not.
     pub destructive: bool,
-    /// Whether it has the recorded label, key or contents.
+    /// Whether it has the recorded label, key or contents. A list must have each recorded member.
     #[serde(default)]
     pub keeps_name: bool,
     /// Whether the locator may be asking for a state that it is not in.

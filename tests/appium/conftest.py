@@ -50,7 +50,7 @@ class Project:
     def record(self, screen, *locators):
         with self.run(screen, "record") as driver:
             for locator in locators:
-                driver.find_element(*locator)
+                driver.find_element(*locator).click()
 
     def signals(self):
         return rig.signals(self.home)

@@ -55,12 +55,15 @@ def test_a_label_heals_over_a_line_break_or_another_apostrophe(project, label):
     assert [signal["outcome"] for signal in project.signals()] == ["healed"] * 3
 
 
-def test_a_moved_view_heals(project):
+def test_a_view_that_has_left_the_counted_place_is_proposed(project):
     locator = (AppiumBy.XPATH, "//*[@index='1']/*[4]")
     project.record(basket(button("Pay")), locator)
     footer = widget("group", widget("group", text("Total"), button("Pay")))
     moved = screen("Basket", footer, text("Delivery is free"), button("Keep shopping", "browse"))
-    assert heals_to(project, moved, locator)[0] == "Pay"
+    assert refusal(project, moved, locator) == "gone"
+    proposed = project.signals()[0]["proposal"]
+    with project.run(moved) as driver:
+        assert tapped(driver, driver.find_element(proposed["using"], proposed["value"])) == "Pay"
 
 
 def test_a_view_of_another_class_heals_by_class_name(project):

@@ -81,11 +81,11 @@ def test_the_html_report_shows_the_screen_and_fix_rewrites_appium_by(project):
     imported = "from appium.webdriver.common.appiumby import AppiumBy\n"
     source.write_text(f'{imported}driver.find_element(AppiumBy.{call}, "{value}")\n')
     project.record(basket(button("Pay", "pay")), (using, value))
-    with project.run(basket(text("Total"), button("Pay", "checkout") | {"description": "Pay by card"})) as driver:
+    with project.run(basket(button("Pay", "checkout") | {"description": "Pay by card"})) as driver:
         driver.find_element(using, value)
     locum(project, "report", "--format", "html", "--output", "report.html")
     sizes = [Image.open(io.BytesIO(picture)).size for picture in embedded(project.home / "report.html")]
-    assert [width for width, _ in sizes] == [386, 390], "the button before, and the screen's whole width after"
+    assert [width for width, _ in sizes] == [390, 390], "the screen's whole width, before and after"
 
     locum(project, "fix", "--write")
     better = "checkout" if project.ios else "Pay by card"

@@ -47,8 +47,14 @@ impl<'a> Subject<'a> {
         };
         let nominees = self.nominees().into_iter().filter(may_be);
         let mut all: Vec<_> = nominees.map(|node| self.contender(node)).collect();
+        // A box and its wrapper may differ only in their children.
+        let has_other_shape = |one: &Contender<'_>| tree.shape(one.node) != self.variant.element.shape;
         all.sort_by(|one, other| {
-            other.likeness.total_cmp(&one.likeness).then(other.distinction.total_cmp(&one.distinction))
+            other
+                .likeness
+                .total_cmp(&one.likeness)
+                .then(other.distinction.total_cmp(&one.distinction))
+                .then_with(|| has_other_shape(one).cmp(&has_other_shape(other)))
         });
         let mut things: Vec<Contender<'_>> = Vec::new();
         for one in all {

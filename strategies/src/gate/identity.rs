@@ -192,7 +192,9 @@ impl Subject<'_> {
                 && !is_told_apart
                 && other.doubts.0.get(&Doubt::Taken).is_none_or(|_| self.label.is_none())
         });
-        let rival = rival.filter(|other| other.keeps_key || !one.keeps_key);
+        // A match that says something else is what is in doubt, whatever id it has.
+        let is_in_doubt = |it: &Contender<'_>| self.case.matched == Some(it.node) && it.label == Some(0.0);
+        let rival = rival.filter(|other| (other.keeps_key || !one.keeps_key) && !is_in_doubt(other));
         let lead = one.distinction - rival.map(|other| other.distinction).fold(0.0, f32::max);
         let margin = self.settings().gate.margin;
         doubts.raise(Doubt::Twin, 1.0 - lead / (3.0 * margin).max(f32::EPSILON));

@@ -49,7 +49,16 @@ impl Subject<'_> {
             Doubt::OtherChoice,
             old.near(self.spot, 2 * NEAR).any(|atom| self.is_unchosen(atom, one.calm)),
         );
-        self.judge_record(one);
+        if !self.is_in_the_searched_row(one.node) {
+            self.judge_record(one);
+        }
+    }
+
+    /// Whether the test searches inside the row of an element. It has then chosen the row itself.
+    pub(super) fn is_in_the_searched_row(&self, node: usize) -> bool {
+        let tree = self.page.tree();
+        let row = std::iter::once(node).chain(tree.ancestors(node)).find(|&up| self.page.live.is_record(up));
+        row.is_some_and(|row| tree.subtree(row).contains(&tree.scene.root))
     }
 
     /// How far the page resembles another recorded view in which the element was missing, or was not this one.

@@ -20,6 +20,10 @@ impl Subject<'_> {
     pub(super) fn judge_pairing(&self, one: &mut Contender<'_>) {
         let (alignment, live) = (&self.alignment, &self.page.live);
         let (spot, (went_in, came_from)) = (&live.spots[one.node], one.contents);
+        // The alignment leads to the recorded row, which need not be the one that the test is at.
+        if one.label == Some(1.0) && went_in == 0.0 && self.is_in_the_searched_row(one.node) {
+            return;
+        }
         one.doubts.raise(Doubt::Unaligned, 1.0 - went_in);
         one.doubts.raise(Doubt::OtherContents, if went_in > 0.0 { 1.0 - came_from } else { 0.0 });
         let is_sentence = self.words.len() > 2

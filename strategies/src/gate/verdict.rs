@@ -32,10 +32,14 @@ impl<'a> Gate<'a> {
     pub fn new(subject: &'a Subject<'a>) -> Self {
         let mut contenders = subject.candidates();
         for one in &mut contenders {
-            if one.likeness < subject.settings().gate.likeness {
-                one.veto(Rule::Likeness, "it is too unlike the recorded element");
-            } else {
+            let is_alike = one.likeness >= subject.settings().gate.likeness;
+            if is_alike {
                 subject.judge(one);
+            }
+            // With other words and of another kind, it has only taken the place.
+            let is_full = |doubt| one.doubts.0.get(&doubt) == Some(&1.0);
+            if !is_alike || (is_full(Doubt::Reworded) && is_full(Doubt::OtherRole)) {
+                one.veto(Rule::Likeness, "it is too unlike the recorded element");
             }
         }
         // Of two that say the same, one that cannot be used is not the one to offer.
@@ -228,6 +232,8 @@ impl<'a> Gate<'a> {
         let offered: Vec<_> = self.ranked().into_iter().filter(is_plausible).take(PROPOSED).collect();
         let propose = |(one, summary): (&&Contender<'_>, String)| {
             let unproved = self.objections(one);
+            let reads_the_same =
+                one.label.map_or(one.contents.0 >= 0.75 && self.subject.spot.atoms.len() > 1, |it| it > SAME);
             Proposal {
                 nodes: vec![one.node],
                 summary,
@@ -238,9 +244,7 @@ impl<'a> Gate<'a> {
                 destructive: self.describe(one).looks_destructive()
                     && !self.subject.variant.element.looks_destructive(),
                 keeps_name: one.keeps_key
-                    || one
-                        .label
-                        .map_or(one.contents.0 >= 0.75 && self.subject.spot.atoms.len() > 1, |it| it > SAME),
+                    || (reads_the_same && !one.doubts.0.contains_key(&Doubt::MembersGone)),
                 may_lack_state: self.may_lack_state(one),
                 asks_for_state: self.may_lack_state(one) && asks_for_state(one),
                 unproved,

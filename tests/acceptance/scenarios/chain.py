@@ -67,11 +67,10 @@ def painted_label_restyled_white_on_blue(t: Trial) -> None:
     "<style>textarea{width:420px;height:90px;background:#ffd;border:3px solid #a80}</style>"
     "<div class=grid><form class=review><div class=row><fieldset class=body><textarea class=pad>"
     "</textarea></fieldset></div></form></div><aside class=notes><textarea class=pad></textarea></aside>",
-    "healed",
-    strategy="lcs",
+    "ambiguous",
 )
-def blank_field_wrapped_moved_and_restyled(t: Trial) -> None:
-    t.heals("#comment", to="form textarea")
+def blank_twins_wrapped_moved_and_restyled(t: Trial) -> None:
+    t.proposes("#comment", "form textarea")
 
 
 @scenario(

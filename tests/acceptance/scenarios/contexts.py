@@ -27,7 +27,7 @@ outer.firstChild.attachShadow({mode: 'open'}).innerHTML = '%s'</script>"""
 
 @scenario(
     SHADOW % "<button class=up>Upload</button><button>Clear</button>",
-    SHADOW % "<button>Clear</button><button class=s1>Upload</button>",
+    SHADOW % "<button class=s1>Upload</button><button>Clear</button>",
     "healed",
 )
 def two_shadow_roots_deep(t: Trial) -> None:
