@@ -1,4 +1,5 @@
 // Plays seeded actions on a page, and prints every answer: a value, or an error's whole message.
+const { stripVTControlCharacters } = require("node:util");
 const { chromium, expect } = require("@playwright/test");
 
 let seed = Number(process.argv[2]);
@@ -41,7 +42,13 @@ const ACTIONS = [
 
 /** How often a wait was tried is a matter of time. */
 const steady = (message) =>
-  [...new Set(message.split("\n").map((line) => line.replace(/^\s*(- )?(\d+ × )?|\d+ms$/g, "")))]
+  [
+    ...new Set(
+      stripVTControlCharacters(message)
+        .split("\n")
+        .map((line) => line.replace(/^\s*(- )?(\d+ × )?|\d+ms$/g, "")),
+    ),
+  ]
     .filter((line) => !/^(waiting ?$|retrying|locum: )/.test(line))
     .join("\n");
 

@@ -104,6 +104,8 @@ impl Purpose {
         let (claim, is_not) = (params["expression"].as_str()?, params["isNot"].as_bool()?);
         let is_plural = claim == "to.have.count" || claim.ends_with(".array");
         let holds_of_nothing = match claim {
+            // Older clients ask these of the page's root element.
+            "to.have.title" | "to.have.url" => return Some(Self::Aside),
             "to.have.count" => (params["expectedNumber"].as_f64()? == 0.0) != is_not,
             _ if is_plural => params["expectedText"].as_array()?.is_empty() != is_not,
             "to.be.hidden" | "to.be.detached" => !is_not,
@@ -210,6 +212,7 @@ mod tests {
             ("to.have.count", true, 3, absence),
             ("to.have.text.array", false, 0, absence),
             ("to.have.text.array", false, 2, all),
+            ("to.have.url", false, 1, Some(Purpose::Aside)),
             ("to.be.yet.unheard.of", false, 0, None),
         ] {
             let params = json!({ "expression": claim, "isNot": is_not, "expectedNumber": count, "expectedText": vec![0; count] });
