@@ -38,7 +38,7 @@ def test_a_reworded_control_is_not_tried_where_its_writes_cannot_be_told_apart(p
     project.upgrade(before, after, RUNS)
     project.site.requests.clear()
     done = project.repair("--write")
-    assert "could not hold back what it sends" in done.stdout, done.stdout
+    assert "could not block what a wrong click would send" in done.stdout, done.stdout
     assert "POST /graphql" not in project.site.requests and project.is_unchanged()
 
 

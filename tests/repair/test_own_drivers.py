@@ -28,7 +28,7 @@ def test_a_suite_with_its_own_driver_is_repaired(project, browser):
     start_with(project, browser)
     project.upgrade(BEFORE, REWORDED, SAVES)
     done = project.repair("--write")
-    assert done.returncode == 0 and "the pass of test_shop.py::test_saves" in done.stdout, done.stdout
+    assert done.returncode == 0 and "test_shop.py::test_saves: it showed a text as it did" in done.stdout, done.stdout
     assert project.suite.read_text() == project.written.replace('"keep"', '"store"')
 
 
