@@ -1,4 +1,4 @@
-"""A real `llama-server`, with one of Hugging Face's SmolLM2 models converted to its format."""
+"""A real `llama-server`, with one of Hugging Face's SmolLM2 or SmolLM3 models converted to its format."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ import time
 import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -41,8 +42,15 @@ def convert(repository: str, path: Path) -> None:
         json.loads(Path(hf_hub_download(repository, f"{name}.json")).read_bytes())
         for name in ("config", "tokenizer", "tokenizer_config")
     )
+    if config["model_type"] == "smollm3":
+        splitting, files = "llama-bpe", [f"model-0000{part}-of-00002.safetensors" for part in (1, 2)]
+        # Thinking takes minutes on a processor.
+        template = Path(hf_hub_download(repository, "chat_template.jinja")).read_text()
+        template = "{%- set enable_thinking = false -%}" + template
+    else:
+        splitting, files, template = "smollm", ["model.safetensors"], chat["chat_template"]
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    writer = gguf.GGUFWriter(path, "llama")
+    writer = gguf.GGUFWriter(path, config["model_type"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
     writer.add_block_count(config["num_hidden_layers"])
@@ -51,10 +59,11 @@ def convert(repository: str, path: Path) -> None:
     writer.add_head_count_kv(heads["k_proj"])
     writer.add_rope_freq_base(config["rope_theta"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
-    tokens = sorted(tokenizer["model"]["vocab"], key=tokenizer["model"]["vocab"].get)
-    special = {token["content"] for token in tokenizer["added_tokens"]}
+    special = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+    ids = tokenizer["model"]["vocab"] | special
+    tokens = sorted(ids, key=ids.get)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(splitting)
     writer.add_token_list(tokens)
     writer.add_token_types([gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens])
     writer.add_token_merges(
@@ -63,9 +72,9 @@ def convert(repository: str, path: Path) -> None:
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(chat["chat_template"])
+    writer.add_chat_template(template)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    for name, weights in tensors(hf_hub_download(repository, "model.safetensors")):
+    for name, weights in chain.from_iterable(tensors(hf_hub_download(repository, file)) for file in files):
         # The two libraries pair a head's dimensions differently for the rotary embedding.
         if count := heads.get(name.split(".")[-2]):
             weights = weights.reshape(count, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)

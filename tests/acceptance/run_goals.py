@@ -101,7 +101,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("goals", type=Path, help="such as fixtures/goals/everyday.json")
     parser.add_argument("--only", type=int, nargs="+", help="only these goals, counting from 1")
-    parser.add_argument("--model", help="a SmolLM2 model, such as HuggingFaceTB/SmolLM2-1.7B-Instruct")
+    parser.add_argument("--model", help="a SmolLM2 or SmolLM3 model, such as HuggingFaceTB/SmolLM3-3B")
     parser.add_argument("--once", action="store_true", help="run each test once, and not without its last step")
     parser.add_argument("--keep", type=Path, help="keep each goal's test and steps in a numbered folder here")
     arguments = parser.parse_args()

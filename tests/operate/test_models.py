@@ -23,13 +23,13 @@ def error(message: str, **more: int) -> bytes:
 
 
 def test_a_model_that_reasons_and_refuses_older_parameters_is_asked_in_its_own_way(project: Project) -> None:
-    project.show("<button onclick=\"this.after('Sales so far')\">See how much we sold</button>")
+    project.show("<button onclick=\"this.after('Sales so far')\">Sums</button>")
     answers = [
         (400, error("Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")),
         (400, error("Unsupported value: 'temperature' does not support 0 with this model.")),
         completion("", "length"),
         completion('```json\n{"choice": "1"}\n```', "stop"),
-        "See how much",
+        "Sums",
     ]
     model = project.name(ScriptedModel(*answers))
     done = project.operate(*VAGUE)
@@ -94,7 +94,7 @@ def test_going_round_in_a_circle_is_noticed(project):
 
 
 def test_a_real_server_answers_with_one_of_the_choices(project):
-    project.site.pages = {"/": "<button onclick=\"this.after('Sales so far')\">See how much we sold</button>"}
+    project.site.pages = {"/": "<button onclick=\"this.after('Sales so far')\">Sums</button>"}
     with llama.serve("HuggingFaceTB/SmolLM2-135M-Instruct") as settings:
         (project.home / "locum.toml").write_text(settings)
         done = project.operate(*VAGUE)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -65,7 +66,9 @@ def holds_and_can_fail(project, kind, goal, show_broken, until=None):
 def test_a_test_of_a_page(project, kind):
     project.show(SIGN_IN, desk=DESK % ORDERS)
     source = holds_and_can_fail(project, kind, GOAL, lambda: project.show(SIGN_IN, desk=DESK % ""))
-    assert "Ordered Large, it" in source and "Small" not in source and "sleep" not in source and SECRET not in source
+    assert "Ordered Large, it" in source and "Small" not in source and SECRET not in source
+    # A helper may pause between its tries.
+    assert "sleep" not in re.split(r"def test_|tokio::test|\ntest\(", source)[1]
     assert ('getByRole("button", { name: "Log in"' if kind == "playwright" else "[data-testid='order']") in source
     # It waits for what the search showed, and asserts on the one element that changed.
     assert '"#found"' in source and '"#said"' in source and '"body"' not in source

@@ -175,9 +175,12 @@ impl Goal {
             .label
             .iter()
             .any(|&at| self.words[at].is("called named titled") || !self.words[at].is_plain());
+        // After a word of the application's own, as in "filter for price over 65", more is a condition and no text.
+        let is_own = |at: usize| !self.words[at].is_literal && seen.is_vocabulary(&self.words[at]);
+        let is_condition = is_own(run.start) && self.open().any(|at| at > run.start && !is_own(at));
         // "Add the product Rice" is not for the field "Find a product", and "rename Tea" does not give a new name.
         let is_sure = match field.is_search {
-            true => is_explicit || searches.is_some(),
+            true => is_explicit || (searches.is_some() && !is_condition),
             false => {
                 is_explicit
                     || (is_for_a_name && !seen.has_text(self.written(run.clone())))

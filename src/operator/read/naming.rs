@@ -71,7 +71,8 @@ impl Goal {
         let own = self.clause.clone().filter(|at| control.kind.is_input() || !self.used.contains(at));
         let among: Places = own.chain(subject).collect();
         let caption = if control.kind.is_input() { control.caption.as_str() } else { "" };
-        let names = [(control.label.as_str(), 0), (&control.hint, 1), (caption, 3)];
+        let spaced = control.label.replace(['_', '-'], " ");
+        let names = [(control.label.as_str(), 0), (&spaced, 0), (&control.hint, 1), (caption, 3)];
         let names = names.into_iter().chain(control.markup.split(' ').map(|word| (word, 3)));
         let labels = names.filter_map(|(name, doubt)| {
             let naming =

@@ -92,6 +92,11 @@ fn a_goal_gives_its_steps_or_stops() {
         (rows, "view Cyd Fox's details", "Cyd Fox@Cyd Fox"),
         (rows, "promote Cyd Fox", "Cyd Fox@Cyd Fox STOP"),
         (rows, "search for 'tea and cake'", "'tea and cake' into Find a person, press Enter"),
+        ("Field Find|Button Price|Link 65@Tea", "filter for Price equal to 65", " STOP"),
+        ("Field Find|Button Price", "search for Price over 65", " STOP"),
+        ("Link low_stock|Link categories", "open low stock", "low_stock"),
+        ("Link low_stock|Link categories", "open low_stock", "low_stock"),
+        ("Link low_stock|Link categories", "open the category list", "categories"),
         (
             adding,
             "add a person called Di Poe with age 7",

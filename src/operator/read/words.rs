@@ -28,7 +28,7 @@ const ALIKE: [&str; 7] = [
     "2 second",
     "3 third",
 ];
-const ENDINGS: [&str; 9] = ["ments", "ment", "ers", "ing", "ed", "es", "er", "s", "e"];
+const ENDINGS: [&str; 11] = ["ments", "ment", "ers", "ing", "ies", "ed", "es", "er", "s", "e", "y"];
 
 /// How closely one word says another.
 pub(super) const SAME: i32 = 10;
