@@ -17,7 +17,8 @@ function fingerprintOf({ element, row }, { test_ids }, { changes }) {
   for (let up = element.parentElement; up; up = up.parentElement) rest.push(`${up.getAttribute("class")}`);
   return {
     route: location.pathname + location.hash,
-    keys: names.map((name) => whole(`${element.getAttribute(name)}`)),
+    // A list from the DOM has the page's `toJSON`, if it has one, and Firefox would call it.
+    keys: [...names].map((name) => whole(`${element.getAttribute(name)}`)),
     rest: whole(rest.join()),
     changes,
   };
