@@ -28,7 +28,8 @@ impl Subject<'_> {
         let has_other_prose = self.has_other_prose();
         one.doubts.raise(Doubt::OtherProse, has_other_prose && self.case.matched.is_none());
         let change = if has_other_prose { 1.0 } else { self.text_change(one) };
-        (one.calm, one.text_change) = (self.calm(spot, change), change);
+        let news = if !has_other_prose && self.has_only_lost_controls(spot) { 0.0 } else { change };
+        (one.calm, one.text_change) = (self.calm(spot, news), change);
         if self.case.matched.is_none() {
             self.judge_locator(one);
             // A key that the locator names beside a tag vouches for nothing, where the tag is all that has changed.

@@ -215,6 +215,17 @@ impl Subject<'_> {
         (lost.sum::<f32>() + f32::min(all, 1.25 * most)).min(1.0)
     }
 
+    /// Whether all that changed around a spot is that controls were taken away. Another step would say something new.
+    pub(super) fn has_only_lost_controls(&self, spot: &Spot) -> bool {
+        let (alignment, view) = (&self.alignment, &self.page.live.view);
+        let is_kept_or_a_lost_control = |atom: usize| {
+            alignment.reads_same[atom]
+                || alignment.partner[atom].is_none() && alignment.old.atoms[atom].role.is_control()
+        };
+        alignment.old.neighbours(self.spot, NEAR).into_iter().all(is_kept_or_a_lost_control)
+            && view.neighbours(spot, NEAR).into_iter().all(|atom| alignment.source(atom).is_some())
+    }
+
     /// Whether it is a control or a label that says the same, and has no other name in place of the one that it lost.
     fn speaks_for_itself(&self, one: &Contender<'_>) -> bool {
         let tree = self.page.tree();
@@ -272,7 +283,7 @@ impl Subject<'_> {
 
     /// How far the page kept its names, from 0 for a redesign to 1.
     ///
-    /// Names that were lost only beside a spot count if the text there is as recorded, since the next step of a
+    /// Names that were lost only beside a spot count if the text there says nothing new, since the next step of a
     /// wizard looks like a rename too.
     pub(super) fn calm(&self, spot: &Spot, text_change: f32) -> f32 {
         // Another state of the same release lacks many names too, but not those of its own view.
