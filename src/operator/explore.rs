@@ -130,10 +130,11 @@ impl<'a> Explorer<'a> {
                 return Err(OperateError::Ambiguous { clause, choices: listed(controls.into_iter()) });
             }
             Ruling::Done => OperateError::NotShown(operation.request.until.clone().unwrap_or_default()),
-            Ruling::NoMatch(None) if operation.model.is_some() => {
-                no_match("The model found none that surely does; use the labels below, or give --until")
-            }
-            Ruling::NoMatch(None) => no_match("Use one of the labels below, or name a [model] in locum.toml"),
+            Ruling::NoMatch(None) => no_match(match (&operation.model, &until) {
+                (None, _) => "Use one of the labels below, or name a [model] in locum.toml",
+                (_, None) => "The model was not sure either. Use one of the labels below, or give --until",
+                _ => "The model was not sure either. Use one of the labels below",
+            }),
         };
         let (one, by) = self.ask_the_model(&clause, &seen).await?.ok_or(failure)?;
         self.take(one, Some(by), view).await.map(|()| None)

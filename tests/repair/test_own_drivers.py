@@ -21,14 +21,25 @@ def start_with(project, browser):
     (project.home / "conftest.py").write_text(CONFTEST.replace(REMOTE, browser))
 
 
-@pytest.mark.parametrize(
-    "browser", [LOCAL, SPELLED_OUT, OWN_VARIABLES, FIREFOX], ids=["chrome", "spelled_out", "own_variables", "firefox"]
-)
+@pytest.mark.parametrize("browser", [LOCAL, SPELLED_OUT, OWN_VARIABLES], ids=["chrome", "spelled_out", "own_variables"])
 def test_a_suite_with_its_own_driver_is_repaired(project, browser):
     start_with(project, browser)
     project.upgrade(BEFORE, REWORDED, SAVES)
     done = project.repair("--write")
     assert done.returncode == 0 and "test_shop.py::test_saves: it showed a text as it did" in done.stdout, done.stdout
+    assert project.suite.read_text() == project.written.replace('"keep"', '"store"')
+
+
+def test_firefox_hides_its_requests_so_a_reworded_guess_waits_for_a_person(project):
+    start_with(project, FIREFOX)
+    project.upgrade(BEFORE, REWORDED, SAVES)
+    done = project.repair("--write")
+    assert done.returncode == 1 and "it was not tried" in done.stdout and project.is_unchanged(), done.stdout
+
+    (one,) = project.report()["signals"]
+    assert project.locum("accept", one["id"]).returncode == 0
+    done = project.repair("--write")
+    assert done.returncode == 0, done.stdout
     assert project.suite.read_text() == project.written.replace('"keep"', '"store"')
 
 
