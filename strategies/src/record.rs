@@ -90,7 +90,7 @@ pub fn variant(page: &PreparedScene<'_>, found: Found<'_>) -> Option<Recorded> {
                 .view
                 .title(spot)
                 .filter(|_| live.view.enclosing(spot.group, GroupKind::Dialog).is_some());
-            told.extend(own.chain(key).chain(title));
+            told.extend(own.chain(key.or_else(|| live.view.caption_among_pairs(spot))).chain(title));
         } else {
             let own = own.filter(|&atom| {
                 !live.view.atoms[atom].role.is_control() || key.is_none_or(|key| key == atom)

@@ -84,6 +84,18 @@ def test_the_element_that_gives_the_recorded_answer_is_tried(project):
     assert "gave the recorded answer" in done.stdout and project.passes_without_locum(), done.stdout
 
 
+def test_a_value_follows_its_caption_when_tiles_change_places(project):
+    before = "<h1>Stock</h1><div><div>SOLD</div><b id=sold>17</b></div><div><div>LEFT</div><b>5</b></div>"
+    after = "<h1>Stock</h1><section><p>Left</p><span>5</span></section><section><p>Sold</p><span>17</span></section>"
+    reads = """
+    def test_reads(page):
+        assert page.find_element(By.ID, "sold").text == "17"
+    """
+    project.upgrade(before, after, reads)
+    done = project.repair("--write")
+    assert done.returncode == 0 and project.passes_without_locum(), done.stdout
+
+
 def test_an_element_that_gave_the_same_answer_while_recording_is_not_tried(project):
     reads = """
     def test_title(page):

@@ -270,6 +270,19 @@ impl View {
             .then_some(before)
     }
 
+    /// The caption of a value that is one of several such pairs, as on a dashboard. It is all that tells them apart.
+    pub(crate) fn caption_among_pairs(&self, spot: &Spot) -> Option<usize> {
+        let own = &self.groups[spot.group];
+        let is_next_pair = |other: &Group| {
+            other.parent == own.parent
+                && other.atoms.len() == 2
+                && (other.atoms.end == own.atoms.start || other.atoms.start == own.atoms.end)
+        };
+        self.caption(spot).filter(|_| {
+            self.atoms[spot.atoms.start].role == Role::Content && self.groups.iter().any(is_next_pair)
+        })
+    }
+
     /// The atoms in and around a spot of which only the shape is stored.
     pub(crate) fn prose(&self, spot: &Spot) -> impl Iterator<Item = usize> {
         self.near(spot, PROSE_REACH)
