@@ -98,9 +98,7 @@ pub(super) fn run(args: &Args) -> CommandResult {
         eprintln!("Nothing to fix{}.", if by_hand.is_empty() { "" } else { " safely" });
     } else if args.write {
         let carried = counted(plan.apply(&store, &config.settings().attributes)?, "baseline");
-        eprintln!(
-            "Fixed {extent}, and carried over {carried}. Run the tests, `git add` the new baselines, and commit."
-        );
+        eprintln!("Fixed {extent}, and carried over {carried}. Commit `.locum` with the change.");
     } else {
         eprintln!("This would fix {extent}. Add --write to apply it.");
     }

@@ -7,7 +7,7 @@ use locum_strategies::locator::Locator;
 
 use super::signals::{RunArgs, SourceArgs, print_next};
 use super::verdict::{locator, numbered};
-use super::{CommandResult, FAILED, fix};
+use super::{CommandResult, FAILED, fix, report};
 use crate::Config;
 use crate::mend::review::{self, ReviewError};
 use crate::mend::signals::{Signal, Verdict};
@@ -104,8 +104,20 @@ impl Args {
         if self.write && !right.is_empty() {
             fix::run(&fix::Args::writing(right, self.run_args.clone(), self.source_args.clone()))?;
         }
+        self.refresh_page(&config)?;
         print_next(&config, &self.run_args, &self.source_args)?;
         Ok(code)
+    }
+
+    /// Brings the page that a repair left up to date, if it is this run's.
+    fn refresh_page(&self, config: &Config) -> CommandResult {
+        let mut run = self.run_args.read(config)?;
+        let page = std::fs::read_to_string(report::repair_page(config)).unwrap_or_default();
+        if run.is_repair && run.name().is_some_and(|name| page.contains(name)) {
+            self.source_args.annotate(config, &mut run)?;
+            report::save_repair_page(config, run)?;
+        }
+        Ok(ExitCode::SUCCESS)
     }
 }
 

@@ -21,7 +21,7 @@ use crate::engine::store::Store;
 use crate::mend::fix::{Plan, Weak};
 use crate::mend::repair::{Lists, Rounds, TestName};
 use crate::mend::signals::keep_suite_command;
-use crate::report::{Colours, Format};
+use crate::report::Colours;
 use crate::text::{counted, visible};
 use crate::{Config, files};
 
@@ -147,14 +147,12 @@ impl Args {
 
 /// Says what the repair came to, and writes the page on which the rest is judged.
 fn sum_up(config: &Config, name: &str, source_args: &SourceArgs) -> CommandResult {
-    let (mut run, page) = (own_run(config, name)?, config.dir().join("report.html"));
+    let mut run = own_run(config, name)?;
     source_args.annotate(config, &mut run)?;
     eprintln!();
     report_of(&run, config).write_opening(Colours::Off, &mut std::io::stderr())?;
-    run.is_named = true;
-    let (report, store) = (report_of(&run, config), Store::new(config.dir()));
-    super::report::save(&page, |out| report.write(Format::Html, &store, Colours::Off, out))?;
-    eprintln!("To see and judge it all with pictures, open {} in a browser.", page.display());
+    super::report::save_repair_page(config, run)?;
+    eprintln!("The HTML report is {}. Open it in a browser.", super::report::repair_page(config).display());
     Ok(ExitCode::SUCCESS)
 }
 
@@ -201,6 +199,11 @@ async fn try_guesses(
         let tests = rounds.plan_without_guesses();
         if tests.is_empty() || last.is_err() {
             break;
+        }
+        if number == 1 {
+            print_notice(
+                "some tests now run without a guess, and are meant to fail: that shows that they need it",
+            );
         }
         if let Err(code) = run(rounds, format!("without guesses {number}"), Some(&tests)).await? {
             last = Err(code);

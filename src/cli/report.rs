@@ -9,7 +9,8 @@ use super::CommandResult;
 use super::signals::{RunArgs, SourceArgs, print, report_of};
 use crate::Config;
 use crate::engine::store::Store;
-use crate::report::{self, BuildLimits, Format, Grouping, Report};
+use crate::mend::signals::Run;
+use crate::report::{self, BuildLimits, Colours, Format, Grouping, Report};
 
 /// The exit code of a report whose signals fail the gate.
 const GATE_FAILED: u8 = 1;
@@ -67,8 +68,19 @@ pub(super) fn run(args: Args) -> CommandResult {
     Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(GATE_FAILED) })
 }
 
-pub(super) fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
     let mut out = BufWriter::new(File::create(path)?);
     write(&mut out).and_then(|()| out.flush())
+}
+
+/// Where a repair leaves its HTML report.
+pub(super) fn repair_page(config: &Config) -> PathBuf {
+    config.dir().join("report.html")
+}
+
+pub(super) fn save_repair_page(config: &Config, mut run: Run) -> io::Result<()> {
+    run.is_named = true;
+    let (report, store) = (report_of(&run, config), Store::new(config.dir()));
+    save(&repair_page(config), |out| report.write(Format::Html, &store, Colours::Off, out))
 }

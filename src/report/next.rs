@@ -77,7 +77,7 @@ impl Next {
         } else if any(Standing::Open) {
             (
                 format!("locum review{flags}{sources}"),
-                "It asks you which element each test means. The HTML report asks the same, with pictures.",
+                "It asks you which element each test means. Or answer in the HTML report, which has pictures.",
             )
         } else if run.folders.is_empty() || !run.unrecorded.is_empty() || any(Standing::Unneeded) {
             (

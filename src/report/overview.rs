@@ -186,12 +186,17 @@ fn last_misses_note(run: &Run) -> Option<String> {
     let locators = unexplained_last_misses(run);
     let listed = Vec::from_iter(locators.iter().take(MOST_NAMED).map(String::as_str)).join(", ");
     let more = if locators.len() > MOST_NAMED { " and more" } else { "" };
-    (!locators.is_empty()).then(|| {
-        format!(
-            "A test ended on a locator that found nothing: {listed}{more}. \
-             locum left it alone, as it is a relative locator, or its element may be meant to be absent."
-        )
-    })
+    let works = |locator: &String| {
+        run.used.iter().any(|(key, matched)| *matched && key.locator.to_string() == *locator)
+    };
+    let why = match locators.iter().all(works) {
+        true => "It works at other times in this run, so its element is probably missing there.",
+        false => {
+            "locum left it alone, as it is a relative locator, or its element may be meant to be absent."
+        }
+    };
+    (!locators.is_empty())
+        .then(|| format!("A test ended on a locator that found nothing: {listed}{more}. {why}"))
 }
 
 fn headline(run: &Run, failed: usize, healed: usize, other_failures: usize) -> String {
@@ -217,7 +222,9 @@ fn headline(run: &Run, failed: usize, healed: usize, other_failures: usize) -> S
         }
         (0, _) if other_failures + unexplained > 0 => "No failure was traced to a locator.".to_owned(),
         (0, _) => "No test failed on a locator.".to_owned(),
-        _ if has_results => format!("{} failed on a broken locator.", counted(failed, "test")),
+        (_, missed) if has_results && missed > unexplained_last_misses(run).len() => {
+            format!("{} failed on a broken locator.", counted(failed, "test"))
+        }
         _ => format!("{} could not find an element.", counted(failed, "test")),
     };
     let heals = match (healed, locators(|status| status == Status::Healed)) {

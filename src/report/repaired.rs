@@ -47,7 +47,7 @@ pub(super) fn headline(run: &Run, repair: &RepairRecord) -> String {
     let left = left.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}"));
     let is_named = repair.tests.iter().all(|test| test.name.is_some());
     let tests = match (still_failing(run, repair).len(), counted(repair.tests.len(), "test")) {
-        (0, _) => "No test still fails.".to_owned(),
+        (0, _) => "No test fails now.".to_owned(),
         _ if !is_named => "The suite still fails.".to_owned(),
         (1, all) => format!("1 of {all} still fails."),
         (failing, all) => format!("{failing} of {all} still fail."),

@@ -107,7 +107,7 @@ async fn a_card_shows_before_and_now_in_their_surroundings_and_at_one_scale() ->
         "By::Css(\"#save-button\")",
         "id save became save-button",
         "\"'><img src=x onerror=ran=1>",
-        "Then: the test only checked that it was there",
+        "While recording: the test looked for it, and did not click or read it",
     ] {
         assert!(told.contains(expected), "{expected}: {told}");
     }

@@ -44,7 +44,7 @@ def test_each_next_command_changes_something_until_none_is_left(project):
     page = re.sub(r"<[^>]*>", "", (project.home / ".locum/report.html").read_text())
     for told in [
         "The repair changed test_shop.py:6",
-        "Then: the test clicked it, and it showed",
+        "While recording: the test clicked it, and it showed",
         "The test passed with it",
     ]:
         assert told in page
@@ -58,3 +58,32 @@ def test_each_next_command_changes_something_until_none_is_left(project):
     assert project.report()["overview"]["headline"] == "After the repair: 2 locators written. 1 of 3 tests still fails."
     project.show(after)
     assert project.passes_without_locum()
+
+
+def test_a_written_guess_says_what_confirmed_it_and_verdicts_refresh_the_page(project):
+    before = profile(button("keep", "Keep my details", "Stored"), "<a id=help href=/faq>Read the questions</a>")
+    after = profile(button("store", "Remember my details", "Stored"), "<a id=faq href=/faq>Read the answers</a>")
+    project.upgrade(before, after, SUITE)
+    project.repair("--write")
+    signals = {"help" in one["locator"]["value"]: one for one in project.report()["signals"]}
+    assert signals[False]["reason"].startswith('a repair tried button "Remember my details", and it showed')
+
+    assert project.locum("judge", "--write", "--right", signals[True]["id"]).returncode == 0
+    assert "After the repair: 2 locators written." in (project.home / ".locum/report.html").read_text()
+
+
+def test_a_locator_that_works_in_another_test_is_not_called_broken(project):
+    tests = """
+    def test_first(page):
+        assert page.find_element(By.ID, "tab").text == "Open orders"
+
+    def test_second(page):
+        page.find_element(By.ID, "more").click()
+        assert page.find_element(By.ID, "tab").text == "Open orders"
+    """
+    page = "<h1>Orders</h1><b id=tab>Open orders</b><button id=more onclick='{}'>More</button>"
+    project.upgrade(page.format(""), page.format('tab.outerHTML = "<b id=all>All orders</b>"'), tests)
+    for verb in ("repair", "run"):
+        done = project.locum(*project.suite_under(verb))
+        assert "works at other times in this run" in done.stdout, done.stdout
+        assert "not on a locator" not in done.stdout and "a broken locator" not in done.stdout, done.stdout

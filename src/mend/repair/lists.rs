@@ -170,7 +170,9 @@ pub(super) fn unconfirmed(key: &Key, attempt: &Attempt, guess: &Guess, rounds: &
 }
 
 pub(super) fn other_cause(attempt: &Attempt, run: &Run) -> String {
-    let Some(key) = attempt.refused.iter().next() else {
+    let works_elsewhere = |key: &&Key| run.used.get(key) == Some(&true) && run.signal(&key.id()).is_err();
+    let guessed = attempt.guesses.iter().map(|(key, _)| key).find(works_elsewhere);
+    let Some(key) = attempt.refused.iter().next().or(guessed) else {
         let error = attempt.error.as_ref().map(|error| format!(" ({error})"));
         return format!("it failed, and not on a locator{}", error.unwrap_or_default());
     };
@@ -178,7 +180,10 @@ pub(super) fn other_cause(attempt: &Attempt, run: &Run) -> String {
         Some(undecided) => &undecided.cause,
         None if run.unrecorded.contains_key(key) => "it was never recorded on that page",
         None if run.signals.iter().any(|signal| signal.key == *key) => "locum could not heal it",
-        None => "locum left it alone, as it had matched earlier or was missing while recording too",
+        None if works_elsewhere(&key) => {
+            "it works at other times in this run, so the element is probably missing here"
+        }
+        None => "locum left it alone, as it was missing while recording too",
     };
     format!("{} found nothing on {}: {why}", key.locator, key.location())
 }

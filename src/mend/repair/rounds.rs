@@ -152,7 +152,13 @@ impl Rounds {
         for (key, (attempt, guess)) in
             self.keys().into_iter().filter_map(|key| Some((key, self.confirmed(key)?)))
         {
-            let finding = Finding { suggestion: Some(guess.locator.clone()), ..guess.finding.clone() };
+            let mut finding = Finding { suggestion: Some(guess.locator.clone()), ..guess.finding.clone() };
+            // The gate's reason is a doubt, and may be of another candidate.
+            if let (Some(proposal), Bearing::Same(what)) =
+                (finding.proposal_of(&guess.locator), &guess.bearing)
+            {
+                finding.reason = format!("a repair tried {}, and it {what}", proposal.summary);
+            }
             journal.write(key, attempt.test.as_deref(), None, Event::Confirmed(Box::new(finding)))?;
         }
         Ok(())

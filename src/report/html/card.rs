@@ -170,10 +170,11 @@ fn offered(report: &Report<'_>, signal: &Signal, offer: &Offer<'_>, tried: &[(Lo
 fn deeds(baseline: &Baseline, variant: &Variant) -> String {
     let used = match baseline.use_of(variant) {
         Use::Operated if variant.element.role.is_input() => "the test filled it in",
+        Use::Operated if baseline.trace.steps().is_empty() => "the test used it",
         Use::Operated => "the test clicked it",
         Use::Read if baseline.list => "the test counted or read them",
         Use::Read => "the test read it",
-        Use::Waited => "the test only checked that it was there",
+        Use::Waited => "the test looked for it, and did not click or read it",
     };
     let steps = baseline.trace.steps().iter().filter(|step| !step.is_empty()).take(MOST_STEPS);
     match steps.map(ToString::to_string).collect::<Vec<_>>().join("; another time, it ") {

@@ -94,9 +94,10 @@ impl Shown {
 
 /// A phrase as a person is told of it.
 pub(super) fn in_words(phrase: &str) -> String {
-    let (phrase, state) = phrase.strip_prefix(CHOSEN).map_or((phrase, ""), |rest| (rest, " as chosen"));
+    let (state, phrase) =
+        phrase.strip_prefix(CHOSEN).map_or(("", phrase), |rest| ("the selection of ", rest));
     match phrase.strip_prefix(HEADING).unwrap_or(phrase) {
         prose if prose.starts_with(PROSE) => "a text".to_owned(),
-        words => format!("\"{words}\"{state}"),
+        words => format!("{state}\"{words}\""),
     }
 }
