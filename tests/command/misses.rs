@@ -75,7 +75,7 @@ fn a_relative_locator_that_ends_a_failed_test_is_named() {
 #[test]
 fn a_locator_that_matched_and_then_missed_is_blamed_only_if_its_test_ended_there_and_did_not_pass() {
     for (ending, expected) in [
-        (Some("failed"), "1 test failed on a broken locator."),
+        (Some("failed"), "1 test could not find an element."),
         (None, "1 locator found nothing."),
         (Some("passed"), "All clear"),
     ] {
