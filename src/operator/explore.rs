@@ -144,6 +144,14 @@ impl<'a> Explorer<'a> {
         let (Some((before, _)), Some(step)) = (&self.before, self.steps.last()) else {
             return Err(OperateError::NothingToAssert("there was no step to take"));
         };
+        // That a field holds what was typed says nothing of words that only a model has read.
+        if until.is_none()
+            && matches!((&step.action, &step.decided_by), (Action::Type(_), DecidedBy::Model(_)))
+        {
+            return Err(OperateError::NothingToAssert(
+                "the model only typed a text, and there is no --until",
+            ));
+        }
         // With no word from the user on how it ends, the page gets time to have its own.
         if until.is_none()
             && self.may_change(view, if step.changes.is_empty() { STILL } else { BRIEFLY }).await?

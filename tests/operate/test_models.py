@@ -64,7 +64,7 @@ def test_a_models_step_is_on_record_and_the_rules_come_first(project):
         (429, [], 2, "HTTP 429", 3),
         (3.0, [], 2, "no answer in 1 s", 3),
         (401, [], 2, "check url, name and key_env", 1),
-        ("none of these", [], 1, "The model found none", 1),
+        ("none of these", [], 1, "The model was not sure", 1),
         ("Fold", ["--max-cost", "0.005"], 1, "raise --max-cost", 1),
     ],
 )
@@ -88,6 +88,13 @@ def test_with_no_text_to_reach_a_pick_must_hold_in_both_orders_and_have_a_word_o
         assert done.stderr.count("by the model") == steps
 
 
+def test_a_text_that_a_model_typed_does_not_end_a_goal(project):
+    project.site.pages = {"/": "<label>Begriff <input></label><label>Ort <input></label>"}
+    project.name(ScriptedModel("Begriff"))
+    done = project.operate('"Kaffee"')
+    assert done.returncode == 1 and "the model only typed a text" in done.stderr, done.stderr
+
+
 def test_going_round_in_a_circle_is_noticed(project):
     project.show(PAGE)
     done = project.operate(", ".join(["click Fold"] * 10))
@@ -102,4 +109,4 @@ def test_a_real_server_answers_with_one_of_the_choices(project):
     call, *_ = project.record()["calls"]
     assert call["id"] == "SmolLM2-135M-Instruct-q8_0" and call["prompt_tokens"] > 50 and call["completion_tokens"] > 0
     # So small a model may say that nothing fits, and that too is an answer from the list.
-    assert done.returncode == 0 or "The model found none" in done.stderr, done.stderr
+    assert done.returncode == 0 or "The model was not sure" in done.stderr, done.stderr
